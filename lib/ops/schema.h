@@ -1,0 +1,85 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "ir/attribute_type.h"
+
+namespace proglint {
+
+/// One release's ops in one program format.
+enum class OpSet : std::uint8_t { Paddle26, Paddle33, Pir33 };
+
+struct SlotSchema {
+  std::string_view name;
+  /// Paddle runs the op with this slot absent or empty.
+  bool optional = false;
+  /// Holds any number of variables; in PIR, one value of vector type.
+  bool list = false;
+  /// The op takes only the shape. For the slots where that depends on the op's attributes or
+  /// other slots, see analysis/buffer_use.h.
+  bool noNeedBuffer = false;
+  /// The kernel is given this input, as a tensor or in place of an attribute, unless a rival wins.
+  bool received = true;
+};
+
+struct AttributeSchema {
+  std::string_view name;
+  AttributeType type = AttributeType::Unknown;
+  /// It has no default, so Paddle refuses the op without it.
+  bool required = false;
+  /// A variable may stand in for the value.
+  bool acceptsTensor = false;
+};
+
+/// How much is known about the inputs that an op's kernel reads.
+enum class KernelInputs : std::uint8_t {
+  Signature,  ///< Exactly the slots marked `received`.
+  Declared,   ///< An old kernel with no signature: any declared slot, and no other.
+  Unknown,    ///< No kernel, or an old gradient kernel.
+};
+
+/// When `winner` holds a variable, the kernel ignores `loser`.
+struct SlotRivalry {
+  std::string_view winner;
+  std::string_view loser;
+};
+
+/// `output` may share the buffer of `input`.
+struct BufferAlias {
+  std::string_view input;
+  std::string_view output;
+};
+
+/// What a release of Paddle knows about an op type. PIR slots are in operand order.
+struct OpSchema {
+  std::string_view type;
+  /// False when only the name is known, so that empty lists say nothing.
+  bool described = false;
+  /// Registered only by GPU builds.
+  bool gpuOnly = false;
+  KernelInputs kernelInputs = KernelInputs::Unknown;
+  std::vector<SlotSchema> inputs;
+  std::vector<SlotSchema> outputs;
+  std::vector<AttributeSchema> attributes;
+  std::vector<SlotRivalry> rivalries;
+  std::vector<BufferAlias> inPlace;
+  std::vector<BufferAlias> views;
+
+  [[nodiscard]] const SlotSchema* input(std::string_view name) const;
+  [[nodiscard]] const SlotSchema* output(std::string_view name) const;
+  [[nodiscard]] const AttributeSchema* attribute(std::string_view name) const;
+};
+
+/// Reads one row of the generated tables. PIR types carry their dialect: `pd_op.conv2d`.
+std::optional<OpSchema> findOpSchema(OpSet set, std::string_view type);
+
+/// Every op type of `set`, sorted.
+std::vector<std::string_view> opTypesOf(OpSet set);
+
+/// The release as users write it: "2.6" or "3.3".
+std::string_view releaseName(OpSet set);
+
+}  // namespace proglint
