@@ -1,0 +1,1 @@
+"""Programs for the `frees` suite, and what Paddle's eager deletion frees in them."""

@@ -1,0 +1,1 @@
+"""Small programs of our own, built by Paddle in the format that its release writes."""
