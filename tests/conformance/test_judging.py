@@ -1,0 +1,57 @@
+"""The parts of the conformance tool that decide a pass. They need neither Paddle nor proglint."""
+
+import os
+import signal
+import unittest
+
+from .isolation import Failure, isolated
+from .mutation.comparison import Case, Comparison, Finding, judge
+from .mutation.records import Mutant
+
+
+def finding(severity: str, rule: str) -> Finding:
+    return {"severity": severity, "rule": rule}
+
+
+def case(verdict: str, kind: str, *findings: Finding, before: tuple[Finding, ...] = ()) -> Case:
+    return judge(Mutant("m", "o", "pir", kind, "edit", verdict, ""), list(findings), list(before))
+
+
+class Outcomes(unittest.TestCase):
+    def test_a_warning_counts_only_for_its_own_fault(self) -> None:
+        missing = finding("warning", "weights-missing")
+        self.assertEqual(case("fails", "weights-count", missing).outcome, "warned")
+        self.assertEqual(case("fails", "delete-op", missing).outcome, "missed")
+        self.assertEqual(case("fails", "dims", finding("warning", "dead-op")).outcome, "missed")
+
+    def test_a_warning_of_the_original_does_not_count(self) -> None:
+        baked = finding("warning", "baked-shape")
+        self.assertEqual(case("fails", "dims", baked).outcome, "warned")
+        self.assertEqual(case("fails", "dims", baked, before=(baked,)).outcome, "missed")
+
+    def test_an_excused_error_does_not_hide_another(self) -> None:
+        devices, other = finding("error", "bad-op-role-var"), finding("error", "missing-slot")
+        self.assertEqual(case("unchanged", "op-role-var", devices).outcome, "devices")
+        self.assertEqual(case("unchanged", "op-role-var", devices, other).outcome, "false-error")
+
+    def test_thresholds(self) -> None:
+        error = finding("error", "missing-slot")
+        caught, missed = case("fails", "dims", error), case("fails", "dims")
+        self.assertTrue(Comparison([caught] * 98 + [missed] * 2, []).passes())
+        self.assertFalse(Comparison([caught] * 97 + [missed] * 3, []).passes())
+        self.assertFalse(Comparison([caught, case("unchanged", "dims", error)], []).passes())
+        self.assertFalse(Comparison([caught], [("original", error)]).passes())
+
+
+def spin() -> None:
+    while True:
+        pass
+
+
+class Isolation(unittest.TestCase):
+    def test_every_ending_is_a_result(self) -> None:
+        self.assertEqual(isolated(abs, -3), 3)
+        self.assertEqual(isolated(int, "x").how, "error")
+        crash = isolated(lambda: os.kill(os.getpid(), signal.SIGSEGV))
+        self.assertEqual(crash, Failure("crash", "SIGSEGV"))
+        self.assertEqual(isolated(spin, seconds=1).how, "hang")
