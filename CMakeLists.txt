@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.21)
+project(proglint VERSION 0.1.0 DESCRIPTION "A linter for PaddlePaddle programs" LANGUAGES CXX)
+
+option(PROGLINT_TESTS "Build the tests and benchmarks" ON)
+option(PROGLINT_WERROR "Treat compiler warnings as errors" OFF)
+set(PROGLINT_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+if(PROGLINT_SANITIZE)
+  add_compile_options(-fsanitize=${PROGLINT_SANITIZE} -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=${PROGLINT_SANITIZE})
+endif()
+
+include(cmake/dependencies.cmake)
+include(cmake/targets.cmake)
+
+add_subdirectory(proto)
+add_subdirectory(lib)
+add_subdirectory(cli)
+if(PROGLINT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

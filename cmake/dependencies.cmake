@@ -1,0 +1,12 @@
+# Releases that need Abseil describe it only in their own package file; Debian 12 ships none.
+find_package(Protobuf CONFIG QUIET)
+if(NOT Protobuf_FOUND)
+  find_package(Protobuf REQUIRED)
+endif()
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(Threads REQUIRED)
+if(PROGLINT_TESTS)
+  find_package(Catch2 REQUIRED)
+endif()

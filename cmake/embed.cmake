@@ -1,0 +1,37 @@
+# Script behind proglint_embed. Takes STEM, NAMESPACE, FILES and PART (header or source).
+
+set(declarations "")
+set(definitions "")
+set(entries "")
+foreach(path IN LISTS FILES)
+  cmake_path(GET path FILENAME file_name)
+  cmake_path(GET path STEM LAST_ONLY stem)
+  string(MAKE_C_IDENTIFIER ${stem} function)
+  string(APPEND declarations "std::string_view ${function}();\n")
+  string(APPEND entries "{\"${file_name}\", ${function}()},")
+  if(PART STREQUAL source)
+    # Numbers, because MSVC limits the length of a string literal.
+    file(READ ${path} hex HEX)
+    string(REGEX REPLACE "(..)" "0x\\1," bytes "${hex}")
+    string(APPEND definitions "std::string_view ${function}() {\n"
+      "static const unsigned char bytes[] = {${bytes}0};\n"
+      "return {reinterpret_cast<const char*>(bytes), sizeof(bytes) - 1};\n}\n")
+  endif()
+endforeach()
+
+if(PART STREQUAL header)
+  file(CONFIGURE OUTPUT ${STEM}.h CONTENT "#pragma once
+#include <string_view>
+#include <vector>
+namespace proglint::${NAMESPACE} {
+struct File { std::string_view name; std::string_view content; };
+std::vector<File> all();
+${declarations}}
+")
+else()
+  file(WRITE ${STEM}.cc "#include \"${NAMESPACE}.h\"
+namespace proglint::${NAMESPACE} {
+${definitions}std::vector<File> all() { return {${entries}}; }
+}
+")
+endif()

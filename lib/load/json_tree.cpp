@@ -1,0 +1,146 @@
+#include "load/json_tree.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <nlohmann/json.hpp>
+#include <vector>
+
+#include "ir/builder.h"
+#include "ir/limits.h"
+#include "load/load_error.h"
+
+namespace proglint {
+namespace {
+
+constexpr JsonNode kJsonNull;
+
+LoadError explainJsonError(std::string_view text, std::size_t position, std::string_view what) {
+  const std::size_t offset = std::min(position, text.size());
+  const auto line = 1 + std::ranges::count(text.substr(0, offset - (offset > 0 ? 1 : 0)), '\n');
+  // nlohmann's message is "[id] parse error at ...: ... - CAUSE; last read: 'TEXT'".
+  std::string_view cause = what.substr(0, what.find("; last read"));
+  if (const std::size_t dash = cause.find(" - "); dash != std::string_view::npos) {
+    cause.remove_prefix(dash + 3);
+  }
+  LoadError error =
+      position > text.size()
+          ? corruptProgram("truncated",
+                           fmt::format("the program is truncated: its JSON ends at byte {}", offset),
+                           "copy or download it again, and compare its size with the original's")
+          : corruptProgram("malformed",
+                           fmt::format("the program's JSON is malformed at line {}, byte {}: {}",
+                                       line, offset, cause.substr(0, 200)),
+                           "undo the edit at that place, or export the program again");
+  error.byteOffset = static_cast<std::int64_t>(offset);
+  error.line = line;
+  return error;
+}
+
+}  // namespace
+
+// NOLINTBEGIN(readability-identifier-naming, readability-convert-member-functions-to-static)
+/// The receiver of nlohmann's SAX events, which fixes the names of its functions.
+class JsonTreeBuilder {
+ public:
+  JsonTreeBuilder(std::string_view text, Arena& nodes, Arena& strings)
+      : text_(text), nodes_(nodes), strings_(strings) {}
+
+  [[nodiscard]] JsonNode root() const { return pending_.front(); }
+
+  bool null() {
+    add(JsonNode::Kind::Null);
+    return true;
+  }
+  bool boolean(bool value) {
+    add(JsonNode::Kind::Bool).integer_ = value ? 1 : 0;
+    return true;
+  }
+  bool number_integer(std::int64_t value) {
+    add(JsonNode::Kind::Integer).integer_ = value;
+    return true;
+  }
+  bool number_unsigned(std::uint64_t value) {
+    return number_integer(static_cast<std::int64_t>(value));
+  }
+  bool number_float(double value, const std::string& /*spelling*/) {
+    add(JsonNode::Kind::Real).real_ = value;
+    return true;
+  }
+  bool string(const std::string& value) {
+    add(JsonNode::Kind::String, value.size()).text_ = keep(value);
+    return true;
+  }
+  bool key(const std::string& name) { return string(name); }
+  bool binary(const nlohmann::json::binary_t& /*value*/) { return false; }
+  bool start_object(std::size_t /*size*/) { return open(); }
+  bool end_object() { return close(JsonNode::Kind::Object); }
+  bool start_array(std::size_t /*size*/) { return open(); }
+  bool end_array() { return close(JsonNode::Kind::Array); }
+  bool parse_error(std::size_t position, const std::string& /*token*/, const std::exception& error) {
+    throw explainJsonError(text_, position, error.what());
+  }
+
+ private:
+  JsonNode& add(JsonNode::Kind kind, std::size_t size = 0) {
+    JsonNode& node = pending_.emplace_back();
+    node.kind_ = kind;
+    node.size_ = static_cast<std::uint32_t>(size);
+    return node;
+  }
+
+  /// A file repeats a few dozen strings, so most are found among those kept last.
+  const char* keep(std::string_view value) {
+    if (value.empty()) return "";
+    const auto byte = [&](std::size_t at) { return static_cast<unsigned char>(value[at]); };
+    const std::size_t hash =
+        value.size() * 131 + byte(0) * 31U + byte(value.size() / 2) * 7U + byte(value.size() - 1);
+    std::string_view& kept = recent_[hash % recent_.size()];
+    if (kept != value) kept = strings_.copyText(value);
+    return kept.data();
+  }
+
+  bool open() {
+    // A region inside an op takes six levels.
+    checkLimit(starts_.size() + 1, kMaxNesting * 6 + 32, "levels of JSON nested in one another");
+    starts_.push_back(pending_.size());
+    return true;
+  }
+
+  bool close(JsonNode::Kind kind) {
+    const auto children = nodes_.copy(std::span<const JsonNode>(pending_).subspan(starts_.back()));
+    pending_.resize(starts_.back());
+    starts_.pop_back();
+    add(kind, children.size()).children_ = children.data();
+    return true;
+  }
+
+  std::string_view text_;
+  Arena& nodes_;
+  Arena& strings_;
+  std::array<std::string_view, 1021> recent_;
+  /// The children so far of every open array and object, and where each one's start.
+  std::vector<JsonNode> pending_;
+  std::vector<std::size_t> starts_;
+};
+// NOLINTEND(readability-identifier-naming, readability-convert-member-functions-to-static)
+
+const JsonNode& JsonNode::operator[](std::string_view key) const {
+  for (std::size_t i = is(Kind::Object) ? size_ : 0; i >= 2; i -= 2) {
+    if (children_[i - 2].text() == key) return children_[i - 1];
+  }
+  return kJsonNull;
+}
+
+const JsonNode& JsonNode::at(std::size_t index) const {
+  return index < elements().size() ? children_[index] : kJsonNull;
+}
+
+JsonNode parseJsonTree(std::string_view text, Arena& nodes, Arena& strings) {
+  JsonTreeBuilder builder(text, nodes, strings);
+  nlohmann::json::sax_parse(text.data(), text.data() + text.size(), &builder);
+  return builder.root();
+}
+
+}  // namespace proglint

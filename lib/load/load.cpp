@@ -1,0 +1,50 @@
+#include "load/load.h"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "ir/builder.h"
+#include "ir/limits.h"
+#include "load/file_kind.h"
+#include "load/pir_loader.h"
+#include "load/program_desc_loader.h"
+#include "load/text_form.h"
+
+namespace proglint {
+namespace {
+
+Program loadByKind(std::string bytes) {
+  const FileKind kind = identifyFile(bytes);
+  switch (kind) {
+    case FileKind::ProgramDesc:
+      return loadProgramDesc(std::move(bytes), Format::Protobuf);
+    case FileKind::ProgramText:
+      return loadProgramDesc(encodeTextForm(bytes).encoded, Format::Pbtxt);
+    case FileKind::PirJson:
+      return loadPir(bytes);
+    default:
+      const FileKindFacts& facts = describe(kind);
+      LoadError error(LoadError::Cause::WrongKind,
+                      fmt::format("the file is {}, not a Paddle program", facts.description),
+                      std::string(facts.help));
+      error.reason = facts.name;
+      throw error;
+  }
+}
+
+}  // namespace
+
+Program loadProgram(std::string bytes) {
+  try {
+    const std::size_t size = bytes.size();
+    checkLimit(size, kMaxFileBytes, "bytes");
+    Program program = loadByKind(std::move(bytes));
+    program.fileBytes = static_cast<std::int64_t>(size);
+    return program;
+  } catch (const LimitExceeded& limit) {
+    throw limitError(limit.what());
+  }
+}
+
+}  // namespace proglint

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <iosfwd>
+#include <string>
+#include <string_view>
+
+namespace proglint {
+
+/// Paths are UTF-8 strings everywhere but at the system's edge.
+std::filesystem::path toPath(std::string_view utf8);
+
+/// With `/` between folders on every system.
+std::string fromPath(const std::filesystem::path& path);
+
+/// The first `most` bytes of a file or pipe, or all if it has fewer. Throws UsageError.
+std::string readFile(const std::filesystem::path& path, std::size_t most = std::string::npos);
+
+/// The same for an open stream. `expected` is the likely size, to read it in one piece.
+std::string readStream(std::istream& stream, std::size_t most, std::size_t expected = 0);
+
+}  // namespace proglint
