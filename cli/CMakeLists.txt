@@ -1,0 +1,13 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+proglint_list_files(cli/commands.inc PROGLINT_COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/*_command.cpp)
+
+add_library(proglint_cli STATIC ${sources})
+target_include_directories(proglint_cli PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(proglint_cli PUBLIC proglint_driver PRIVATE CLI11::CLI11)
+proglint_warnings(proglint_cli)
+
+add_executable(proglint main.cpp)
+target_link_libraries(proglint PRIVATE proglint_cli)
+proglint_warnings(proglint)
+set_target_properties(proglint PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "report/file_report.h"
+
+namespace proglint {
+
+/// Gives each finding a name that survives a re-export which only shifts op indices.
+void assignFingerprints(FileReport& file);
+
+}  // namespace proglint

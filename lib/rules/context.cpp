@@ -1,0 +1,59 @@
+#include "rules/context.h"
+
+#include <algorithm>
+#include <iterator>
+
+#include "rules/registry.h"
+#include "support/contains.h"
+
+namespace proglint {
+
+RuleContext::RuleContext(Facts& known, const RuleSettings& chosen)
+    : facts(known), program(known.program), settings(chosen), blamed_(program.ops.size()) {}
+
+Finding RuleContext::report(std::string message) {
+  diagnostics_.push_back(
+      {.rule = running_->name, .severity = running_->severity, .message = std::move(message)});
+  return {program, diagnostics_.back()};
+}
+
+void RuleContext::skip(std::string reason) {
+  skipped_.push_back({running_->name, std::move(reason)});
+}
+
+bool RuleContext::hasErrorIn(Group group) const { return contains(failedGroups_, group); }
+
+void RuleContext::run(const Rule& rule) {
+  if (rule.check == nullptr) return;
+  running_ = &rule;
+  const std::size_t before = diagnostics_.size();
+  rule.check(*this);
+  for (std::size_t i = before; i < diagnostics_.size(); ++i) {
+    if (diagnostics_[i].severity != Severity::Error) continue;
+    if (!hasErrorIn(rule.group)) failedGroups_.push_back(rule.group);
+    const auto& [block, op] = diagnostics_[i].place;
+    if (block && op) blamed_[program.blocks[*block].ops[*op].id] = true;
+  }
+}
+
+RuleResults RuleContext::takeResults() && {
+  // A diagnostic is large, so each is moved once.
+  std::vector<Diagnostic*> order;
+  order.reserve(diagnostics_.size());
+  for (Diagnostic& diagnostic : diagnostics_) order.push_back(&diagnostic);
+  std::ranges::stable_sort(order, {}, &Diagnostic::place);
+  RuleResults results{.skipped = std::move(skipped_)};
+  results.diagnostics.reserve(order.size());
+  for (Diagnostic* diagnostic : order) results.diagnostics.push_back(std::move(*diagnostic));
+  return results;
+}
+
+RuleResults runRules(Facts& facts, const RuleSettings& settings) {
+  RuleContext context(facts, settings);
+  for (const Rule* rule : allRules()) {
+    if (!contains(settings.disabled, rule)) context.run(*rule);
+  }
+  return std::move(context).takeResults();
+}
+
+}  // namespace proglint

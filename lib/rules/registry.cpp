@@ -1,0 +1,60 @@
+#include "rules/registry.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "support/suggest.h"
+#include "support/usage_error.h"
+
+namespace proglint {
+
+#define PROGLINT_RULE(file) \
+  namespace rules::file {   \
+  extern const Rule kRule;  \
+  }
+#include "rules/list.inc"
+#undef PROGLINT_RULE
+
+std::string_view groupName(Group group) {
+  constexpr auto kGroupNames = std::to_array<std::string_view>(
+      {"file", "structure", "schema", "flow", "unused", "roles", "parallel", "weights", "export",
+       "policy", "target"});
+  return kGroupNames[static_cast<std::size_t>(group)];
+}
+
+std::span<const Rule* const> allRules() {
+  static const auto kSorted = [] {
+    std::vector<const Rule*> table{
+#define PROGLINT_RULE(file) &rules::file::kRule,
+#include "rules/list.inc"
+#undef PROGLINT_RULE
+    };
+    std::ranges::sort(table, {}, [](const Rule* rule) { return std::pair(rule->group, rule->name); });
+    return table;
+  }();
+  return kSorted;
+}
+
+const Rule* findRule(std::string_view name) {
+  const auto table = allRules();
+  const auto found = std::ranges::find(table, name, &Rule::name);
+  return found == table.end() ? nullptr : *found;
+}
+
+std::vector<const Rule*> rulesNamed(std::string_view name) {
+  std::vector<const Rule*> named;
+  std::vector<std::string_view> known;
+  for (const Rule* rule : allRules()) {
+    if (name == "all" || name == rule->name || name == groupName(rule->group)) named.push_back(rule);
+    known.insert(known.end(), {rule->name, groupName(rule->group)});
+  }
+  if (!named.empty()) return named;
+  const std::string suggestion = didYouMean(name, known);
+  throw UsageError(fmt::format("there is no rule or group `{}`{}", name,
+                               suggestion.empty() ? "; `proglint rules` lists them" : suggestion));
+}
+
+}  // namespace proglint

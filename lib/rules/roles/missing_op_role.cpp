@@ -1,0 +1,54 @@
+#include "analysis/roles.h"
+#include "rules/context.h"
+#include "support/contains.h"
+#include "support/text.h"
+
+namespace proglint::rules::missing_op_role {
+namespace {
+
+/// Paddle's own tools add these without a role.
+bool needsNoRole(const Op& op) {
+  return isOneOf(op.name, {"feed", "fetch", "parameter", "combine", "yield"}) ||
+         op.type.starts_with("builtin.") || hasSubstring(op.name, "quantize") ||
+         op.name == "moving_average_abs_max_scale";
+}
+
+void check(RuleContext& context) {
+  const Program& program = context.program;
+  const auto& roles = context.facts.get<Roles>();
+  if (roles.kind() != ProgramKind::Training) return;
+  if (!roles.anyOpHasOne()) return context.skip("no op of the program has a role");
+  const Op* first = nullptr;
+  std::size_t count = 0;
+  for (const Op& op : program.ops) {
+    // In PIR, ops with no operand are constants, which belong to whichever phase reads them.
+    if (roles.of(op.id) || needsNoRole(op) || (program.isPir() && op.reads.empty())) continue;
+    if (count++ == 0) first = &op;
+  }
+  if (first == nullptr) return;
+  (count == 1 ? context.report("{} has no op_role", first->type)
+              : context.report("{} and {} have no op_role", first->type, counted(count - 1, "other op")))
+      .at(*first)
+      .detail("The other ops have one. Passes that split a training program by role misplace an op "
+              "without it, or stop.")
+      .help("set op_role to 0 (forward), 1 (backward) or 2 (optimize)")
+      .data("count", count);
+}
+
+}  // namespace
+
+extern const Rule kRule{
+    .name = "missing-op-role",
+    .group = Group::Roles,
+    .severity = Severity::Warning,
+    .summary = "Some ops of a training program have no role.",
+    .why = "One device runs such a program, but `clone(for_test=True)`, mixed precision and the "
+           "distributed passes all sort ops by `op_role`. Feed, fetch and quantisation ops are not "
+           "reported, since Paddle adds them without one.",
+    .example = "A pass appends a gradient op through `OpDesc` and sets only the attributes that the "
+               "kernel needs.",
+    .remedy = "Set `op_role` on every op that a pass creates.",
+    .check = check,
+};
+
+}  // namespace proglint::rules::missing_op_role

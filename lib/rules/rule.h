@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "rules/diagnostic.h"
+
+namespace proglint {
+
+class RuleContext;
+
+/// Rules run in this order, so that one can stay silent about what an earlier one has explained.
+enum class Group : std::uint8_t {
+  File,
+  Structure,
+  Schema,
+  Flow,
+  Unused,
+  Roles,
+  Parallel,
+  Weights,
+  Export,
+  Policy,
+  Target,
+};
+
+std::string_view groupName(Group group);
+
+/// A rule with its documentation. lib/rules/<group>/<name>.cpp defines one, as
+/// `proglint::rules::<name>::kRule`; the build lists it from there.
+struct Rule {
+  std::string_view name;
+  Group group = Group::File;
+  Severity severity = Severity::Error;
+  /// Given to the forms that Paddle tolerates, if there are any.
+  std::optional<Severity> milder;
+  /// What it finds: one sentence.
+  std::string_view summary;
+  /// The next three are a paragraph each, in Markdown.
+  std::string_view why;
+  std::string_view example;
+  std::string_view remedy;
+  /// Null for what only the loader can find.
+  void (*check)(RuleContext&) = nullptr;
+};
+
+}  // namespace proglint

@@ -1,0 +1,128 @@
+#include "analysis/skip_lists.h"
+#include "rules/context.h"
+#include "support/text.h"
+
+namespace proglint::rules::bad_block_reference {
+namespace {
+
+constexpr const char* kHelp = "the pass that edited the blocks must renumber what refers to them";
+
+std::string blockCount(const Program& program) { return counted(program.blocks.size(), "block"); }
+
+/// Whether the parents of `block` lead back to it, and it is the first block of that cycle.
+bool startsParentCycle(const Program& program, const Block& block) {
+  BlockId at = block.parent;
+  for (std::size_t steps = 0; at && at > block.id && steps < block.scopes.size(); ++steps) {
+    at = program[at].parent;
+  }
+  return at == block.id;
+}
+
+void checkLinks(RuleContext& context, const Block& block) {
+  const Program& program = context.program;
+  const std::uint32_t index = block.id.index();
+  // Nothing runs a block with no owner, and nothing looks above the top block.
+  const Severity ifRun = block.owner ? Severity::Error : Severity::Warning;
+  if (index > 0 && (block.storedParent == index || startsParentCycle(program, block))) {
+    context.report("block {} is its own {}", index, block.parent ? "ancestor" : "parent")
+        .at(block.id)
+        .severity(ifRun)
+        .detail("Paddle hangs when it looks for a variable that the block does not declare.")
+        .help("set `parent_idx` to the block whose op runs this one")
+        .data("parent", block.storedParent);
+  } else if (index > 0 && !block.parent) {
+    context
+        .report("block {} has parent {} in a program of {}", index, block.storedParent,
+                blockCount(program))
+        .at(block.id)
+        .severity(ifRun)
+        .detail("Its ops cannot reach the variables of the block that runs it.")
+        .help("set `parent_idx` to the block whose op runs this one")
+        .data("parent", block.storedParent);
+  }
+  if (block.storedForward != -1 && !program.blockAt(block.storedForward)) {
+    context
+        .report("block {} has forward block {} in a program of {}", index, block.storedForward,
+                blockCount(program))
+        .at(block.id)
+        .severity(Severity::Warning)
+        .detail("The executor does not follow this index, but passes that look up names do.")
+        .help(kHelp)
+        .data("forward_block", block.storedForward);
+  }
+  if (block.storedIndex != index) {
+    context.report("block {} says that its index is {}", index, block.storedIndex)
+        .at(block.id)
+        .severity(ifRun)
+        .detail("Ops name a block by its position, and Paddle then runs the block of that index.")
+        .help(kHelp)
+        .data("index", block.storedIndex);
+  }
+}
+
+void checkOwned(RuleContext& context, const Op& op, BlockId owned, IdMap<BlockId, OpId>& owners) {
+  const Program& program = context.program;
+  if (program.enclosingOp(op.id, owned)) {
+    context.report("{} runs block {}, which it is itself inside", op.type, owned.index())
+        .at(op)
+        .detail("Paddle recurses until it crashes.")
+        .help(kHelp)
+        .data("block", owned.index());
+  } else if (const OpId earlier = std::exchange(owners[owned], op.id)) {
+    context.report("{} runs block {}, which another op already owns", op.type, owned.index())
+        .at(op)
+        .related(program[earlier], fmt::format("{} owns it first", program[earlier].type))
+        .detail("Paddle refuses a block with two owners.")
+        .help("give each op a block of its own")
+        .data("block", owned.index());
+  }
+}
+
+void checkAttributes(RuleContext& context, const Op& op, IdMap<BlockId, OpId>& owners) {
+  const Program& program = context.program;
+  for (const Attribute& attribute : op.attributes) {
+    if (attribute.type != AttributeType::Block && attribute.type != AttributeType::Blocks) continue;
+    for (const std::int64_t index : attribute.integers()) {
+      if (program.blockAt(index)) continue;
+      context.report("{} names block {} in a program of {}", op.type, index, blockCount(program))
+          .at(op)
+          .detail("Paddle crashes when it loads the program.")
+          .help(kHelp)
+          .data("attribute", attribute.name)
+          .data("block", index);
+    }
+  }
+  if (op.subBlocks.empty()) return;
+  for (const std::int64_t index : ownedBlockIndices(op)) {
+    if (const BlockId owned = program.blockAt(index)) checkOwned(context, op, owned, owners);
+  }
+}
+
+void check(RuleContext& context) {
+  const Program& program = context.program;
+  // PIR nests its blocks, so it has no reference that could be wrong.
+  if (program.isPir()) return;
+  for (const Block& block : program.blocks) checkLinks(context, block);
+  IdMap<BlockId, OpId> owners(program.blocks.size());
+  for (const Op& op : program.ops) checkAttributes(context, op, owners);
+}
+
+}  // namespace
+
+extern const Rule kRule{
+    .name = "bad-block-reference",
+    .group = Group::Structure,
+    .severity = Severity::Error,
+    .milder = Severity::Warning,
+    .summary = "A block index is out of range, forms a cycle, or gives a block two owners.",
+    .why = "Paddle follows these indices without checking them, and crashes or hangs. It is a "
+           "warning where the executor never follows the index: a forward block, or a block that "
+           "no op runs.",
+    .example = "A pruning pass drops block 1 and leaves a `while` op with `sub_block: 2` in a "
+               "program of two blocks.",
+    .remedy = "Renumber `sub_block`, `blocks`, `idx`, `parent_idx` and `forward_block_idx` together "
+              "whenever blocks are added or removed.",
+    .check = check,
+};
+
+}  // namespace proglint::rules::bad_block_reference
