@@ -22,8 +22,9 @@ class Check : public Command {
 
   int run(Console& console) override {
     const Style style = output_.style(console);
-    Batch batch = examineFiles(paths_, analysis_.get(), console,
-                               [&](Facts& facts, FileReport& report) { examine(facts, report, style); });
+    Batch batch =
+        examineFiles(paths_, analysis_.get(), console,
+                     [&](Facts& facts, FileReport& report) { examine(facts, report, style); });
     const Totals totals = addUp(batch.files, Severity::Error);
     if (batch.files.empty()) return batch.exitCode(totals);
     if (output_.isJson()) {

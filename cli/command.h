@@ -21,7 +21,8 @@ struct Option {
   /// Stands for the value in the help: "VAR". Empty for flags, choices and positional arguments.
   std::string_view valueName;
   std::string_view help;
-  /// A bool makes a flag, and a vector an option that can be repeated. What it holds is the default.
+  /// A bool makes a flag, and a vector an option that can be repeated. What it holds is the
+  /// default.
   std::variant<bool*, std::string*, std::vector<std::string>*, std::int64_t*, double*> target;
   std::vector<std::string> choices;
   bool required = false;

@@ -13,7 +13,8 @@ Option pathsOption(std::vector<std::string>& paths) {
 
 void OutputFlags::addTo(std::vector<Option>& options, std::vector<std::string> formats) {
   options.push_back({"--format", "", "Output format (default: text)", &format, std::move(formats)});
-  options.push_back({"--color", "", "When to use colour (default: auto)", &color, {"auto", "always", "never"}});
+  options.push_back(
+      {"--color", "", "When to use colour (default: auto)", &color, {"auto", "always", "never"}});
 }
 
 Style OutputFlags::style(const Console& console) const {
@@ -30,23 +31,32 @@ int OutputFlags::write(const Batch& batch, Console& console) const {
 }
 
 void AnalysisFlags::addRelease(std::vector<Option>& options) {
-  options.push_back({"--paddle", "", "The release whose ops apply (default: by the file)", &release_, {"2.6", "3.3"}});
+  options.push_back({"--paddle",
+                     "",
+                     "The release whose ops apply (default: by the file)",
+                     &release_,
+                     {"2.6", "3.3"}});
 }
 
 void AnalysisFlags::addEagerDeletion(std::vector<Option>& options) {
-  options.insert(options.end(), {
-      {"--keep", "VAR", "Never free this variable of block 0", &options_.keep},
-      {"--unpersist", "VAR", "Free this variable although it is persistable", &options_.unpersist},
-      {"--shard", "", "Free --unpersist variables between broadcasts", &options_.shard},
-      {"--partial", "", "The file is only a forward or a backward half", &options_.partial},
-  });
+  options.insert(
+      options.end(),
+      {
+          {"--keep", "VAR", "Never free this variable of block 0", &options_.keep},
+          {"--unpersist", "VAR", "Free this variable although it is persistable",
+           &options_.unpersist},
+          {"--shard", "", "Free --unpersist variables between broadcasts", &options_.shard},
+          {"--partial", "", "The file is only a forward or a backward half", &options_.partial},
+      });
 }
 
 void AnalysisFlags::addWeights(std::vector<Option>& options) {
-  options.insert(options.end(), {
-      {"--weights", "PATH", "Weights file or folder, if not beside the program", &options_.weightsPath},
-      {"--no-weights", "", "Leave the weights unread", &noWeights_},
-  });
+  options.insert(options.end(),
+                 {
+                     {"--weights", "PATH", "Weights file or folder, if not beside the program",
+                      &options_.weightsPath},
+                     {"--no-weights", "", "Leave the weights unread", &noWeights_},
+                 });
 }
 
 AnalysisOptions AnalysisFlags::get() const {

@@ -42,8 +42,9 @@ const CommandEntry* findCommand(const std::vector<std::string>& arguments) {
     names.push_back(entry->name);
   }
   const std::string suggestion = didYouMean(arguments.front(), names);
-  throw UsageError("there is no command `" + arguments.front() + "`" +
-                   (suggestion.empty() ? "; to check a file, run `proglint check PATH`" : suggestion));
+  throw UsageError(
+      "there is no command `" + arguments.front() + "`" +
+      (suggestion.empty() ? "; to check a file, run `proglint check PATH`" : suggestion));
 }
 
 int parseAndRun(std::vector<std::string> arguments, Console& console) {
@@ -55,7 +56,8 @@ int parseAndRun(std::vector<std::string> arguments, Console& console) {
   const auto command = chosen != nullptr ? chosen->make() : nullptr;
   for (const CommandEntry* entry : allCommands()) {
     if (chosen != nullptr && entry != chosen) continue;
-    CLI::App* subcommand = app.add_subcommand(std::string(entry->name), std::string(entry->summary));
+    CLI::App* subcommand =
+        app.add_subcommand(std::string(entry->name), std::string(entry->summary));
     if (!command) continue;
     for (const Option& option : command->options()) addOption(*subcommand, option);
   }

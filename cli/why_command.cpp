@@ -9,7 +9,8 @@ namespace proglint::why_command {
 namespace {
 
 /// Several blocks may each declare the name.
-std::vector<VarId> variablesNamed(const Program& program, std::string_view name, std::string_view path) {
+std::vector<VarId> variablesNamed(const Program& program, std::string_view name,
+                                  std::string_view path) {
   std::vector<VarId> found;
   std::vector<std::string_view> known;
   for (const Variable& var : program.variables) {

@@ -57,7 +57,8 @@ FreeList programDescFrees(const Facts& facts, const IdMap<VarId, Fate>& fates,
         for (const VarId var : op.reads) {
           if (!unpersisted[var] || program[var].block != block.id) continue;
           // Whatever came before the first broadcast is part of the first life.
-          if (wasBroadcast[var] && lastUse[var]) frees.emplace_back(std::exchange(lastUse[var], {}), var);
+          if (wasBroadcast[var] && lastUse[var])
+            frees.emplace_back(std::exchange(lastUse[var], {}), var);
           wasBroadcast[var] = true;
         }
       }

@@ -33,8 +33,8 @@ void pairFamily(const Program& program, const ControlFlowFamily& family,
   std::unordered_map<std::string, std::vector<OpId>> unmatched;
   for (const Op& op : program.ops) {
     if (op.type != family.forward) continue;
-    auto& same =
-        unmatched[pairingKey(program, op.input(family.sharedInput), op.output(family.sharedOutput))];
+    auto& same = unmatched[pairingKey(program, op.input(family.sharedInput),
+                                      op.output(family.sharedOutput))];
     if (same.size() < 2) same.push_back(op.id);
   }
   for (const Op& op : program.ops) {

@@ -65,7 +65,8 @@ FreeList pirFrees(Facts& facts, IdMap<VarId, Fate>& fates) {
     Fate& fate = fates[value.id];
     if (fate != Fate::NeverUsed) continue;
     fate = program[root].block == value.block ? fates[root] : Fate::OuterStorage;
-    if (fate == Fate::NeverUsed && lastUses.of(root)) frees.emplace_back(lastUses.of(root), value.id);
+    if (fate == Fate::NeverUsed && lastUses.of(root))
+      frees.emplace_back(lastUses.of(root), value.id);
   }
   return frees;
 }

@@ -45,8 +45,8 @@ std::span<const VarId> PirStorage::members(VarId list) const {
 }
 
 bool runsNoInstruction(const Op& op) {
-  return op.type == "pd_op.data" ||
-         (op.type.starts_with("builtin.") && isOneOf(op.name, {"parameter", "split", "slice", "combine"}));
+  return op.type == "pd_op.data" || (op.type.starts_with("builtin.") &&
+                                     isOneOf(op.name, {"parameter", "split", "slice", "combine"}));
 }
 
 }  // namespace proglint

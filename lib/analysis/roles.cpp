@@ -92,7 +92,8 @@ std::vector<std::string_view> RoleMask::names() const {
 }
 
 std::string_view programKindName(ProgramKind kind) {
-  constexpr std::array<std::string_view, 4> kKindNames{"inference", "training", "startup", "partial"};
+  constexpr std::array<std::string_view, 4> kKindNames{"inference", "training", "startup",
+                                                       "partial"};
   return kKindNames[static_cast<std::size_t>(kind)];
 }
 

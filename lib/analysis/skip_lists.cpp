@@ -55,7 +55,8 @@ void recomputePair(const Program& program, const GradientPair& pair,
   const Op& gradient = program[pair.gradient];
   const bool isRecurrent = forward.type == "recurrent";
   lists[forward.id] = isRecurrent ? recurrentStates(forward, false) : SkipNames();
-  addOuterNames(program, program.blockAt(gradient.integer(pair.family->blockAttribute).value_or(-1)),
+  addOuterNames(program,
+                program.blockAt(gradient.integer(pair.family->blockAttribute).value_or(-1)),
                 lists[forward.id]);
   if (isRecurrent) {
     SkipNames& names = lists[gradient.id] = recurrentStates(gradient, true);
@@ -99,7 +100,8 @@ SkipLists::SkipLists(Facts& facts) : keepers_(facts.program.variables.size()) {
       const auto keepAll = [&](const auto& names) {
         for (const std::string_view name : names) keepers_[program.findOwn(block, name)] = op.id;
       };
-      if (block) fresh != recomputed.end() ? keepAll(fresh->second) : keepAll(op.texts(kSkipListAttribute));
+      if (block)
+        fresh != recomputed.end() ? keepAll(fresh->second) : keepAll(op.texts(kSkipListAttribute));
     }
   }
   keepers_[VarId()] = {};

@@ -70,7 +70,8 @@ VarId ProgramBuilder::addVariable(Variable added) {
   checkLimit(program_.variables.size(), kMaxVariables, "variables");
   added.id = VarId(program_.variables.size());
   program_.variables.push_back(added);
-  if (const VarId earlier = program_.names.assign(added.block, NameTable::Key(added.name), added.id)) {
+  if (const VarId earlier =
+          program_.names.assign(added.block, NameTable::Key(added.name), added.id)) {
     variable(earlier).supersededBy = added.id;
   }
   return added.id;

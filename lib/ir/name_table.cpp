@@ -6,7 +6,8 @@
 
 namespace proglint {
 
-NameTable::Key::Key(std::string_view text) : name(text), hash(std::hash<std::string_view>()(text)) {}
+NameTable::Key::Key(std::string_view text)
+    : name(text), hash(std::hash<std::string_view>()(text)) {}
 
 void NameTable::reserve(std::size_t count) {
   if (count * 2 <= entries_.size()) return;

@@ -51,7 +51,9 @@ std::optional<std::int64_t> Op::integer(std::string_view key) const {
   return orBlank(attribute(key)).integer();
 }
 
-std::optional<double> Op::real(std::string_view key) const { return orBlank(attribute(key)).real(); }
+std::optional<double> Op::real(std::string_view key) const {
+  return orBlank(attribute(key)).real();
+}
 
 std::optional<std::string_view> Op::text(std::string_view key) const {
   return orBlank(attribute(key)).text();

@@ -48,7 +48,8 @@ struct Variable {
 struct Block {
   /// Its position in the file, which is what other blocks and ops refer to.
   BlockId id;
-  /// None if absent, out of range or the block itself. Longer cycles are possible; `scopes` has none.
+  /// None if absent, out of range or the block itself. Longer cycles are possible; `scopes` has
+  /// none.
   BlockId parent;
   BlockId forward;
   /// The first op that has it among its sub-blocks.

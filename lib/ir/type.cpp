@@ -41,11 +41,26 @@ constexpr auto kDataTypes = std::to_array<DataTypeFacts>({
 static_assert(kDataTypes.size() == static_cast<std::size_t>(DataType::Complex128) + 1);
 
 /// In the order of VarKind.
-constexpr auto kVarKindNames = std::to_array<std::string_view>(
-    {"variable of unknown kind", "dense tensor", "selected rows", "tensor array", "feed list",
-     "fetch list", "step scopes", "rank table", "place list", "reader", "raw variable", "tuple",
-     "string", "string list", "vocabulary", "sparse COO tensor", "sparse CSR tensor",
-     "list of values", "stack", "absent result"});
+constexpr auto kVarKindNames = std::to_array<std::string_view>({"variable of unknown kind",
+                                                                "dense tensor",
+                                                                "selected rows",
+                                                                "tensor array",
+                                                                "feed list",
+                                                                "fetch list",
+                                                                "step scopes",
+                                                                "rank table",
+                                                                "place list",
+                                                                "reader",
+                                                                "raw variable",
+                                                                "tuple",
+                                                                "string",
+                                                                "string list",
+                                                                "vocabulary",
+                                                                "sparse COO tensor",
+                                                                "sparse CSR tensor",
+                                                                "list of values",
+                                                                "stack",
+                                                                "absent result"});
 static_assert(kVarKindNames.size() == static_cast<std::size_t>(VarKind::Null) + 1);
 
 template <class Key, class Member>
@@ -97,8 +112,9 @@ std::string formatDims(std::span<const std::int64_t> dims) {
 std::string formatType(const Type& type) {
   if (!type.hasShape) return std::string(varKindName(type.kind));
   const std::string tensor = std::string(dataTypeName(type.dataType)) + formatDims(type.dims);
-  return type.kind == VarKind::DenseTensor ? tensor
-                                           : fmt::format("{} of {}", varKindName(type.kind), tensor);
+  return type.kind == VarKind::DenseTensor
+             ? tensor
+             : fmt::format("{} of {}", varKindName(type.kind), tensor);
 }
 
 }  // namespace proglint

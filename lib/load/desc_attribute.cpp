@@ -56,7 +56,8 @@ void AttributeDecoder::readValue(WireReader& reader, std::uint32_t tag) {
     case varintTag(10):
     case varintTag(11):
     case bytesTag(11):
-      return reader.repeated([&](WireReader& from) { integers_.push_back(from.boolean() ? 1 : 0); });
+      return reader.repeated(
+          [&](WireReader& from) { integers_.push_back(from.boolean() ? 1 : 0); });
     case varintTag(13):
     case varintTag(15):
     case bytesTag(15):

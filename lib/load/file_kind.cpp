@@ -66,7 +66,8 @@ bool looksLikeProgramDesc(std::string_view head) {
   const auto block = insideFirstField(head);
   if (!block) return false;
   const bool otherIndex = block->size() > 3 && (*block)[0] == '\x08' && (*block)[2] == '\x10';
-  return (otherIndex && (*block)[3] == '\xFF') || startsWithAny(*block, {"\x10\xFF", "\x08\x00\x1A"sv});
+  return (otherIndex && (*block)[3] == '\xFF') ||
+         startsWithAny(*block, {"\x10\xFF", "\x08\x00\x1A"sv});
 }
 
 /// A record opens with a zero version, a small count of LoD levels and, with none, a zero version.
@@ -100,7 +101,8 @@ std::optional<FileKind> identifyBinary(std::string_view head) {
   if (looksLikeProgramDesc(head)) return FileKind::ProgramDesc;
   if (looksLikeWeights(head)) return FileKind::Weights;
   if (looksLikeLiteModel(head)) return FileKind::LiteModel;
-  if (startsWithAny(head, {"\x80\x02", "\x80\x03", "\x80\x04", "\x80\x05"})) return FileKind::Pickle;
+  if (startsWithAny(head, {"\x80\x02", "\x80\x03", "\x80\x04", "\x80\x05"}))
+    return FileKind::Pickle;
   if (startsWithAny(head, {"PK\x03\x04", "\x1F\x8B", "BZh", "\xFD\x37zXZ", "7z\xBC\xAF", "Rar!",
                            "\x28\xB5\x2F\xFD"}) ||
       (head.size() > kTarMagicAt && head.substr(kTarMagicAt).starts_with("ustar"))) {

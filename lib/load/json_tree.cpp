@@ -26,9 +26,10 @@ LoadError explainJsonError(std::string_view text, std::size_t position, std::str
   }
   LoadError error =
       position > text.size()
-          ? corruptProgram("truncated",
-                           fmt::format("the program is truncated: its JSON ends at byte {}", offset),
-                           "copy or download it again, and compare its size with the original's")
+          ? corruptProgram(
+                "truncated",
+                fmt::format("the program is truncated: its JSON ends at byte {}", offset),
+                "copy or download it again, and compare its size with the original's")
           : corruptProgram("malformed",
                            fmt::format("the program's JSON is malformed at line {}, byte {}: {}",
                                        line, offset, cause.substr(0, 200)),
@@ -78,7 +79,8 @@ class JsonTreeBuilder {
   bool end_object() { return close(JsonNode::Kind::Object); }
   bool start_array(std::size_t /*size*/) { return open(); }
   bool end_array() { return close(JsonNode::Kind::Array); }
-  bool parse_error(std::size_t position, const std::string& /*token*/, const std::exception& error) {
+  bool parse_error(std::size_t position, const std::string& /*token*/,
+                   const std::exception& error) {
     throw explainJsonError(text_, position, error.what());
   }
 

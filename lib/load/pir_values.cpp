@@ -121,8 +121,9 @@ Type decodeUnnestedType(const JsonNode& node, Arena& arena) {
 Type decodePirType(const JsonNode& node, Arena& arena) {
   Type type = decodeUnnestedType(node, arena);
   if (type.kind == VarKind::Vector) {
-    const auto members = convertEach<Type>(
-        node["D"], arena, [&](const JsonNode& member) { return decodeUnnestedType(member, arena); });
+    const auto members = convertEach<Type>(node["D"], arena, [&](const JsonNode& member) {
+      return decodeUnnestedType(member, arena);
+    });
     type.firstMember = members.data();
     type.memberCount = static_cast<std::uint32_t>(members.size());
   }

@@ -81,15 +81,16 @@ LoadError explainTextError(const TextError& error) {
   // Protobuf reports the end of the input as an empty token.
   const bool ended = error.message.ends_with("got: ") || error.message.ends_with("found \"\".");
   LoadError explained =
-      ended ? corruptProgram("truncated",
-                             fmt::format("the program is truncated: the text ends at line {} with "
-                                         "a brace still open",
-                                         error.line),
-                             "copy or dump it again")
-            : corruptProgram("malformed",
-                             fmt::format("the program's text is malformed at line {}, column {}: {}",
-                                         error.line, error.column, error.message),
-                             "correct that line, or dump the program again");
+      ended
+          ? corruptProgram("truncated",
+                           fmt::format("the program is truncated: the text ends at line {} with "
+                                       "a brace still open",
+                                       error.line),
+                           "copy or dump it again")
+          : corruptProgram("malformed",
+                           fmt::format("the program's text is malformed at line {}, column {}: {}",
+                                       error.line, error.column, error.message),
+                           "correct that line, or dump the program again");
   explained.line = error.line;
   return explained;
 }

@@ -39,7 +39,8 @@ void appendFolded(std::string& out, std::span<const Diagnostic* const> others) {
 
 void appendFindings(std::string& out, const FileReport& file, const Style& style) {
   std::map<std::pair<std::string_view, Severity>, std::vector<const Diagnostic*>> kinds;
-  for (const Diagnostic& found : file.diagnostics) kinds[{found.rule, found.severity}].push_back(&found);
+  for (const Diagnostic& found : file.diagnostics)
+    kinds[{found.rule, found.severity}].push_back(&found);
   // The worst comes last, where the reader's eye is when the output stops.
   for (const Severity severity : {Severity::Note, Severity::Warning, Severity::Error}) {
     for (const Diagnostic& found : file.diagnostics) {
@@ -57,7 +58,8 @@ void appendFindings(std::string& out, const FileReport& file, const Style& style
 void appendSkipped(std::string& out, std::span<const FileReport> files) {
   if (files.size() == 1) {
     std::map<std::string_view, std::vector<std::string_view>> byReason;
-    for (const SkippedRule& skipped : files.front().skipped) byReason[skipped.reason].push_back(skipped.rule);
+    for (const SkippedRule& skipped : files.front().skipped)
+      byReason[skipped.reason].push_back(skipped.rule);
     for (const auto& [reason, rules] : byReason) {
       appendWrapped(out, fmt::format("skipped {}: {}", fmt::join(rules, ", "), reason), 2);
     }
@@ -69,7 +71,8 @@ void appendSkipped(std::string& out, std::span<const FileReport> files) {
   }
   std::vector<std::string> parts;
   parts.reserve(counts.size());
-  for (const auto& [rule, count] : counts) parts.push_back(fmt::format("{} in {}", rule, counted(count, "file")));
+  for (const auto& [rule, count] : counts)
+    parts.push_back(fmt::format("{} in {}", rule, counted(count, "file")));
   if (!parts.empty()) appendWrapped(out, fmt::format("skipped {}", fmt::join(parts, ", ")), 2);
 }
 
@@ -84,7 +87,9 @@ void appendTextDiagnostic(std::string& out, std::string_view path, const Diagnos
   out += style.paint(style.bold, headline.substr(label.size(), headline.size() - label.size() - 1));
   const std::string place = formatPlace(diagnostic.place);
   out += "\n  --> ";
-  appendWrapped(out, fmt::format("{}{}{}{}", path, place.empty() ? "" : ", ", place, sourceNote(diagnostic)), 6);
+  appendWrapped(
+      out, fmt::format("{}{}{}{}", path, place.empty() ? "" : ", ", place, sourceNote(diagnostic)),
+      6);
   for (const RelatedPlace& related : diagnostic.related) {
     appendWrapped(out += "  ... ", placeAndMessage(related.place, related.message), 6);
   }
@@ -107,8 +112,9 @@ void writeTextSummary(std::ostream& out, std::span<const FileReport> files, cons
                       const Style& style) {
   std::string skipped;
   appendSkipped(skipped, files);
-  std::string line = fmt::format("{} checked: {}, {}", counted(totals.files, "file"),
-                                 counted(totals.errors, "error"), counted(totals.warnings, "warning"));
+  std::string line =
+      fmt::format("{} checked: {}, {}", counted(totals.files, "file"),
+                  counted(totals.errors, "error"), counted(totals.warnings, "warning"));
   if (totals.notes > 0) line += ", " + counted(totals.notes, "note");
   std::size_t freed = 0;
   for (const FileReport& file : files) freed += file.variablesFreed.value_or(0);
@@ -123,9 +129,10 @@ void writeConciseReport(std::ostream& out, std::span<const FileReport> files, co
     for (const Diagnostic& found : file.diagnostics) {
       if (found.severity == Severity::Note) continue;
       const std::string place = formatPlace(found.place);
-      lines += fmt::format("{}: {}{}{}: {}\n", printable(file.path), place, place.empty() ? "" : ": ",
-                           style.paint(style.of(found.severity), ruleLabel(found)),
-                           printable(found.message + sourceNote(found)));
+      lines +=
+          fmt::format("{}: {}{}{}: {}\n", printable(file.path), place, place.empty() ? "" : ": ",
+                      style.paint(style.of(found.severity), ruleLabel(found)),
+                      printable(found.message + sourceNote(found)));
     }
     out << lines;
   }

@@ -38,11 +38,14 @@ struct Biography {
   Verdict verdict;
 };
 
-std::string opAtPlace(const Op& op) { return fmt::format("{} ({})", op.type, formatPlace(placeOf(op))); }
+std::string opAtPlace(const Op& op) {
+  return fmt::format("{} ({})", op.type, formatPlace(placeOf(op)));
+}
 
 bool isUsedInOtherBlock(const Biography& life) {
   const auto elsewhere = [&](const Access& access) { return access.op->block != life.var->block; };
-  return std::ranges::any_of(life.readers, elsewhere) || std::ranges::any_of(life.writers, elsewhere);
+  return std::ranges::any_of(life.readers, elsewhere) ||
+         std::ranges::any_of(life.writers, elsewhere);
 }
 
 std::string explainFree(const Program& program, const Biography& life) {
@@ -72,9 +75,10 @@ Verdict explainNeverUsed(const Biography& life) {
             "Never freed: it is declared in an outer block, whose own ops do not need it, and a "
             "sub-block frees only what it declares."};
   }
-  return {"never-used", life.readers.empty()
-                            ? "Never freed: no op that runs writes or reads it."
-                            : "Never freed: no op that runs writes it or needs more than its shape."};
+  return {"never-used",
+          life.readers.empty()
+              ? "Never freed: no op that runs writes or reads it."
+              : "Never freed: no op that runs writes it or needs more than its shape."};
 }
 
 Verdict explainFate(Facts& facts, const Biography& life) {
@@ -98,9 +102,10 @@ Verdict explainFate(Facts& facts, const Biography& life) {
     case Fate::Yielded:
       return {"yielded", "Never freed in its region: the region yields it."};
     case Fate::OuterStorage:
-      return {"declared-in-outer-block",
-              fmt::format("Never freed in its region: it is another name for `{}` of an outer block.",
-                          facts.program[facts.get<PirStorage>().root(life.var->id)].displayName())};
+      return {
+          "declared-in-outer-block",
+          fmt::format("Never freed in its region: it is another name for `{}` of an outer block.",
+                      facts.program[facts.get<PirStorage>().root(life.var->id)].displayName())};
     default:
       return explainNeverUsed(life);
   }
@@ -131,9 +136,11 @@ void appendAccesses(std::string& out, std::string_view title, std::span<const Ac
                     const Style& style) {
   out += fmt::format("\n{}{}\n", style.paint(style.dim, title), accesses.empty() ? " no op" : "");
   for (const Access& access : accesses) {
-    std::string line = fmt::format("{}: {}, slot {}{}", formatPlace(placeOf(*access.op)),
-                                   access.op->type, access.slot, access.shapeOnly ? ", shape only" : "");
-    if (const auto frame = userFrameOf(*access.op)) line += fmt::format(" ({}:{})", frame->file, frame->line);
+    std::string line =
+        fmt::format("{}: {}, slot {}{}", formatPlace(placeOf(*access.op)), access.op->type,
+                    access.slot, access.shapeOnly ? ", shape only" : "");
+    if (const auto frame = userFrameOf(*access.op))
+      line += fmt::format(" ({}:{})", frame->file, frame->line);
     appendWrapped(out += "  ", line, 4);
   }
 }

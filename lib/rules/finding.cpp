@@ -8,7 +8,8 @@ Place placeOf(const Op& op) { return {op.block.index(), op.index}; }
 Finding& Finding::at(const Op& op) {
   diagnostic_.place = placeOf(op);
   diagnostic_.opType = op.type;
-  if (const auto frame = userFrameOf(op)) diagnostic_.source = {std::string(frame->file), frame->line};
+  if (const auto frame = userFrameOf(op))
+    diagnostic_.source = {std::string(frame->file), frame->line};
   return *this;
 }
 

@@ -19,9 +19,9 @@ namespace proglint {
 #undef PROGLINT_RULE
 
 std::string_view groupName(Group group) {
-  constexpr auto kGroupNames = std::to_array<std::string_view>(
-      {"file", "structure", "schema", "flow", "unused", "roles", "parallel", "weights", "export",
-       "policy", "target"});
+  constexpr auto kGroupNames =
+      std::to_array<std::string_view>({"file", "structure", "schema", "flow", "unused", "roles",
+                                       "parallel", "weights", "export", "policy", "target"});
   return kGroupNames[static_cast<std::size_t>(group)];
 }
 
@@ -32,7 +32,8 @@ std::span<const Rule* const> allRules() {
 #include "rules/list.inc"
 #undef PROGLINT_RULE
     };
-    std::ranges::sort(table, {}, [](const Rule* rule) { return std::pair(rule->group, rule->name); });
+    std::ranges::sort(table, {},
+                      [](const Rule* rule) { return std::pair(rule->group, rule->name); });
     return table;
   }();
   return kSorted;
@@ -48,7 +49,8 @@ std::vector<const Rule*> rulesNamed(std::string_view name) {
   std::vector<const Rule*> named;
   std::vector<std::string_view> known;
   for (const Rule* rule : allRules()) {
-    if (name == "all" || name == rule->name || name == groupName(rule->group)) named.push_back(rule);
+    if (name == "all" || name == rule->name || name == groupName(rule->group))
+      named.push_back(rule);
     known.insert(known.end(), {rule->name, groupName(rule->group)});
   }
   if (!named.empty()) return named;

@@ -40,7 +40,8 @@ std::string readFile(const std::filesystem::path& path, std::size_t most) {
   };
   std::error_code unknownSize;
   const std::uintmax_t size = std::filesystem::file_size(path, unknownSize);
-  if (unknownSize && std::filesystem::is_directory(path, unknownSize)) throw refuse("it is a folder");
+  if (unknownSize && std::filesystem::is_directory(path, unknownSize))
+    throw refuse("it is a folder");
   std::ifstream file(path, std::ios::binary);
   if (!file) throw refuse(std::generic_category().message(errno));
   const bool sized = size != static_cast<std::uintmax_t>(-1);

@@ -28,13 +28,16 @@ extern const Rule kRule{
     .group = Group::File,
     .severity = Severity::Error,
     .summary = "The file is a Paddle program, but damaged.",
-    .why = "Paddle fails to parse it, or crashes, without saying where. The finding names the "
-           "cause (truncated, copied as text, saved again as UTF-8, malformed, a required field "
-           "missing) and the byte or line.",
-    .example = "Git with `core.autocrlf` takes `model.pdmodel` for text and turns each LF byte into "
-               "CR LF.",
-    .remedy = "Copy the original again in binary mode, or export it again. Mark model files "
-              "`binary` in `.gitattributes`.",
+    .why =
+        "Paddle fails to parse it, or crashes, without saying where. The finding names the "
+        "cause (truncated, copied as text, saved again as UTF-8, malformed, a required field "
+        "missing) and the byte or line.",
+    .example =
+        "Git with `core.autocrlf` takes `model.pdmodel` for text and turns each LF byte into "
+        "CR LF.",
+    .remedy =
+        "Copy the original again in binary mode, or export it again. Mark model files "
+        "`binary` in `.gitattributes`.",
     .check = check,
 };
 

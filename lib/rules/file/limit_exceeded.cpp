@@ -7,12 +7,14 @@ extern const Rule kRule{
     .group = Group::File,
     .severity = Severity::Error,
     .summary = "The program is larger or deeper than proglint reads.",
-    .why = "Limits on the file's size, on the number of ops, variables and blocks, and on nesting "
-           "keep time and memory bounded. A program past them has not been checked, so it must not "
-           "pass a gate.",
+    .why =
+        "Limits on the file's size, on the number of ops, variables and blocks, and on nesting "
+        "keep time and memory bounded. A program past them has not been checked, so it must not "
+        "pass a gate.",
     .example = "A Python loop with a million steps was unrolled while the model was traced.",
-    .remedy = "Make the loop a `while` op, and keep data in the weights file. docs/limits.md lists "
-              "the limits.",
+    .remedy =
+        "Make the loop a `while` op, and keep data in the weights file. docs/limits.md lists "
+        "the limits.",
 };
 
 }  // namespace proglint::rules::limit_exceeded

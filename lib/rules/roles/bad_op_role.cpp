@@ -43,12 +43,14 @@ extern const Rule kRule{
     .severity = Severity::Error,
     .milder = Severity::Warning,
     .summary = "An op's role is not one of Paddle's, or contradicts what the op does.",
-    .why = "Paddle refuses any `op_role` but ten values. A gradient or optimizer op that is tagged "
-           "forward still trains, so that is a warning, but it survives `clone(for_test=True)` and "
-           "misleads every pass that splits a program by role.",
+    .why =
+        "Paddle refuses any `op_role` but ten values. A gradient or optimizer op that is tagged "
+        "forward still trains, so that is a warning, but it survives `clone(for_test=True)` and "
+        "misleads every pass that splits a program by role.",
     .example = "A pass tags an `sgd` op with 3, backward and optimize together.",
-    .remedy = "Create ops under the guard of their phase, or copy the role of the op that they "
-              "replace.",
+    .remedy =
+        "Create ops under the guard of their phase, or copy the role of the op that they "
+        "replace.",
     .check = check,
 };
 

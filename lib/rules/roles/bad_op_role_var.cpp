@@ -14,11 +14,14 @@ void check(RuleContext& context) {
     if (!role || !role->has(RoleMask::Backward)) continue;
     const auto names = op.texts("op_role_var");
     if (names.size() % 2 == 0) continue;
-    context.report("{} has {} in op_role_var, which must hold pairs", op.type, counted(names.size(), "name"))
+    context
+        .report("{} has {} in op_role_var, which must hold pairs", op.type,
+                counted(names.size(), "name"))
         .at(op)
         .about(names.back())
-        .detail("One device ignores the list, but on several Paddle stops when it collects the "
-                "gradients to all-reduce.")
+        .detail(
+            "One device ignores the list, but on several Paddle stops when it collects the "
+            "gradients to all-reduce.")
         .help("list each parameter followed by its gradient")
         .data("names", names);
   }
@@ -44,9 +47,10 @@ extern const Rule kRule{
     .severity = Severity::Error,
     .milder = Severity::Warning,
     .summary = "A backward op's list of (parameter, gradient) pairs is malformed.",
-    .why = "Data-parallel training finds the gradients to all-reduce in `op_role_var`. One device "
-           "ignores the list, so the fault shows only on several. An odd length is an error, and a "
-           "name that is not declared is a warning.",
+    .why =
+        "Data-parallel training finds the gradients to all-reduce in `op_role_var`. One device "
+        "ignores the list, so the fault shows only on several. An odd length is an error, and a "
+        "name that is not declared is a warning.",
     .example = "A pass renames a parameter in every slot, and `op_role_var` keeps the old name.",
     .remedy = "Keep the list in step with the slots. `proglint fix --rename` renames in both.",
     .check = check,

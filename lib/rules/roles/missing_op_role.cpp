@@ -26,11 +26,13 @@ void check(RuleContext& context) {
     if (count++ == 0) first = &op;
   }
   if (first == nullptr) return;
-  (count == 1 ? context.report("{} has no op_role", first->type)
-              : context.report("{} and {} have no op_role", first->type, counted(count - 1, "other op")))
+  (count == 1
+       ? context.report("{} has no op_role", first->type)
+       : context.report("{} and {} have no op_role", first->type, counted(count - 1, "other op")))
       .at(*first)
-      .detail("The other ops have one. Passes that split a training program by role misplace an op "
-              "without it, or stop.")
+      .detail(
+          "The other ops have one. Passes that split a training program by role misplace an op "
+          "without it, or stop.")
       .help("set op_role to 0 (forward), 1 (backward) or 2 (optimize)")
       .data("count", count);
 }
@@ -42,11 +44,13 @@ extern const Rule kRule{
     .group = Group::Roles,
     .severity = Severity::Warning,
     .summary = "Some ops of a training program have no role.",
-    .why = "One device runs such a program, but `clone(for_test=True)`, mixed precision and the "
-           "distributed passes all sort ops by `op_role`. Feed, fetch and quantisation ops are not "
-           "reported, since Paddle adds them without one.",
-    .example = "A pass appends a gradient op through `OpDesc` and sets only the attributes that the "
-               "kernel needs.",
+    .why =
+        "One device runs such a program, but `clone(for_test=True)`, mixed precision and the "
+        "distributed passes all sort ops by `op_role`. Feed, fetch and quantisation ops are not "
+        "reported, since Paddle adds them without one.",
+    .example =
+        "A pass appends a gradient op through `OpDesc` and sets only the attributes that the "
+        "kernel needs.",
     .remedy = "Set `op_role` on every op that a pass creates.",
     .check = check,
 };

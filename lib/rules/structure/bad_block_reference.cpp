@@ -115,13 +115,16 @@ extern const Rule kRule{
     .severity = Severity::Error,
     .milder = Severity::Warning,
     .summary = "A block index is out of range, forms a cycle, or gives a block two owners.",
-    .why = "Paddle follows these indices without checking them, and crashes or hangs. It is a "
-           "warning where the executor never follows the index: a forward block, or a block that "
-           "no op runs.",
-    .example = "A pruning pass drops block 1 and leaves a `while` op with `sub_block: 2` in a "
-               "program of two blocks.",
-    .remedy = "Renumber `sub_block`, `blocks`, `idx`, `parent_idx` and `forward_block_idx` together "
-              "whenever blocks are added or removed.",
+    .why =
+        "Paddle follows these indices without checking them, and crashes or hangs. It is a "
+        "warning where the executor never follows the index: a forward block, or a block that "
+        "no op runs.",
+    .example =
+        "A pruning pass drops block 1 and leaves a `while` op with `sub_block: 2` in a "
+        "program of two blocks.",
+    .remedy =
+        "Renumber `sub_block`, `blocks`, `idx`, `parent_idx` and `forward_block_idx` together "
+        "whenever blocks are added or removed.",
     .check = check,
 };
 

@@ -31,7 +31,8 @@ void reportUnpaired(RuleContext& context, const GradientPair& pair) {
                           slots))
       .help(fmt::format("edit {} in both ops alike; for half of a program, pass --partial", slots));
   if (family.sharedInput.empty()) finding.about(op.firstInput(family.sharedOutput));
-  for (const OpId forward : pair.forwards) finding.related(context.program[forward], "this matches");
+  for (const OpId forward : pair.forwards)
+    finding.related(context.program[forward], "this matches");
 }
 
 void check(RuleContext& context) {
@@ -48,12 +49,14 @@ extern const Rule kRule{
     .group = Group::Structure,
     .severity = Severity::Error,
     .summary = "A control-flow gradient op has no forward op, or several.",
-    .why = "Before it runs a program, Paddle pairs each `while_grad`, `conditional_block_grad`, "
-           "`pylayer_grad` and `recurrent_grad` with its forward op by comparing their slots, and "
-           "stops if that fails.",
+    .why =
+        "Before it runs a program, Paddle pairs each `while_grad`, `conditional_block_grad`, "
+        "`pylayer_grad` and `recurrent_grad` with its forward op by comparing their slots, and "
+        "stops if that fails.",
     .example = "A pass sorts the `Out` list of a `while` op and leaves that of `while_grad` alone.",
-    .remedy = "Apply every renaming and reordering to both ops. If the file is only the backward "
-              "half of a program, pass `--partial`.",
+    .remedy =
+        "Apply every renaming and reordering to both ops. If the file is only the backward "
+        "half of a program, pass `--partial`.",
     .check = check,
 };
 

@@ -35,10 +35,11 @@ std::string describeCost(RuleContext& context, const UnusedInput& unused, SlotSi
     prolongs = prolongs || context.facts.get<EagerDeletion>().freedBy(var) == unused.op;
   }
   const bool one = names.size() == 1;
-  const std::string what = fmt::format("{} ({}{})", quotedList(names), size.exact ? "" : "at least ",
-                                       formatBytes(size.bytes));
-  return prolongs ? fmt::format("{} {} alive until this op for nothing.", what, one ? "stays" : "stay")
-                  : fmt::format("{} {} no effect on the result.", what, one ? "has" : "have");
+  const std::string what = fmt::format("{} ({}{})", quotedList(names),
+                                       size.exact ? "" : "at least ", formatBytes(size.bytes));
+  return prolongs
+             ? fmt::format("{} {} alive until this op for nothing.", what, one ? "stays" : "stay")
+             : fmt::format("{} {} no effect on the result.", what, one ? "has" : "have");
 }
 
 /// The executor ignores a convolution's Bias, but the predictor's default passes add it.
@@ -56,16 +57,18 @@ void check(RuleContext& context) {
     if (context.hasErrorAt(op)) continue;
     const SlotSize size = sizeOf(context.program, *unused.slot);
     const bool removable = !someRuntimeReads(op, unused);
-    Finding finding = unused.rival.empty()
-                          ? context.report("{} never reads its input {}", op.type, unused.slot->name)
-                          : context.report("{} ignores its input {} because {} is set", op.type,
-                                           unused.slot->name, unused.rival);
+    Finding finding =
+        unused.rival.empty()
+            ? context.report("{} never reads its input {}", op.type, unused.slot->name)
+            : context.report("{} ignores its input {} because {} is set", op.type,
+                             unused.slot->name, unused.rival);
     finding.at(op)
         .about(unused.slot->vars.front())
         .detail(describeCost(context, unused, size))
-        .help(removable ? "remove the input from the op; `proglint fix` does it"
-                        : "other runtimes may read it, so their results can differ; if it is meant, "
-                          "apply it with an op of its own")
+        .help(removable
+                  ? "remove the input from the op; `proglint fix` does it"
+                  : "other runtimes may read it, so their results can differ; if it is meant, "
+                    "apply it with an op of its own")
         .fixable(removable)
         .data("slot", unused.slot->name)
         .data("bytes", size.exact ? std::optional(size.bytes) : std::nullopt)
@@ -81,9 +84,10 @@ extern const Rule kRule{
     .group = Group::Unused,
     .severity = Severity::Warning,
     .summary = "An op has an input that its kernel never reads.",
-    .why = "The tensor is computed and kept alive until that op for nothing, and whoever filled the "
-           "slot probably expected an effect. Slots that give only a shape, ops that use oneDNN and "
-           "the ops on Paddle's own allow list are not reported.",
+    .why =
+        "The tensor is computed and kept alive until that op for nothing, and whoever filled the "
+        "slot probably expected an effect. Slots that give only a shape, ops that use oneDNN and "
+        "the ops on Paddle's own allow list are not reported.",
     .example = "`reshape2` has both `ShapeTensor` and `Shape`, and reads only the first.",
     .remedy = "Remove the input; `proglint fix` does so wherever no runtime reads it.",
     .check = check,
