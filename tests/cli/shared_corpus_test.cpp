@@ -13,8 +13,10 @@ namespace {
 /// The program of every folder of the corpus and the cases, by the folder's name.
 std::map<std::string, std::string> sharedPrograms() {
   std::map<std::string, std::string> programs;
-  for (const auto& row : sharedTable("corpus/MANIFEST.tsv")) programs[row[0]] = sharedPath("corpus/" + row[0] + "/" + row[1]);
-  for (const auto& row : sharedTable("cases/CASES.tsv")) programs[row[0]] = sharedPath("cases/" + row[0] + "/" + row[1]);
+  for (const auto& row : sharedTable("corpus/MANIFEST.tsv"))
+    programs[row[0]] = sharedPath("corpus/" + row[0] + "/" + row[1]);
+  for (const auto& row : sharedTable("cases/CASES.tsv"))
+    programs[row[0]] = sharedPath("cases/" + row[0] + "/" + row[1]);
   return programs;
 }
 
@@ -24,7 +26,8 @@ TEST_CASE("frees equal Paddle's in every golden file", "[shared][golden]") {
   for (const auto& entry : std::filesystem::directory_iterator(toPath(sharedPath("golden")))) {
     const auto golden = nlohmann::json::parse(readFile(entry.path()));
     const std::string& path = programs.at(fromPath(entry.path().stem()));
-    const auto file = runCli({"check", path, "--format", "json", "--no-weights"}).json()["files"][0];
+    const auto file =
+        runCli({"check", path, "--format", "json", "--no-weights"}).json()["files"][0];
     INFO(path);
     if (file["format"] != "pir") CHECK(file["blocks"].size() == golden["frees"].size());
     for (std::size_t block = 0; block < golden["frees"].size(); ++block) {
@@ -36,7 +39,8 @@ TEST_CASE("frees equal Paddle's in every golden file", "[shared][golden]") {
   }
 }
 
-TEST_CASE("every published program is listed whole, and every wrong file is named", "[shared][corpus]") {
+TEST_CASE("every published program is listed whole, and every wrong file is named",
+          "[shared][corpus]") {
   if (!sharedIsPresent()) return;
   constexpr std::size_t kOpsColumn = 10;
   const std::map<std::string, std::string> kindByPrefix{{"bad-lfs", "git-lfs-pointer"},

@@ -1,7 +1,7 @@
 // testdata/<rule>/ holds programs named error-*, warning-* and note-*, on which the rule must give
 // that severity, and near misses named ok-*, on which it must be silent and nothing may give an
-// error. In a file, "# at: block 0, op 3" is the place to expect and "# flags: ..." goes to `check`,
-// with {} standing for the fixture's folder.
+// error. In a file, "# at: block 0, op 3" is the place to expect and "# flags: ..." goes to
+// `check`, with {} standing for the fixture's folder.
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
@@ -73,7 +73,8 @@ TEST_CASE("each rule fires once on its fixtures and is silent on its near misses
       for (const auto& entry : std::filesystem::directory_iterator(folder)) {
         const std::string name = fromPath(entry.path().filename());
         const std::string expected = name.substr(0, name.find('-'));
-        if (!isOneOf(expected, {"error", "warning", "note", "ok"}) || name.ends_with(".pdiparams")) continue;
+        if (!isOneOf(expected, {"error", "warning", "note", "ok"}) || name.ends_with(".pdiparams"))
+          continue;
         checkFixture(*rule, entry.path(), expected);
         seen.push_back(expected);
       }

@@ -1,9 +1,9 @@
 #include <nlohmann/json.hpp>
 
+#include "rules/registry.h"
 #include "testing/catch.h"
 #include "testing/paths.h"
 #include "testing/run_cli.h"
-#include "rules/registry.h"
 
 namespace proglint::testing {
 namespace {
@@ -19,16 +19,19 @@ struct SeededCase {
 
   [[nodiscard]] bool matches(const nlohmann::json& found) const {
     const auto agrees = [](const std::string& wanted, const nlohmann::json& value) {
-      return wanted == "-" || wanted == (value.is_string() ? value.get<std::string>() : value.dump());
+      return wanted == "-" ||
+             wanted == (value.is_string() ? value.get<std::string>() : value.dump());
     };
-    return found["rule"] == rule && found["severity"] == severity && agrees(block, found["block"]) &&
-           agrees(op, found["op"]) && agrees(variable, found["variable"]);
+    return found["rule"] == rule && found["severity"] == severity &&
+           agrees(block, found["block"]) && agrees(op, found["op"]) &&
+           agrees(variable, found["variable"]);
   }
 
   std::string path, rule, severity, block, op, variable;
 };
 
-TEST_CASE("every seeded fault is found at its place, and no valid case gets an error", "[shared][cases]") {
+TEST_CASE("every seeded fault is found at its place, and no valid case gets an error",
+          "[shared][cases]") {
   if (!sharedIsPresent()) return;
   for (const auto& row : sharedTable("cases/CASES.tsv")) {
     const SeededCase seeded(row);

@@ -38,18 +38,21 @@ std::string variablesText(const Words& words) {
   const bool isParameter = contains(words, "parameter");
   std::string text;
   for (const std::string_view name : items(words.at(0))) {
-    text += fmt::format("  vars {{ name: \"{}\" type {{ {} }}{}{}{} }}\n", name, typeText(words.at(1)),
-                        isParameter || contains(words, "persistable") ? " persistable: true" : "",
-                        contains(words, "checked") ? " need_check_feed: true" : "",
-                        isParameter ? " is_parameter: true" : "");
+    text +=
+        fmt::format("  vars {{ name: \"{}\" type {{ {} }}{}{}{} }}\n", name, typeText(words.at(1)),
+                    isParameter || contains(words, "persistable") ? " persistable: true" : "",
+                    contains(words, "checked") ? " need_check_feed: true" : "",
+                    isParameter ? " is_parameter: true" : "");
   }
   return text;
 }
 
 std::string attributeText(std::string_view word) {
   /// By Literal.
-  constexpr std::array kSingles{"INT i", "LONG l", "FLOAT f", "BOOLEAN b", "STRING s", "BLOCK block_idx"};
-  constexpr std::array kLists{"INTS ints", "LONGS longs", "FLOATS floats", "BOOLEANS bools", "STRINGS strings", "BLOCKS blocks_idx"};
+  constexpr std::array kSingles{"INT i",     "LONG l",   "FLOAT f",
+                                "BOOLEAN b", "STRING s", "BLOCK block_idx"};
+  constexpr std::array kLists{"INTS ints",      "LONGS longs",     "FLOATS floats",
+                              "BOOLEANS bools", "STRINGS strings", "BLOCKS blocks_idx"};
   const auto [name, value] = cut(word, '=');
   const bool isList = value.starts_with('[');
   std::size_t kind = 0;
@@ -64,13 +67,16 @@ std::string attributeText(std::string_view word) {
                      fmt::join(values, ", "), isList ? "]" : "");
 }
 
-std::string opText(std::string_view type, const Words& inputs, const Words& outputs, const Words& attributes) {
+std::string opText(std::string_view type, const Words& inputs, const Words& outputs,
+                   const Words& attributes) {
   std::string text = fmt::format("  ops {{\n    type: \"{}\"\n", type);
-  for (const auto& [field, slots] : {std::pair("inputs", &inputs), std::pair("outputs", &outputs)}) {
+  for (const auto& [field, slots] :
+       {std::pair("inputs", &inputs), std::pair("outputs", &outputs)}) {
     for (const std::string_view slot : *slots) {
       const auto [name, arguments] = cut(slot, '=');
       text += fmt::format("    {} {{ parameter: \"{}\"", field, name);
-      for (const std::string_view var : items(arguments)) text += fmt::format(" arguments: \"{}\"", var);
+      for (const std::string_view var : items(arguments))
+        text += fmt::format(" arguments: \"{}\"", var);
       text += " }\n";
     }
   }
@@ -81,8 +87,8 @@ std::string opText(std::string_view type, const Words& inputs, const Words& outp
 std::string portText(const Statement& statement, std::string& variables) {
   const bool isFeed = statement.head == "feed";
   const std::string holder =
-      fmt::format("  vars {{ name: \"{}\" type {{ type: {} }} persistable: true }}\n", statement.head,
-                  isFeed ? "FEED_MINIBATCH" : "FETCH_LIST");
+      fmt::format("  vars {{ name: \"{}\" type {{ type: {} }} persistable: true }}\n",
+                  statement.head, isFeed ? "FEED_MINIBATCH" : "FETCH_LIST");
   if (!hasSubstring(variables, holder)) variables += holder;
   const std::string_view var = statement.before.at(0);
   return opText(statement.head, {fmt::format("X={}", isFeed ? "feed" : var)},
@@ -106,7 +112,8 @@ std::string sketch(std::string_view notation) {
       text += fmt::format("{}\n", statement.line);
     } else if (statement.head == "block") {
       blocks.push_back({fmt::format("  parent_idx: {}\n", words.at(0))});
-      if (words.size() > 1) blocks.back().links += fmt::format("  forward_block_idx: {}\n", words[1]);
+      if (words.size() > 1)
+        blocks.back().links += fmt::format("  forward_block_idx: {}\n", words[1]);
     } else if (statement.head == "var") {
       blocks.back().variables += variablesText(words);
     } else if (isOneOf(statement.head, {"feed", "fetch"}) && statement.after.empty()) {

@@ -25,8 +25,8 @@ std::string tagged(std::string_view tag, std::string_view data) {
 
 std::string pirTensor(std::string_view type, bool isArray = false) {
   static const std::map<std::string_view, std::string_view> kTags{
-      {"bool", "bool"},   {"int8", "i8"},     {"uint8", "ui8"},   {"int32", "i32"},
-      {"int64", "i64"},   {"float16", "f16"}, {"float32", "f32"}, {"float64", "f64"}};
+      {"bool", "bool"}, {"int8", "i8"},     {"uint8", "ui8"},   {"int32", "i32"},
+      {"int64", "i64"}, {"float16", "f16"}, {"float32", "f32"}, {"float64", "f64"}};
   const std::size_t bracket = type.find('[');
   return tagged(isArray ? "1.t_dense_tensor_array" : "0.t_dtensor",
                 fmt::format(R"([{{"#":"0.t_{}"}},{},"NCHW"{}])", kTags.at(type.substr(0, bracket)),
@@ -38,7 +38,8 @@ std::string pirType(std::string_view type) {
   if (kind == "null") return R"({"#":"NULL"})";
   if (kind == "array") return pirTensor(rest, true);
   if (kind != "vec") return pirTensor(type);
-  return tagged("0.t_vec", jsonList(split(rest, '+'), [](auto member) { return pirTensor(member); }));
+  return tagged("0.t_vec",
+                jsonList(split(rest, '+'), [](auto member) { return pirTensor(member); }));
 }
 
 std::string pirValue(std::string_view word, char key) {
@@ -65,7 +66,8 @@ std::string pirAttribute(std::string_view word) {
   } else if (kind == "place") {
     data = tagged("1.a_place", R"([0,0,""])");
   } else {
-    data = value.starts_with('[') ? tagged("0.a_array", jsonList(items(value), pirLiteral)) : pirLiteral(value);
+    data = value.starts_with('[') ? tagged("0.a_array", jsonList(items(value), pirLiteral))
+                                  : pirLiteral(value);
   }
   return fmt::format(R"({{"AT":{},"N":"{}"}})", data, name);
 }
@@ -76,7 +78,8 @@ std::string pirOp(const Statement& statement) {
     return fmt::format(R"({{"#":"p","A":[0,1,1,"{}"],"DA":[],"O":{},"OA":[1,0,1],"QA":[])",
                        statement.attributes.at(0), pirValue(statement.after.at(0), '%'));
   }
-  static const std::map<std::string_view, int> kDialectIds{{"builtin", 0}, {"cf", 2}, {"custom_op", 3}};
+  static const std::map<std::string_view, int> kDialectIds{
+      {"builtin", 0}, {"cf", 2}, {"custom_op", 3}};
   const auto [dialect, name] = cut(statement.head, '.');
   Words attributes = statement.attributes;
   const bool persistable = std::erase(attributes, "persistable") > 0 || dialect == "fetch";
