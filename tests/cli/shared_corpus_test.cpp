@@ -10,10 +10,20 @@
 namespace proglint::testing {
 namespace {
 
+constexpr std::size_t kOpsColumn = 10;
+
+/// The manifest without the weights files.
+std::vector<std::vector<std::string>> corpusRows() {
+  auto rows = sharedTable("corpus/MANIFEST.tsv");
+  std::erase_if(
+      rows, [](const auto& row) { return row[kOpsColumn].empty() && !row[0].starts_with("bad-"); });
+  return rows;
+}
+
 /// The program of every folder of the corpus and the cases, by the folder's name.
 std::map<std::string, std::string> sharedPrograms() {
   std::map<std::string, std::string> programs;
-  for (const auto& row : sharedTable("corpus/MANIFEST.tsv"))
+  for (const auto& row : corpusRows())
     programs[row[0]] = sharedPath("corpus/" + row[0] + "/" + row[1]);
   for (const auto& row : sharedTable("cases/CASES.tsv"))
     programs[row[0]] = sharedPath("cases/" + row[0] + "/" + row[1]);
@@ -42,12 +52,11 @@ TEST_CASE("frees equal Paddle's in every golden file", "[shared][golden]") {
 TEST_CASE("every published program is listed whole, and every wrong file is named",
           "[shared][corpus]") {
   if (!sharedIsPresent()) return;
-  constexpr std::size_t kOpsColumn = 10;
   const std::map<std::string, std::string> kindByPrefix{{"bad-lfs", "git-lfs-pointer"},
                                                         {"bad-lit", "paddle-lite"},
                                                         {"bad-pic", "pickle"},
                                                         {"bad-ten", "tensorflow"}};
-  for (const auto& row : sharedTable("corpus/MANIFEST.tsv")) {
+  for (const auto& row : corpusRows()) {
     const std::string path = sharedPath("corpus/" + row[0] + "/" + row[1]);
     const auto file = runCli({"check", path, "--format", "json"}).json()["files"][0];
     INFO(path);
