@@ -19,7 +19,7 @@ struct SlotSchema {
   /// Holds any number of variables; in PIR, one value of vector type.
   bool list = false;
   /// The op takes only the shape. For the slots where that depends on the op's attributes or
-  /// other slots, see analysis/buffer_use.h.
+  /// other slots, see ops/conditional_buffers.h.
   bool noNeedBuffer = false;
   /// The kernel is given this input, as a tensor or in place of an attribute, unless a rival wins.
   bool received = true;

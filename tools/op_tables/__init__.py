@@ -1,0 +1,1 @@
+"""Generates lib/ops/tables from Paddle's wheels. See docs/op-tables.md."""

@@ -1,0 +1,88 @@
+"""The ProgramDesc ops of the wheel that this interpreter has."""
+
+from typing import Any
+
+from paddle.base import core
+from paddle.base.proto import framework_pb2
+
+from tools.op_tables import known_facts
+from tools.op_tables.gradients import add_gradient_slots
+from tools.op_tables.rows import Attribute, Row, Slot, slot_named
+from tools.op_tables.signatures import in_place_pairs, rivalries, signatures_of
+
+# By the numbers of framework.proto.
+ATTRIBUTE_TYPES = (
+    *("int", "float", "string", "ints", "floats", "strings", "bool", "bools", "block", "long"),
+    *("blocks", "longs", "float64s", "var", "vars", "float64", "scalar", "scalars"),
+)
+SHARED_ATTRIBUTES = {
+    *("op_role", "op_role_var", "op_namescope", "op_callstack", "op_device", "with_quant_attr")
+}
+FUNCTION_KERNELS = set(core._get_registered_phi_kernels("function"))
+OLD_KERNELS = set(core._get_registered_phi_kernels("structure")) | {
+    name
+    for name, kernels in core._get_all_register_op_kernels("fluid").items()
+    if any("library_type[PLAIN]" in kernel for kernel in kernels)
+}
+
+
+def declared_row(proto: Any) -> Row:
+    def slot(entry: Any) -> Slot:
+        optional = entry.dispensable or entry.intermediate or entry.extra
+        return Slot(entry.name, optional, entry.duplicable)
+
+    defaults = core.get_op_attrs_default_value(proto.type.encode())
+    attributes = [
+        Attribute(a.name, ATTRIBUTE_TYPES[a.type], a.name not in defaults, a.support_tensor)
+        for a in proto.attrs
+        if a.name not in SHARED_ATTRIBUTES
+    ]
+    inputs, outputs = list(map(slot, proto.inputs)), list(map(slot, proto.outputs))
+    return Row(proto.type, "unknown", inputs=inputs, outputs=outputs, attributes=attributes)
+
+
+def add_kernel_inputs(row: Row, declared: bool) -> None:
+    found = [each for each in signatures_of(row.type) if each.kernel in FUNCTION_KERNELS]
+    if row.type in OLD_KERNELS:
+        if declared:
+            row.kernel = "declared"
+    elif found:
+        row.kernel = "signature"
+        for each in found:
+            for name in each.tensors + [name for name in each.slots if each.receives(name)]:
+                slot_named(row.inputs, name)
+        for slot in row.inputs:
+            slot.received = any(each.receives(slot.name) for each in found)
+        row.rivalries = rivalries(found, [slot.name for slot in row.inputs])
+    else:
+        # With no kernel, an op walks its lists itself, and an empty one is harmless.
+        for slot in row.inputs + row.outputs:
+            slot.optional |= slot.is_list
+    row.rivalries = sorted({*row.rivalries, *known_facts.kernel_rivalries(row)})
+
+
+def add_no_need_buffer(row: Row) -> None:
+    """Paddle's answer can depend on attributes, which throws here, or on the filled outputs."""
+    if row.type in known_facts.CONDITIONAL_BUFFERS:
+        return
+    outputs = {slot.name: ["variable"] for slot in row.outputs}
+    names = core.infer_no_need_buffer_slots(row.type, {}, outputs, {})
+    if names != core.infer_no_need_buffer_slots(row.type, {}, {}, {}):
+        raise RuntimeError(f"the no-need-buffer slots of {row.type} depend on its outputs")
+    for name in sorted(names):
+        slot_named(row.inputs, name).no_need_buffer = True
+
+
+def legacy_rows() -> dict[str, Row]:
+    core.init_default_kernel_signatures()
+    protos = map(framework_pb2.OpProto.FromString, core.get_all_op_protos())
+    forward = {proto.type: declared_row(proto) for proto in protos}
+    gradients = {name: Row(name) for name in core.get_all_op_names() if name not in forward}
+    for name in sorted(forward):
+        add_gradient_slots(forward[name], gradients)
+    rows = forward | gradients
+    for row in rows.values():
+        add_no_need_buffer(row)
+        add_kernel_inputs(row, declared=row.type in forward)
+        row.in_place = in_place_pairs(row.type)
+    return rows

@@ -1,0 +1,56 @@
+"""The PIR ops of the wheel that this interpreter has."""
+
+import ctypes
+
+import paddle
+
+from tools.op_tables.native import load_probe
+from tools.op_tables.rows import Attribute, Row, Slot
+
+ATTRIBUTE_TYPES = {
+    "Bool": "bool",
+    "Int32": "int",
+    "Int64": "long",
+    "Float": "float",
+    "Double": "float64",
+    "Str": "string",
+    "Scalar": "scalar",
+    "IntArray": "int_array",
+    "DataType": "dtype",
+    "Place": "place",
+}
+
+
+def attribute_type(declared: str) -> str:
+    """`pir::ArrayAttribute<pir::Int32Attribute>` is `ints`."""
+    element = declared.rpartition("::")[2].rstrip(">").removesuffix("Attribute")
+    if element not in ATTRIBUTE_TYPES:
+        return "unknown"
+    return ATTRIBUTE_TYPES[element] + "s" * declared.startswith("pir::ArrayAttribute<")
+
+
+def add_fact(row: Row, fact: list[str]) -> None:
+    match fact:
+        case ["described"]:
+            row.kernel = "unknown"
+        case ["input", name, kind, optional, shape_only]:
+            row.inputs.append(Slot(name, optional == "1", "VectorType" in kind, shape_only == "1"))
+        case ["output", name, kind, optional]:
+            row.outputs.append(Slot(name, optional == "1", "VectorType" in kind))
+        case ["attribute", name, kind, _]:
+            row.attributes.append(Attribute(name, attribute_type(kind)))
+        case ["in-place", source, result]:
+            row.in_place.append((source, result))
+        case ["view", source, result]:
+            row.views.append((source, result))
+
+
+def pir_rows() -> dict[str, Row]:
+    paddle.pir.Program()  # Registers the dialects.
+    probe = load_probe("pir_probe.cc")
+    probe.declarations.restype = ctypes.c_char_p
+    rows: dict[str, Row] = {}
+    for line in probe.declarations().decode().splitlines():
+        name, *fact = line.split("\t")[:-1]
+        add_fact(rows.setdefault(name, Row(name)), fact)
+    return rows

@@ -1,0 +1,28 @@
+// Loaded into Paddle by the table generator: what each PIR op declares, one fact a line.
+#include <sstream>
+#include <string>
+
+#include "paddle/fluid/pir/dialect/operator/interface/op_yaml_info.h"
+#include "paddle/pir/include/core/ir_context.h"
+
+extern "C" const char* declarations() {
+  std::ostringstream out;
+  const auto line = [&out](const auto&... fields) { ((out << fields << '\t'), ...) << '\n'; };
+  for (const auto& [op, info] : pir::IrContext::Instance()->registered_op_info_map()) {
+    line(op, "op");
+    const auto* yaml = info.GetInterfaceImpl<paddle::dialect::OpYamlInfoInterface>();
+    if (yaml == nullptr) continue;
+    line(op, "described");
+    const auto [inputs, attributes, outputs, runtime, legacyName] = yaml->get_op_info_(op);
+    for (const auto& i : inputs)
+      line(op, "input", i.name, i.type_name, i.optional, i.no_need_buffer);
+    for (const auto& o : outputs)
+      line(op, "output", o.name, o.type_name, o.optional || o.intermediate);
+    for (const auto& a : attributes) line(op, "attribute", a.name, a.type_name, a.data_type);
+    for (const auto& [output, input] : runtime.inplace) line(op, "in-place", input, output);
+    for (const auto& [output, input] : runtime.view) line(op, "view", input, output);
+  }
+  static std::string text;
+  text = out.str();
+  return text.c_str();
+}
