@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 if __name__ == "__main__":
-    # Importing either module needs a compiler run or a release that the other does not.
+    # Importing legacy_ops compiles its probe, so only the family that was asked for is imported.
     if sys.argv[1] == "pir":
         from tools.op_tables.pir_ops import pir_rows as rows
     else:

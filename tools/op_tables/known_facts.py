@@ -11,6 +11,22 @@ KERNEL_RIVALRIES = {
 # Their no-need-buffer slots vary from op to op: see lib/ops/conditional_buffers.cpp.
 CONDITIONAL_BUFFERS = {"affine_channel_grad", "sequence_conv_grad"}
 
+# Paddle 3's GPU builds keep these, though they have no PIR form.
+GPU_OPS_WITHOUT_PIR = {"c_gen_nccl_id", "gen_nccl_id"}
+
+# The patches that Paddle 3.3 applies to older PIR files add these attributes.
+PATCHED_ATTRIBUTES = {
+    "pd_op.repeat_interleave": {"output_size"},
+    "pd_op.repeat_interleave_with_tensor_index": {"output_size"},
+    "pd_op.moe_permute": {"using_ue8m0_scale", "return_expert_indices", "override_buffer_size"},
+    "pd_op.moe_unpermute": {"using_ue8m0_scale", "using_weighted_combine"},
+}
+
+
+def needs_attribute(pir_type: str, name: str) -> bool:
+    runs_kernel = pir_type not in ("pd_op.data", "pd_op.feed")
+    return runs_kernel and name not in PATCHED_ATTRIBUTES.get(pir_type, ())
+
 
 def kernel_rivalries(row: Row) -> list[tuple[str, str]]:
     pairs = KERNEL_RIVALRIES.get(row.type, [])

@@ -79,10 +79,6 @@ std::string answer;
 
 }  // namespace
 
-extern "C" bool has_mapping(const char* type) {
-  return phi::OpUtilsMap::Instance().GetArgumentMappingFn(type) != nullptr;
-}
-
 // The kernel, its tensors and its attributes, with tabs between; null if the op gives none.
 extern "C" const char* signature(const char* type, Ask ask) try {
   const auto* mapping = phi::OpUtilsMap::Instance().GetArgumentMappingFn(type);

@@ -19,6 +19,7 @@ extern "C" const char* declarations() {
     for (const auto& o : outputs)
       line(op, "output", o.name, o.type_name, o.optional || o.intermediate);
     for (const auto& a : attributes) line(op, "attribute", a.name, a.type_name, a.data_type);
+    for (const auto& name : runtime.kernel_param) line(op, "kernel-argument", name);
     for (const auto& [output, input] : runtime.inplace) line(op, "in-place", input, output);
     for (const auto& [output, input] : runtime.view) line(op, "view", input, output);
   }

@@ -11,7 +11,7 @@ from tools.op_tables.native import load_probe
 
 PROBE = load_probe("legacy_probe.cc")
 PROBE.signature.restype = PROBE.in_place.restype = ctypes.c_char_p
-PROBE.has_mapping.restype = PROBE.has_inference.restype = ctypes.c_bool
+PROBE.has_inference.restype = ctypes.c_bool
 ASK = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_char_p, ctypes.c_char_p)
 ATTRIBUTE_VALUES = 12  # As many as Interview::Attr has; one of the wrong type ends the attempt.
 
@@ -65,10 +65,6 @@ def rivalries(signatures: list[Signature], slots: list[str]) -> list[tuple[str, 
             if can_be and loser != winner and beside and not any(s.receives(loser) for s in beside):
                 pairs.append((winner, loser))
     return pairs
-
-
-def has_mapping(op_type: str) -> bool:
-    return bool(PROBE.has_mapping(op_type.encode()))
 
 
 @cache
