@@ -1,5 +1,7 @@
 #include "analysis/eager_deletion.h"
 #include "cli/common_options.h"
+#include "cli/rule_flags.h"
+#include "config/policy.h"
 #include "report/json_report.h"
 #include "report/listing.h"
 #include "report/text_report.h"
@@ -14,6 +16,7 @@ class Check : public Command {
     std::vector<Option> all{pathsOption(paths_)};
     output_.addTo(all, {"text", "concise", "json"});
     all.push_back({"--no-listing", "", "Leave the ops out of text and JSON", &noListing_});
+    rules_.addTo(all);
     analysis_.addRelease(all);
     analysis_.addEagerDeletion(all);
     analysis_.addWeights(all);
@@ -22,10 +25,12 @@ class Check : public Command {
 
   int run(Console& console) override {
     const Style style = output_.style(console);
+    rules_.layer().applyTo(settings_);
     Batch batch =
         examineFiles(paths_, analysis_.get(), console,
                      [&](Facts& facts, FileReport& report) { examine(facts, report, style); });
-    const Totals totals = addUp(batch.files, Severity::Error);
+    for (FileReport& file : batch.files) applyPolicy(settings_, file.skipped, file.diagnostics);
+    const Totals totals = addUp(batch.files, settings_.failOn);
     if (batch.files.empty()) return batch.exitCode(totals);
     if (output_.isJson()) {
       for (FileReport& file : batch.files) {
@@ -43,7 +48,7 @@ class Check : public Command {
 
  private:
   void examine(Facts& facts, FileReport& report, const Style& style) const {
-    auto [diagnostics, skipped] = runRules(facts, RuleSettings());
+    auto [diagnostics, skipped] = runRules(facts, settings_.rules);
     report.diagnostics = std::move(diagnostics);
     report.skipped = std::move(skipped);
     report.variablesFreed = facts.get<EagerDeletion>().freeCount();
@@ -58,6 +63,8 @@ class Check : public Command {
   std::vector<std::string> paths_;
   OutputFlags output_;
   AnalysisFlags analysis_;
+  RuleFlags rules_;
+  Settings settings_;
   bool noListing_ = false;
 };
 

@@ -1,0 +1,50 @@
+#include "cli/rule_flags.h"
+
+#include "support/text.h"
+
+namespace proglint {
+namespace {
+
+std::vector<RuleSelector> selectorsInLists(const std::vector<std::string>& lists) {
+  std::vector<RuleSelector> selectors;
+  for (const std::string& list : lists) {
+    for (std::string_view name : split(list, ',')) {
+      while (name.starts_with(' ')) name.remove_prefix(1);
+      selectors.emplace_back(name);
+    }
+  }
+  return selectors;
+}
+
+}  // namespace
+
+void RuleFlags::addTo(std::vector<Option>& options) {
+  options.insert(
+      options.end(),
+      {
+          {"--select", "RULES", "Run only these rules or groups (a,b,...)", &select_},
+          {"--extend-select", "RULES", "Run these although the config does not", &extendSelect_},
+          {"--ignore", "RULES", "Do not run these rules or groups", &ignore_},
+          {"--require", "RULES", "Fail if one of these has to be skipped", &require_},
+          {"--fail-on",
+           "",
+           "Lowest severity that fails (default: error)",
+           &failOn_,
+           {"error", "warning", "note"}},
+          {"--target", "NAME@VERSION[:DEVICE]", "Check against a runtime or converter", &targets_},
+          {"--interface", "FILE", "Keep the interface of this export or summary", &interface_},
+      });
+}
+
+SettingsLayer RuleFlags::layer() const {
+  SettingsLayer given{.extendSelect = selectorsInLists(extendSelect_),
+                      .ignore = selectorsInLists(ignore_),
+                      .failOn = severityNamed(failOn_)};
+  if (!select_.empty()) given.select = selectorsInLists(select_);
+  if (!require_.empty()) given.require = selectorsInLists(require_);
+  if (!targets_.empty()) given.targets = targets_;
+  if (!interface_.empty()) given.interfaceFile = interface_;
+  return given;
+}
+
+}  // namespace proglint

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "config/settings.h"
+
+namespace proglint {
+
+/// Adds a finding for required checks that were skipped, drops the findings of rules that are off,
+/// and gives the rest the user's severities.
+void applyPolicy(const Settings& settings, std::span<const SkippedRule> skipped,
+                 std::vector<Diagnostic>& diagnostics);
+
+}  // namespace proglint
