@@ -25,7 +25,10 @@ bool isAllowListed(std::string_view type) {
 std::optional<UnusedInput> judgeSlot(const Op& op, const OpSchema& schema, const Slot& slot) {
   const SlotSchema* declared = schema.input(slot.name);
   if (declared == nullptr || !declared->received) {
-    return UnusedInput{op.id, &slot, {}, declared != nullptr};
+    // The executor ignores a convolution's Bias, but the predictor's default passes add it.
+    const bool othersMayRead = (declared != nullptr && !op.type.ends_with("_grad")) ||
+                               isOneOf(slot.name, {"Bias", "ResidualData"});
+    return UnusedInput{op.id, &slot, {}, !othersMayRead};
   }
   for (const SlotRivalry& rivalry : schema.rivalries) {
     if (rivalry.loser == slot.name && op.firstInput(rivalry.winner)) {

@@ -12,8 +12,8 @@ struct UnusedInput {
   const Slot* slot = nullptr;
   /// The slot that the kernel reads in its place; empty if it never takes this one.
   std::string_view rival;
-  /// The op declares the slot, so another runtime may read it.
-  bool declared = false;
+  /// No runtime reads it, so that it can go without changing a result.
+  bool removable = false;
 };
 
 /// The filled input slots of a ProgramDesc that no kernel reads, less Paddle's own exceptions.

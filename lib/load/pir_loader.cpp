@@ -65,9 +65,11 @@ class PirLoader {
   Arena& arena() { return builder_.arena(); }
 
  private:
-  /// An op whose results are declared. Its operands wait until all values are.
+  /// An op that waits for the ops of the blocks before its own.
   struct PendingOp {
     const JsonNode* node = nullptr;
+    /// None where the number had no definition yet.
+    std::span<const VarId> operands;
     VarId firstResult;
     std::span<const BlockId> subBlocks;
   };
@@ -110,6 +112,18 @@ class PirLoader {
     return first;
   }
 
+  /// Paddle reads in one pass, so a number that is defined twice means its latest value.
+  std::span<const VarId> definedOperands(const JsonNode& op) {
+    const auto numbers = op["I"].elements();
+    const std::span<VarId> operands = arena().make<VarId>(numbers.size());
+    for (std::size_t i = 0; i < numbers.size(); ++i) {
+      const std::int64_t number = numbers[i]["%"].integer();
+      const auto found = values_.find(number);
+      if (number != 0 && found != values_.end()) operands[i] = found->second;
+    }
+    return operands;
+  }
+
   // NOLINTNEXTLINE(misc-no-recursion): the depth is checked.
   BlockId declareBlock(const JsonNode& node, BlockId parent, std::size_t depth) {
     checkLimit(depth, kMaxNesting, "blocks nested in one another");
@@ -128,6 +142,7 @@ class PirLoader {
     program().blocks[id.index()].arguments = arena().copy(arguments);
     for (const JsonNode& op : node["ops"].elements()) {
       checkLimit(++opCount_, kMaxOps, "ops");
+      const auto operands = definedOperands(op);
       const VarId firstResult = declareResults(id, op);
       std::vector<BlockId> subBlocks;
       for (const JsonNode& region : op["regions"].elements()) {
@@ -135,7 +150,7 @@ class PirLoader {
           subBlocks.push_back(declareBlock(block, id, depth + 1));
         }
       }
-      blockOps_[id.index()].push_back({&op, firstResult, arena().copy(subBlocks)});
+      blockOps_[id.index()].push_back({&op, operands, firstResult, arena().copy(subBlocks)});
     }
     return id;
   }
@@ -163,7 +178,7 @@ class PirLoader {
     return positions_[position];
   }
 
-  VarId operand(std::int64_t number) {
+  VarId laterOrUndefined(std::int64_t number) {
     if (number == 0) return {};
     const auto [entry, isNew] = values_.try_emplace(number);
     if (isNew) entry->second = builder_.undeclared(valueName(number));
@@ -174,7 +189,8 @@ class PirLoader {
     using Declared = std::span<const SlotSchema>;
     std::size_t position = 0;
     for (const JsonNode& value : (*pending.node)["I"].elements()) {
-      slots_.add(operand(value["%"].integer()));
+      const VarId defined = pending.operands[position];
+      slots_.add(defined ? defined : laterOrUndefined(value["%"].integer()));
       slots_.endSlot(slotName(schema ? schema->inputs : Declared(), position++));
     }
     slots_.store(arena(), op.inputs, op.reads);

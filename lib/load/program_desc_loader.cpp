@@ -152,8 +152,14 @@ class DescLoader {
 
   VarId resolve(BlockId block, std::string_view name) {
     if (name == kEmptyVarName) return {};
-    const VarId found = program().find(block, name);
-    return found ? found : builder_.undeclared(name);
+    // The executor nests scopes by the ops that run the blocks, whatever their parents are.
+    for (std::size_t depth = 0; depth < kMaxNesting; ++depth) {
+      if (const VarId found = program().find(block, name)) return found;
+      const OpId owner = program()[block].owner;
+      if (!owner || program()[owner].block == program()[block].parent) break;
+      block = program()[owner].block;
+    }
+    return builder_.undeclared(name);
   }
 
   void loadSlot(BlockId block, std::string_view message, SlotCollector& slots) {

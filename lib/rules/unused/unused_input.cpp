@@ -42,12 +42,6 @@ std::string describeCost(RuleContext& context, const UnusedInput& unused, SlotSi
              : fmt::format("{} {} no effect on the result.", what, one ? "has" : "have");
 }
 
-/// The executor ignores a convolution's Bias, but the predictor's default passes add it.
-bool someRuntimeReads(const Op& op, const UnusedInput& unused) {
-  return (unused.declared && unused.rival.empty() && !op.type.ends_with("_grad")) ||
-         unused.slot->name == "Bias" || unused.slot->name == "ResidualData";
-}
-
 void check(RuleContext& context) {
   if (context.program.isPir()) {
     return context.skip("PIR operands are positional, and every one reaches the kernel");
@@ -56,7 +50,6 @@ void check(RuleContext& context) {
     const Op& op = context.program[unused.op];
     if (context.hasErrorAt(op)) continue;
     const SlotSize size = sizeOf(context.program, *unused.slot);
-    const bool removable = !someRuntimeReads(op, unused);
     Finding finding =
         unused.rival.empty()
             ? context.report("{} never reads its input {}", op.type, unused.slot->name)
@@ -65,11 +58,11 @@ void check(RuleContext& context) {
     finding.at(op)
         .about(unused.slot->vars.front())
         .detail(describeCost(context, unused, size))
-        .help(removable
+        .help(unused.removable
                   ? "remove the input from the op; `proglint fix` does it"
                   : "other runtimes may read it, so their results can differ; if it is meant, "
                     "apply it with an op of its own")
-        .fixable(removable)
+        .fixable(unused.removable)
         .data("slot", unused.slot->name)
         .data("bytes", size.exact ? std::optional(size.bytes) : std::nullopt)
         .data("min_bytes", size.bytes);
