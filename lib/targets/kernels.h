@@ -1,0 +1,15 @@
+#pragma once
+
+#include "targets/obstacle.h"
+#include "targets/target.h"
+
+namespace proglint {
+
+/// Whether the profile has the kernel table of the target's device.
+bool knowsKernels(const Target& target);
+
+/// The ops that have no kernel for their data type on the target's device. A GPU falls back on the
+/// CPU's kernels.
+Obstacles kernelObstacles(const Target& target, const Program& program);
+
+}  // namespace proglint

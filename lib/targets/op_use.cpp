@@ -1,0 +1,83 @@
+#include "targets/op_use.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "support/contains.h"
+#include "targets/profile.h"
+
+namespace proglint {
+namespace {
+
+bool holdsNothing(const Attribute& attribute) {
+  return attribute.integers().empty() && attribute.reals().empty() && attribute.texts().empty();
+}
+
+bool holdsValue(const Attribute& attribute, std::string_view spelled) {
+  if (spelled.empty()) return holdsNothing(attribute);
+  if (const auto text = attribute.text()) return *text == spelled;
+  const auto number = takeNumber(spelled);
+  return number && attribute.integer() == *number;
+}
+
+/// Pooling to one element is global pooling, which needs no size.
+bool poolsDynamicInput(const Program& program, const Op& op) {
+  if (!op.flag("adaptive") || op.flag("global_pooling") || op.writes.empty()) return false;
+  const auto spatial = [&](VarId var) {
+    const auto dims = program[var].type.dims;
+    return dims.subspan(std::min<std::size_t>(2, dims.size()));
+  };
+  const bool pir = program.isPir();
+  const auto size = pir ? spatial(op.writes.front()) : op.integers("ksize");
+  return std::ranges::any_of(size, [](std::int64_t extent) { return extent > 1; }) &&
+         std::ranges::any_of(spatial(op.firstInput(pir ? "x" : "X")),
+                             [](std::int64_t extent) { return extent < 0; });
+}
+
+}  // namespace
+
+OpUse::OpUse(std::string_view word) {
+  const std::size_t mark = word.find_first_of("=:");
+  if (word.starts_with('-')) {
+    attribute_ = word.substr(1);
+  } else if (mark == std::string_view::npos) {
+    kind_ = word == "in-place" ? Kind::InPlace : Kind::Dynamic;
+  } else {
+    kind_ = word[mark] == '=' ? Kind::Value : Kind::Type;
+    attribute_ = word.substr(0, mark);
+    value_ = word.substr(mark + 1);
+    if (kind_ == Kind::Type) type_ = attributeTypeNamed(value_);
+  }
+}
+
+bool OpUse::describes(const Program& program, const Op& op) const {
+  if (kind_ == Kind::Dynamic) return poolsDynamicInput(program, op);
+  if (kind_ == Kind::InPlace) {
+    const VarId input = op.firstInput("X");
+    return input && contains(op.writes, input);
+  }
+  const Attribute* attribute = op.attribute(attribute_);
+  if (attribute == nullptr) return kind_ == Kind::Absent;
+  if (kind_ == Kind::Value) return holdsValue(*attribute, value_);
+  return kind_ == Kind::Type && attribute->type == type_ && !holdsNothing(*attribute);
+}
+
+std::string OpUse::phrase() const {
+  switch (kind_) {
+    case Kind::Absent:
+      return fmt::format("has no attribute `{}`", attribute_);
+    case Kind::Value:
+      return value_.empty() ? fmt::format("has an empty `{}`", attribute_)
+                            : fmt::format("has `{}` set to {}", attribute_, value_);
+    case Kind::Type:
+      return fmt::format("has `{}` of type {}", attribute_, value_);
+    case Kind::InPlace:
+      return "writes over its input";
+    case Kind::Dynamic:
+      break;
+  }
+  return "pools adaptively over an input of no fixed size";
+}
+
+}  // namespace proglint
