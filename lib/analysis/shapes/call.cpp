@@ -1,0 +1,194 @@
+#include "analysis/shapes/call.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "analysis/op_classes.h"
+#include "analysis/shapes/engine.h"
+
+namespace proglint::shapes {
+namespace {
+
+bool equalInEitherCase(std::string_view left, std::string_view right) {
+  return std::ranges::equal(left, right, [](char a, char b) { return (a | ' ') == (b | ' '); });
+}
+
+}  // namespace
+
+Call::Call(Engine& engine, const Op& called)
+    : op(called),
+      program(engine.program),
+      opSet(engine.facts.opSet),
+      name(plainName(called)),
+      engine_(engine) {}
+
+const Slot* Call::slotIn(std::span<const Slot> slots, Key key) const {
+  for (const Slot& slot : slots) {
+    if (pir() ? equalInEitherCase(slot.name, key.pir) : slot.name == key.desc) return &slot;
+  }
+  return nullptr;
+}
+
+bool Call::has(Key slot) const {
+  const Slot* found = slotIn(op.inputs, slot);
+  return found != nullptr && !found->vars.empty() && found->vars.front() &&
+         program[found->vars.front()].type.kind != VarKind::Null;
+}
+
+Tensor Call::read(VarId var) {
+  Tensor tensor = engine_.valueOf(var);
+  tensor.var = var;
+  trusted_ = trusted_ && tensor.trusted;
+  return tensor;
+}
+
+Tensor Call::dense(Tensor tensor) {
+  if (!tensor.ranked || tensor.kind == VarKind::TensorArray) {
+    throw Abandoned{std::max(tensor.rankOrigin.cause(), Cause::Varies)};
+  }
+  return tensor;
+}
+
+Tensor Call::in(Key slot) {
+  if (!has(slot)) throw Abandoned{Cause::Fault};
+  const auto vars = slotIn(op.inputs, slot)->vars;
+  if (vars.size() > 1) throw Abandoned{Cause::Fault};
+  const Tensor tensor = read(vars.front());
+  if (tensor.kind == VarKind::Vector || tensor.kind == VarKind::TensorArray) {
+    if (!pir()) throw Abandoned{};
+    typeConflict(tensor, "takes a tensor as {}, and is given {}", slot.pir, show(tensor));
+  }
+  return dense(tensor);
+}
+
+std::optional<Tensor> Call::optional(Key slot) {
+  return has(slot) ? std::optional(in(slot)) : std::nullopt;
+}
+
+std::span<const Tensor> Call::list(Key slot) {
+  if (!has(slot)) throw Abandoned{Cause::Fault};
+  std::vector<Tensor>& tensors = engine_.scratch;
+  tensors.clear();
+  for (const VarId var : slotIn(op.inputs, slot)->vars) {
+    const Tensor tensor = read(var);
+    if (tensor.kind != VarKind::Vector) tensors.push_back(dense(tensor));
+    for (const Tensor& member : tensor.members()) tensors.push_back(dense(member));
+  }
+  if (tensors.empty()) throw Abandoned{};
+  return tensors;
+}
+
+Tensor Call::tensor(DataType type, const Dims& dims) const {
+  if (dims.size() > kMaxRank) throw Abandoned{};
+  const auto stored = engine_.arena().copy(dims.view());
+  for (Dim& dim : stored) {
+    if (dim.below(0)) throw Abandoned{Cause::Fault};
+    if (!dim.known() && dim.origin().place() == Origin::kNowhere &&
+        dim.origin().cause() == Cause::Overflow) {
+      dim = Dim::unknown(Origin(Cause::Overflow, op.id.index()), &dim - stored.data());
+    }
+  }
+  return {.dataType = type, .ranked = true, .dims = stored};
+}
+
+Tensor Call::like(Tensor tensor) {
+  tensor.values = {};
+  tensor.reals = {};
+  return tensor;
+}
+
+Tensor Call::holding(Tensor tensor, const Dims& values) const {
+  tensor = like(tensor);
+  if (values.size() <= kMaxValues && !isFloatingPoint(tensor.dataType) &&
+      product(tensor.dims).is(static_cast<std::int64_t>(values.size()))) {
+    tensor.values = engine_.arena().copy(values.view());
+  }
+  return tensor;
+}
+
+Tensor Call::holdingReals(Tensor tensor, std::span<const double> reals) const {
+  tensor = like(tensor);
+  if (reals.size() > kMaxValues) return tensor;
+  if (isFloatingPoint(tensor.dataType)) {
+    if (product(tensor.dims).is(static_cast<std::int64_t>(reals.size()))) {
+      tensor.reals = engine_.arena().copy(reals);
+    }
+    return tensor;
+  }
+  Dims values;
+  for (const double real : reals) {
+    if (!(std::abs(real) < 9e18)) return tensor;
+    const bool isBool = tensor.dataType == DataType::Bool;
+    values.add(isBool ? std::int64_t{real != 0} : static_cast<std::int64_t>(real));
+  }
+  return holding(tensor, values);
+}
+
+void Call::write(const VarId& var, Tensor result) {
+  if (rehearsing) return;
+  result.trusted = result.trusted && trusted_;
+  engine_.setResult(op, &var - op.writes.data(), result);
+}
+
+void Call::out(const Tensor& result) {
+  if (rehearsing) rehearsed = result;
+  if (pir()) {
+    if (!op.writes.empty()) write(op.writes.front(), result);
+    return;
+  }
+  for (const Slot& slot : op.outputs) {
+    const bool isMain = slot.name == "Out" || slot.name == "Output" || slot.name == "Y";
+    if (isMain && !slot.vars.empty()) write(slot.vars.front(), result);
+  }
+}
+
+void Call::out(Key slot, const Tensor& result) {
+  const Slot* found = slotIn(op.outputs, slot);
+  if (found != nullptr && !found->vars.empty()) write(found->vars.front(), result);
+}
+
+void Call::outList(Key slot, std::span<const Tensor> results) {
+  const Slot* found = slotIn(op.outputs, slot);
+  if (found == nullptr) return;
+  if (pir()) return write(found->vars.front(), engine_.listOf(results, trusted_));
+  for (std::size_t i = 0; i < std::min(results.size(), found->vars.size()); ++i) {
+    write(found->vars[i], results[i]);
+  }
+}
+
+std::size_t Call::outCount(Key slot) const {
+  const Slot* found = slotIn(op.outputs, slot);
+  if (found == nullptr) return 0;
+  return pir() ? program[found->vars.front()].type.memberCount : found->vars.size();
+}
+
+Dim Call::dataDependent() { return Dim::unknown(Origin(Cause::Data, op.id.index()), ++unknowns_); }
+
+std::string Call::show(const Tensor& operand) const {
+  if (!operand.var) return formatTensor(operand);
+  return fmt::format("`{}` ({})", program[operand.var].displayName(), formatTensor(operand));
+}
+
+void Call::fail(ShapeProblem::Kind kind, VarId var, std::string_view attribute,
+                fmt::string_view format, fmt::format_args args) {
+  if (trusted_) {
+    engine_.record({kind, op.id, var, attribute,
+                    fmt::format("{} {}", op.type, fmt::vformat(format, args))});
+  }
+  throw Abandoned{Cause::Fault};
+}
+
+bool Call::wouldBake(Dim dim) const { return trusted_ && engine_.isFreeInputDim(op, dim); }
+
+void Call::bakes(const Tensor& operand, Dim dim, const std::string& how) {
+  if (!wouldBake(dim)) return;
+  engine_.recordBaked(op, operand.var, dim, fmt::format("{} {}", op.type, how));
+}
+
+void Call::fixes(const Tensor& operand, Dim dim, Dim size) {
+  if (!size.known() || !wouldBake(dim)) return;
+  bakes(operand, dim,
+        fmt::format("needs a dynamic dimension of {} to be {}", show(operand), size.value()));
+}
+
+}  // namespace proglint::shapes

@@ -1,0 +1,152 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "analysis/shapes.h"
+
+namespace proglint::shapes {
+
+/// A slot or attribute as a ProgramDesc and as PIR call it. Slots match in either case.
+struct Key {
+  constexpr Key() = default;
+  constexpr Key(const char* both) : desc(both), pir(both) {}
+  constexpr Key(std::string_view inDesc, std::string_view inPir) : desc(inDesc), pir(inPir) {}
+
+  std::string_view desc;
+  std::string_view pir;
+};
+
+/// Where an op takes whole numbers from: PIR's operand of that name, or the first that a
+/// ProgramDesc fills of two input slots, or else the attribute.
+struct Source {
+  Key name;
+  std::string_view firstSlot;
+  std::string_view secondSlot;
+};
+
+/// Thrown to leave a shape function. The op's results are then the declared ones.
+struct Abandoned {
+  Cause cause = Cause::NoFunction;
+};
+
+/// One op as its shape function sees it. Every dense operand has a rank.
+class Call {
+ public:
+  Call(Engine& engine, const Op& called);
+
+  const Op& op;
+  const Program& program;
+  const OpSet opSet;
+  /// Without PIR's in-place mark. While a gradient op is checked, that of its forward op.
+  std::string_view name;
+
+  [[nodiscard]] bool pir() const { return opSet == OpSet::Pir33; }
+
+  // Operands. A missing one abandons the op: another rule reports it.
+
+  [[nodiscard]] bool has(Key slot) const;
+  Tensor in(Key slot);
+  std::optional<Tensor> optional(Key slot);
+  /// The variables of a slot, or the members of a PIR list. Valid until the next call.
+  std::span<const Tensor> list(Key slot);
+  /// Whatever the variable holds, of any kind.
+  Tensor read(VarId var);
+
+  // Attributes. One of the wrong type abandons the op, as does a missing one in PIR.
+
+  [[nodiscard]] std::int64_t integer(Key key, std::int64_t fallback) const;
+  [[nodiscard]] bool flag(Key key, bool fallback = false) const;
+  [[nodiscard]] double real(Key key, double fallback) const;
+  [[nodiscard]] std::string_view text(Key key, std::string_view fallback) const;
+  /// Refuses any other text. The first choice is the default.
+  std::string_view choice(Key key, std::initializer_list<std::string_view> choices);
+  DataType dataType(Key key, DataType fallback);
+  Dims numbers(const Source& source);
+  Dim number(const Source& source, std::int64_t fallback);
+  /// Abandons the op unless all are known.
+  Dims constants(const Source& source);
+  /// The elements of an operand that holds sizes, as unknowns if they are not followed.
+  Dims contents(const Tensor& tensor);
+  /// Counts from the end if negative, and refuses what is not below `rank`.
+  std::size_t axis(Key key, Dim value, std::size_t rank);
+
+  // Results.
+
+  [[nodiscard]] Tensor tensor(DataType type, const Dims& dims) const;
+  /// The same type and shape, with other contents.
+  [[nodiscard]] static Tensor like(Tensor tensor);
+  /// These drop the elements unless there is one for each that the shape has.
+  [[nodiscard]] Tensor holding(Tensor tensor, const Dims& values) const;
+  [[nodiscard]] Tensor holdingReals(Tensor tensor, std::span<const double> reals) const;
+  /// Sets the main result: PIR's first, or the slot Out, Output or Y.
+  void out(const Tensor& result);
+  void out(DataType type, const Dims& dims) { out(tensor(type, dims)); }
+  void out(Key slot, const Tensor& result);
+  void outList(Key slot, std::span<const Tensor> results);
+  /// `var` is an element of `op.writes` or of an output slot.
+  void write(const VarId& var, Tensor result);
+  /// How many tensors the slot is declared to hold.
+  [[nodiscard]] std::size_t outCount(Key slot) const;
+  /// A new unknown that depends on the contents of tensors.
+  Dim dataDependent();
+
+  // Faults. Each abandons the op, and is recorded only if the operands read so far are trusted.
+
+  template <class... Args>
+  [[noreturn]] void conflict(const Tensor& blamed, fmt::format_string<Args...> format,
+                             Args&&... args) {
+    fail(ShapeProblem::Kind::Shape, blamed.var, {}, format, fmt::make_format_args(args...));
+  }
+  template <class... Args>
+  [[noreturn]] void typeConflict(const Tensor& blamed, fmt::format_string<Args...> format,
+                                 Args&&... args) {
+    fail(ShapeProblem::Kind::DataType, blamed.var, {}, format, fmt::make_format_args(args...));
+  }
+  template <class... Args>
+  [[noreturn]] void refuse(Key key, fmt::format_string<Args...> format, Args&&... args) {
+    fail(ShapeProblem::Kind::Attribute, {}, spelling(key), format, fmt::make_format_args(args...));
+  }
+  [[nodiscard]] std::string show(const Tensor& operand) const;
+  [[nodiscard]] std::string_view spelling(Key key) const { return pir() ? key.pir : key.desc; }
+
+  /// Notes that `dim` of `operand` has to be `size`, which matters if it hangs on an input.
+  void fixes(const Tensor& operand, Dim dim, Dim size);
+  /// Notes that the op works for only some values of `dim`. `how` follows the op's type.
+  void bakes(const Tensor& operand, Dim dim, const std::string& how);
+  [[nodiscard]] bool wouldBake(Dim dim) const;
+
+  /// While set, results are not written, and the main one is kept in `rehearsed`.
+  bool rehearsing = false;
+  std::optional<Tensor> rehearsed;
+
+ private:
+  [[noreturn]] void fail(ShapeProblem::Kind kind, VarId var, std::string_view attribute,
+                         fmt::string_view format, fmt::format_args args);
+  [[nodiscard]] const Slot* slotIn(std::span<const Slot> slots, Key key) const;
+  [[nodiscard]] const Attribute* attribute(Key key) const;
+  Tensor dense(Tensor tensor);
+  std::optional<Dims> numbersInOperands(const Source& source);
+
+  Engine& engine_;
+  bool trusted_ = true;
+  std::uint32_t unknowns_ = 0;
+};
+
+using ShapeFunction = void (*)(Call&);
+
+/// A shape function with the ops that it serves, in either format, separated by spaces.
+struct OpFamily {
+  std::string_view names;
+  ShapeFunction infer = nullptr;
+};
+
+/// Null if the op has none. `name` has no dialect and no in-place mark.
+ShapeFunction findShapeFunction(std::string_view name);
+
+}  // namespace proglint::shapes

@@ -1,0 +1,126 @@
+// How a Call reads attributes, and the operands that stand in for them.
+
+#include <fmt/ranges.h>
+
+#include <cmath>
+
+#include "analysis/shapes/call.h"
+#include "support/contains.h"
+
+namespace proglint::shapes {
+namespace {
+
+template <class Value>
+Value orAbandon(const std::optional<Value>& value) {
+  if (!value) throw Abandoned{Cause::Fault};
+  return *value;
+}
+
+}  // namespace
+
+const Attribute* Call::attribute(Key key) const {
+  const Attribute* found = op.attribute(spelling(key));
+  if (found == nullptr && pir() && !key.pir.empty()) throw Abandoned{Cause::Fault};
+  return found;
+}
+
+std::int64_t Call::integer(Key key, std::int64_t fallback) const {
+  const Attribute* found = attribute(key);
+  return found == nullptr ? fallback : orAbandon(found->integer());
+}
+
+bool Call::flag(Key key, bool fallback) const { return integer(key, fallback ? 1 : 0) != 0; }
+
+double Call::real(Key key, double fallback) const {
+  const Attribute* found = attribute(key);
+  return found == nullptr ? fallback : orAbandon(found->real());
+}
+
+std::string_view Call::text(Key key, std::string_view fallback) const {
+  const Attribute* found = attribute(key);
+  return found == nullptr ? fallback : orAbandon(found->text());
+}
+
+std::string_view Call::choice(Key key, std::initializer_list<std::string_view> choices) {
+  const std::string_view chosen = text(key, *choices.begin());
+  if (!contains(choices, chosen)) {
+    refuse(key, "has {} \"{}\", which is none of {}", spelling(key), chosen,
+           fmt::join(choices, ", "));
+  }
+  return chosen;
+}
+
+DataType Call::dataType(Key key, DataType fallback) {
+  const Attribute* found = attribute(key);
+  if (found == nullptr) return fallback;
+  if (const auto spelt = found->text()) {
+    const DataType type = dataTypeNamed(*spelt);
+    return type == DataType::Unknown ? fallback : type;
+  }
+  const std::int64_t code = orAbandon(found->integer());
+  if (code < 0 && fallback != DataType::Unknown) return fallback;
+  if (dataTypeFromCode(code) == DataType::Unknown) {
+    refuse(key, "has {} {}, which is not the code of a data type", spelling(key), code);
+  }
+  return dataTypeFromCode(code);
+}
+
+Dims Call::contents(const Tensor& tensor) {
+  Dims values = tensor.values;
+  for (const double real : tensor.reals) {
+    values.add(std::abs(real) < 9e18 ? Dim(static_cast<std::int64_t>(real)) : dataDependent());
+  }
+  if (!values.empty()) return values;
+  const Dim count = product(tensor.dims);
+  if (!count.below(kMaxValues + 1)) throw Abandoned{Cause::Data};
+  for (std::int64_t i = 0; i < count.value(); ++i) values.add(dataDependent());
+  return values;
+}
+
+std::optional<Dims> Call::numbersInOperands(const Source& source) {
+  for (const Key slot : {Key(source.firstSlot, source.name.pir), Key(source.secondSlot, {}),
+                         Key(source.name.desc, {})}) {
+    if (spelling(slot).empty() || !has(slot)) continue;
+    Dims values;
+    for (const Tensor& part : list(slot)) values.append(contents(part));
+    return values;
+  }
+  return std::nullopt;
+}
+
+Dims Call::numbers(const Source& source) {
+  if (auto values = numbersInOperands(source)) return *values;
+  const Attribute* found = attribute(source.name);
+  if (found == nullptr) return {};
+  if (found->text() || !found->texts().empty() || !found->reals().empty()) {
+    throw Abandoned{Cause::Fault};
+  }
+  Dims values;
+  for (const std::int64_t value : found->integers()) values.add(value);
+  return values;
+}
+
+Dim Call::number(const Source& source, std::int64_t fallback) {
+  const Dims values = numbers(source);
+  if (values.size() > 1) throw Abandoned{Cause::Fault};
+  return values.empty() ? fallback : values[0];
+}
+
+Dims Call::constants(const Source& source) {
+  Dims values = numbers(source);
+  if (!allKnown(values)) throw Abandoned{Cause::Data};
+  return values;
+}
+
+std::size_t Call::axis(Key key, Dim value, std::size_t rank) {
+  if (!value.known()) throw Abandoned{Cause::Data};
+  const auto count = static_cast<std::int64_t>(rank);
+  if (value.value() < -count || value.value() >= count) {
+    if (count == 0) refuse(key, "has {} {}, but its operand is a scalar", spelling(key), value.value());
+    refuse(key, "has {} {}, outside the range from {} to {} that its operand's rank allows",
+           spelling(key), value.value(), -count, count - 1);
+  }
+  return value.value() < 0 ? value.value() + count : value.value();
+}
+
+}  // namespace proglint::shapes

@@ -1,0 +1,226 @@
+// The ops that the Engine runs itself: branches, loops and whatever else owns a block.
+
+#include <algorithm>
+
+#include "analysis/shapes/engine.h"
+#include "ir/limits.h"
+#include "support/contains.h"
+
+namespace proglint::shapes {
+namespace {
+
+Origin variesAt(const Op& op) { return Origin(Cause::Varies, op.id.index()); }
+
+}  // namespace
+
+Engine::Control Engine::findControl(std::string_view name, bool pir) {
+  if (isOneOf(name, {"feed", "data", "read", "builtin.parameter"})) return &Engine::runInput;
+  if (name == "while") return pir ? &Engine::runWhile : &Engine::runLoopBlock;
+  if (name == "if") return &Engine::runIf;
+  if (name == "pylayer" && pir) return &Engine::runRegion;
+  if (isOneOf(name, {"conditional_block", "conditional_block_infer", "pylayer"})) {
+    return &Engine::runConditionalBlock;
+  }
+  if (isOneOf(name, {"while_grad", "conditional_block_grad", "recurrent_grad", "pylayer_grad"})) {
+    return &Engine::runGradientBlock;
+  }
+  return name == "select_input" ? &Engine::runSelectInput : nullptr;
+}
+
+/// A block is entered only from its one owner, so no walk comes back to it.
+bool Engine::mayEnter(const Op& op, std::size_t position) const {
+  if (position >= op.subBlocks.size() || depth_ > kMaxNesting) return false;
+  const BlockId block = op.subBlocks[position];
+  return block != program.topBlock().id && program[block].owner == op.id;
+}
+
+std::optional<bool> Engine::truthOf(VarId condition) {
+  const Tensor& tensor = valueOf(condition);
+  if (!tensor.trusted || tensor.values.size() != 1 || !tensor.values[0].known()) return {};
+  return tensor.values[0].value() != 0;
+}
+
+void Engine::checkCondition(const Op& op, VarId condition) {
+  Call call(*this, op);
+  const Tensor tensor = call.read(condition);
+  try {
+    if (tensor.dataType != DataType::Bool && tensor.dataType != DataType::Unknown) {
+      call.typeConflict(tensor, "needs a bool condition, and is given {}", call.show(tensor));
+    }
+    if (!program.isPir() && tensor.ranked && differ(product(tensor.dims), 1)) {
+      call.conflict(tensor, "needs a condition of one element, and is given {}", call.show(tensor));
+    }
+  } catch (const Abandoned&) {
+    return;  // Its blocks can still be checked.
+  }
+}
+
+/// Lets each variable that was written since `mark` hold either value. Tells whether that is more
+/// than it could hold before.
+bool Engine::joinWritesSince(const Op& op, std::size_t mark) {
+  const auto writes = std::span(trail_).subspan(mark);
+  std::ranges::stable_sort(writes, {}, &Overwritten::first);
+  const auto repeated = std::ranges::unique(writes, {}, &Overwritten::first);
+  trail_.resize(trail_.size() - repeated.size());
+  bool widened = false;
+  for (const auto& [var, before] : std::span(trail_).subspan(mark)) {
+    // What the blocks themselves declare starts afresh in each run.
+    const bool local = program[var].block && program[program[var].block].owner == op.id;
+    if (before == nullptr || local) continue;
+    const Tensor both = joined(arena(), *before, valueOf(var), variesAt(op), var.index());
+    const bool same = sameFacts(both, *before);
+    shapes_.values_[var] = same ? before : keep(both);
+    widened = widened || !same;
+  }
+  return widened;
+}
+
+/// The outputs of a ProgramDesc's control-flow op are whatever its block left in them.
+void Engine::passThrough(const Op& op) {
+  for (std::size_t i = 0; i < op.writes.size(); ++i) {
+    // A branch that is not taken leaves its outputs unwritten.
+    const Tensor* value = shapes_.values_[op.writes[i]];
+    shapes_.results_[shapes_.firstResult_[op.id] + i] = value;
+  }
+  if (depth_ == 1) trail_.clear();
+}
+
+// NOLINTBEGIN(misc-no-recursion): mayEnter checks the depth.
+void Engine::runConditionalBlock(const Op& op) {
+  std::optional<bool> taken = op.name == "pylayer" ? std::optional(true) : std::nullopt;
+  if (op.flag("is_scalar_condition") && op.input("Cond").size() == 1) {
+    checkCondition(op, op.firstInput("Cond"));
+    taken = truthOf(op.firstInput("Cond"));
+  }
+  if (!mayEnter(op, 0)) return;
+  const std::size_t mark = trail_.size();
+  if (taken != false) runBlock(op.subBlocks.front());
+  if (!taken) joinWritesSince(op, mark);
+  passThrough(op);
+}
+
+void Engine::runLoopBlock(const Op& op) {
+  const VarId condition = op.firstInput("Condition");
+  checkCondition(op, condition);
+  if (!mayEnter(op, 0)) return;
+  for (bool again = truthOf(condition) != false; again;) {
+    const std::size_t mark = trail_.size();
+    // With no budget for a second pass, nothing that this one finds can be relied on.
+    const std::size_t doubt = budget_ < 0 ? 1 : 0;
+    doubt_ += doubt;
+    runBlock(op.subBlocks.front());
+    doubt_ -= doubt;
+    checkCondition(op, condition);
+    again = joinWritesSince(op, mark) && doubt == 0;
+  }
+  passThrough(op);
+}
+
+void Engine::runGradientBlock(const Op& op) {
+  const std::size_t mark = trail_.size();
+  if (op.name == "conditional_block_grad" && mayEnter(op, 0)) {
+    if (truthOf(op.firstInput("Cond")) != false) runBlock(op.subBlocks.front());
+    joinWritesSince(op, mark);
+  } else {
+    runOtherBlocks(op);
+  }
+  Call call(*this, op);
+  handlers_[op.typeIndex].function(call);
+}
+
+void Engine::runOtherBlocks(const Op& op) {
+  if (op.subBlocks.empty()) return;
+  const std::size_t mark = trail_.size();
+  ++doubt_;
+  for (std::size_t i = 0; i < op.subBlocks.size(); ++i) {
+    // An op that names one block many times runs it once.
+    const bool repeats = i > 0 && shapes_.reached_[op.subBlocks[i]];
+    if (mayEnter(op, i) && !repeats) runBlock(op.subBlocks[i]);
+  }
+  --doubt_;
+  joinWritesSince(op, mark);
+}
+
+std::span<const VarId> Engine::yielded(BlockId block) const {
+  const auto ops = program[block].ops;
+  return !ops.empty() && ops.back().name == "yield" ? ops.back().reads : std::span<const VarId>();
+}
+
+void Engine::runRegion(const Op& op) {
+  if (!mayEnter(op, 0)) return;
+  runBlock(op.subBlocks.front());
+  const auto values = yielded(op.subBlocks.front());
+  if (values.size() != op.writes.size()) return;
+  for (std::size_t i = 0; i < values.size(); ++i) setResult(op, i, valueOf(values[i]));
+}
+
+void Engine::runIf(const Op& op) {
+  if (op.reads.empty() || !mayEnter(op, 0)) return;
+  checkCondition(op, op.reads.front());
+  const std::optional<bool> truth = truthOf(op.reads.front());
+  SmallVector<std::span<const VarId>> outcomes;
+  for (const std::size_t branch : {0, 1}) {
+    if (truth == (branch == 1) || !mayEnter(op, branch)) continue;
+    const std::size_t mark = trail_.size();
+    runBlock(op.subBlocks[branch]);
+    if (!truth) joinWritesSince(op, mark);
+    outcomes.add(yielded(op.subBlocks[branch]));
+  }
+  const auto fits = [&](auto values) { return values.size() == op.writes.size(); };
+  if (outcomes.empty() || !std::ranges::all_of(outcomes, fits)) return;
+  for (std::size_t i = 0; i < op.writes.size(); ++i) {
+    const Tensor& first = valueOf(outcomes[0][i]);
+    setResult(op, i, joined(arena(), first, valueOf(outcomes.back()[i]), variesAt(op), i));
+  }
+}
+
+void Engine::runWhile(const Op& op) {
+  if (op.reads.empty() || !mayEnter(op, 0)) return;
+  checkCondition(op, op.reads.front());
+  const Block& body = program[op.subBlocks.front()];
+  const auto next = yielded(body.id);
+  const std::size_t count = body.arguments.size();
+  if (op.reads.size() != count + 1 || next.size() != count + 1 || op.writes.size() != count) {
+    return runOtherBlocks(op);
+  }
+  std::vector<Tensor> carried;
+  for (const VarId initial : op.reads.subspan(1)) carried.push_back(valueOf(initial));
+  for (bool again = truthOf(op.reads.front()) != false; again;) {
+    const std::size_t mark = trail_.size();
+    for (std::size_t i = 0; i < count; ++i) shapes_.values_[body.arguments[i]] = keep(carried[i]);
+    const std::size_t doubt = budget_ < 0 ? 1 : 0;
+    doubt_ += doubt;
+    runBlock(body.id);
+    doubt_ -= doubt;
+    checkCondition(op, next.front());
+    again = joinWritesSince(op, mark);
+    for (std::size_t i = 0; i < count; ++i) {
+      const Tensor both = joined(arena(), carried[i], valueOf(next[i + 1]), variesAt(op), i);
+      again = again || !sameFacts(both, carried[i]);
+      carried[i] = both;
+    }
+    again = again && doubt == 0;
+  }
+  for (std::size_t i = 0; i < count; ++i) setResult(op, i, carried[i]);
+}
+// NOLINTEND(misc-no-recursion)
+
+void Engine::runSelectInput(const Op& op) {
+  const auto choices = op.input("X");
+  if (choices.empty() || op.writes.empty()) return;
+  Call call(*this, op);
+  const Tensor mask = call.in("Mask");
+  if (mask.dataType != DataType::Int32 && mask.dataType != DataType::Unknown) {
+    call.typeConflict(mask, "needs an int32 mask, and is given {}", call.show(mask));
+  }
+  if (differ(product(mask.dims), 1)) {
+    call.conflict(mask, "needs a mask of one element, and is given {}", call.show(mask));
+  }
+  const std::int64_t index = mask.trusted && mask.values.size() == 1 ? mask.values[0].value() : -1;
+  if (index >= 0 && index < std::ssize(choices)) return setResult(op, 0, valueOf(choices[index]));
+  Tensor any = valueOf(choices.front());
+  for (const VarId choice : choices) any = joined(arena(), any, valueOf(choice), variesAt(op), 0);
+  setResult(op, 0, any);
+}
+
+}  // namespace proglint::shapes

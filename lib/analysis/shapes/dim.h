@@ -1,0 +1,95 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "analysis/shapes/small_vector.h"
+
+namespace proglint::shapes {
+
+/// Why a number is not known, from the easiest to remove to the hardest.
+enum class Cause : std::uint8_t {
+  Input,        ///< It hangs on a dynamic dimension of an input.
+  Undescribed,  ///< A variable that no op wrote does not declare it.
+  Varies,       ///< It differs between a loop's iterations or between branches.
+  Data,         ///< It depends on the contents of tensors: nonzero, NMS, LoD.
+  NoFunction,   ///< The op has no shape function, or uses a form that its function lacks.
+  Fault,        ///< The op cannot run.
+  Overflow,
+};
+
+/// A cause with its place: an op's index, or for Cause::Input the number of the dimension.
+class Origin {
+ public:
+  static constexpr std::uint32_t kNowhere = (1U << 28U) - 1;
+
+  constexpr Origin() = default;
+  constexpr explicit Origin(Cause cause, std::uint32_t place = kNowhere)
+      : bits_(static_cast<std::uint32_t>(cause) << 28U | (place & kNowhere)) {}
+
+  [[nodiscard]] constexpr Cause cause() const { return static_cast<Cause>(bits_ >> 28U); }
+  [[nodiscard]] constexpr std::uint32_t place() const { return bits_ & kNowhere; }
+
+ private:
+  std::uint32_t bits_ = 0;
+};
+
+/// A whole number, or a known multiple of an unknown one.
+///
+/// An unknown is an odd hash of the expression that made it, so equal expressions compare equal
+/// with no table. Products multiply the hashes, which lets common factors cancel.
+class Dim {
+ public:
+  constexpr Dim() = default;
+  constexpr Dim(std::int64_t value) : factor_(value) {}
+
+  /// Equal only to an unknown with the same origin and `salt`.
+  static Dim unknown(Origin origin, std::uint64_t salt = 0);
+
+  [[nodiscard]] constexpr bool known() const { return symbol_ == 1; }
+  [[nodiscard]] constexpr bool is(std::int64_t number) const {
+    return known() && factor_ == number;
+  }
+  [[nodiscard]] constexpr bool below(std::int64_t number) const {
+    return known() && factor_ < number;
+  }
+  /// -1 if not known.
+  [[nodiscard]] constexpr std::int64_t value() const { return known() ? factor_ : -1; }
+  [[nodiscard]] constexpr Origin origin() const { return origin_; }
+
+  /// Certainly equal.
+  friend constexpr bool operator==(Dim left, Dim right) {
+    return left.factor_ == right.factor_ && left.symbol_ == right.symbol_;
+  }
+
+  friend Dim operator+(Dim left, Dim right);
+  friend Dim operator*(Dim left, Dim right);
+  /// Rounds towards zero, as Paddle's formulas do.
+  friend Dim operator/(Dim left, Dim right);
+  /// For a division that is known to leave no remainder.
+  friend Dim exactQuotient(Dim left, Dim right);
+  /// The result of any other `operation` on two numbers, of which at least one is unknown.
+  friend Dim derived(char operation, Dim left, Dim right);
+
+ private:
+  std::int64_t factor_ = 0;
+  std::uint32_t symbol_ = 1;
+  Origin origin_;
+};
+
+using DimSpan = std::span<const Dim>;
+using Dims = SmallVector<Dim>;
+
+inline Dim operator-(Dim left, Dim right) { return left + right * -1; }
+inline Dim ceilQuotient(Dim left, Dim right) { return (left + (right - 1)) / right; }
+
+/// Certainly not equal.
+constexpr bool differ(Dim left, Dim right) { return left.known() && right.known() && left != right; }
+
+Dim smaller(Dim left, Dim right);
+Dim larger(Dim left, Dim right);
+Dim product(DimSpan dims);
+bool allKnown(DimSpan dims);
+
+}  // namespace proglint::shapes

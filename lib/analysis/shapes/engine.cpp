@@ -1,0 +1,165 @@
+#include "analysis/shapes/engine.h"
+
+#include <algorithm>
+
+#include "analysis/op_classes.h"
+
+namespace proglint::shapes {
+
+Engine::Engine(Facts& known, const ShapeBindings& bindings, Shapes& shapes)
+    : facts(known),
+      program(known.program),
+      bindings_(bindings),
+      shapes_(shapes),
+      handlers_(program.opTypes.size()),
+      faulty_(program.ops.size()),
+      isInput_(program.variables.size()),
+      budget_(static_cast<std::int64_t>(program.ops.size()) * 8 + 100'000) {
+  shapes_.firstResult_ = IdMap<OpId, std::size_t>(program.ops.size());
+  shapes_.values_ = IdMap<VarId, const Tensor*>(program.variables.size());
+  shapes_.reached_ = IdMap<BlockId, bool>(program.blocks.size());
+  std::vector<bool> seen(program.opTypes.size());
+  std::size_t resultCount = 0;
+  for (const Op& op : program.ops) {
+    shapes_.firstResult_[op.id] = resultCount;
+    resultCount += op.writes.size();
+    if (seen[op.typeIndex]) continue;
+    seen[op.typeIndex] = true;
+    if (op.type.starts_with("custom_op.")) continue;
+    const std::string_view name = op.type.starts_with("builtin.") ? op.type : plainName(op);
+    handlers_[op.typeIndex] = {findShapeFunction(name), findControl(name, program.isPir())};
+  }
+  shapes_.results_.resize(resultCount);
+}
+
+void Engine::run() {
+  findInputs();
+  runBlock(program.topBlock().id);
+  for (const Block& block : program.blocks) {
+    if (shapes_.reached_[block.id]) continue;
+    for (const Op& op : block.ops) {
+      for (std::size_t i = 0; i < op.writes.size(); ++i) {
+        shapes_.results_[shapes_.firstResult_[op.id] + i] = startingValue(op.writes[i]);
+      }
+    }
+  }
+  for (std::size_t i = 0; i < program.variables.size(); ++i) valueOf(VarId(i));
+}
+
+// NOLINTBEGIN(misc-no-recursion): mayEnter checks the depth.
+void Engine::runBlock(BlockId block) {
+  shapes_.reached_[block] = true;
+  ++depth_;
+  for (const Op& op : program[block].ops) runOp(op);
+  --depth_;
+}
+
+void Engine::runOp(const Op& op) {
+  --budget_;
+  std::fill_n(shapes_.results_.data() + shapes_.firstResult_[op.id], op.writes.size(), nullptr);
+  const Handler& handler = handlers_[op.typeIndex];
+  Cause cause = Cause::NoFunction;
+  try {
+    if (handler.control != nullptr) {
+      (this->*handler.control)(op);
+    } else if (handler.function != nullptr) {
+      Call call(*this, op);
+      handler.function(call);
+    } else {
+      runOtherBlocks(op);
+    }
+  } catch (const Abandoned& abandoned) {
+    cause = abandoned.cause;
+  }
+  commitResults(op, cause);
+}
+// NOLINTEND(misc-no-recursion)
+
+void Engine::commitResults(const Op& op, Cause cause) {
+  for (std::size_t i = 0; i < op.writes.size(); ++i) {
+    const Tensor*& result = shapes_.results_[shapes_.firstResult_[op.id] + i];
+    const VarId var = op.writes[i];
+    if (result == nullptr) {
+      Tensor fallback = declared(program[var].type, Origin(cause, op.id.index()), i);
+      fallback.trusted = false;
+      result = keep(fallback);
+    }
+    if (var) assign(var, result);
+  }
+}
+
+const Tensor& Engine::valueOf(VarId var) {
+  const Tensor*& value = shapes_.values_[var];
+  if (value == nullptr) value = startingValue(var);
+  return *value;
+}
+
+void Engine::assign(VarId var, const Tensor* value) {
+  if (depth_ > 1) {
+    if (program[var].persistable) valueOf(var);
+    trail_.emplace_back(var, shapes_.values_[var]);
+  }
+  shapes_.values_[var] = value;
+}
+
+const Tensor* Engine::keep(const Tensor& tensor) {
+  return arena().copy(std::span(&tensor, 1)).data();
+}
+
+void Engine::setResult(const Op& op, std::size_t position, const Tensor& result) {
+  Tensor stored = result;
+  stored.trusted = stored.trusted && doubt_ == 0;
+  // PIR gives an absent result a number all the same.
+  if (program[op.writes[position]].type.kind == VarKind::Null) stored = {.kind = VarKind::Null};
+  shapes_.results_[shapes_.firstResult_[op.id] + position] = keep(stored);
+}
+
+Tensor Engine::listOf(std::span<const Tensor> members, bool trusted) {
+  const auto stored = arena().copy(members);
+  for (Tensor& member : stored) member.trusted = member.trusted && trusted;
+  return {.kind = VarKind::Vector,
+          .trusted = trusted,
+          .memberCount = static_cast<std::uint32_t>(stored.size()),
+          .firstMember = stored.data()};
+}
+
+void Engine::record(ShapeProblem problem) {
+  if (doubt_ > 0 || faulty_[problem.op]) return;
+  faulty_[problem.op] = true;
+  auto& problems = shapes_.problems_;
+  // That the op also fixes a dimension no longer matters.
+  if (!problems.empty() && problems.back().op == problem.op) problems.pop_back();
+  problems.push_back(std::move(problem));
+}
+
+bool Engine::isFreeInputDim(const Op& op, Dim dim) const {
+  return !dim.known() && dim.origin().cause() == Cause::Input && depth_ == 1 && !faulty_[op.id] &&
+         !fixedInputDims_[dim.origin().place()];
+}
+
+void Engine::recordBaked(const Op& op, VarId operand, Dim dim, std::string message) {
+  fixedInputDims_[dim.origin().place()] = true;
+  auto& problems = shapes_.problems_;
+  if (!problems.empty() && problems.back().op == op.id) return;
+  problems.push_back(
+      {ShapeProblem::Kind::Baked, op.id, operand, {}, std::move(message), shapes_.why(dim)});
+}
+
+}  // namespace proglint::shapes
+
+namespace proglint {
+
+Shapes::Shapes(Facts& facts, const ShapeBindings& bindings) {
+  shapes::Engine(facts, bindings, *this).run();
+}
+
+UnknownSize Shapes::why(shapes::Dim dim) const {
+  const shapes::Origin origin = dim.origin();
+  if (origin.cause() == shapes::Cause::Input) return inputDims_[origin.place()];
+  const bool placed = origin.place() != shapes::Origin::kNowhere;
+  return {.cause = origin.cause(), .op = placed ? OpId(origin.place()) : OpId()};
+}
+
+UnknownSize Shapes::why(const shapes::Tensor& tensor) const { return why(tensor.symbolicBytes()); }
+
+}  // namespace proglint

@@ -1,0 +1,94 @@
+#pragma once
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "analysis/shapes/call.h"
+
+namespace proglint::shapes {
+
+/// Walks a program in the order in which it runs, and fills in a Shapes.
+class Engine {
+ public:
+  Engine(Facts& known, const ShapeBindings& bindings, Shapes& shapes);
+  void run();
+
+  /// What the variable holds now.
+  const Tensor& valueOf(VarId var);
+  void setResult(const Op& op, std::size_t position, const Tensor& result);
+  Tensor listOf(std::span<const Tensor> members, bool trusted);
+  Arena& arena() { return shapes_.arena_; }
+
+  void record(ShapeProblem problem);
+  /// Whether `dim` hangs on an input dimension that no op has fixed yet, and `op` always runs.
+  [[nodiscard]] bool isFreeInputDim(const Op& op, Dim dim) const;
+  void recordBaked(const Op& op, VarId operand, Dim dim, std::string message);
+
+  Facts& facts;
+  const Program& program;
+  std::vector<Tensor> scratch;
+
+ private:
+  using Control = void (Engine::*)(const Op&);
+  /// How the ops of one type are run. With neither, their results are the declared ones.
+  struct Handler {
+    ShapeFunction function = nullptr;
+    Control control = nullptr;
+  };
+  /// A variable with what it held before a write.
+  using Overwritten = std::pair<VarId, const Tensor*>;
+
+  // engine.cpp
+  void runBlock(BlockId block);
+  void runOp(const Op& op);
+  void commitResults(const Op& op, Cause cause);
+  void assign(VarId var, const Tensor* value);
+  const Tensor* keep(const Tensor& tensor);
+
+  // declarations.cpp
+  void findInputs();
+  void bindInput(VarId var, bool trusted);
+  Tensor declared(const Type& type, Origin origin, std::uint64_t salt);
+  const Tensor* startingValue(VarId var);
+  void runInput(const Op& op);
+
+  // control_flow.cpp
+  static Control findControl(std::string_view name, bool pir);
+  [[nodiscard]] bool mayEnter(const Op& op, std::size_t position) const;
+  std::optional<bool> truthOf(VarId condition);
+  void checkCondition(const Op& op, VarId condition);
+  bool joinWritesSince(const Op& op, std::size_t mark);
+  std::span<const VarId> yielded(BlockId block) const;
+  void passThrough(const Op& op);
+  void runConditionalBlock(const Op& op);
+  void runLoopBlock(const Op& op);
+  void runGradientBlock(const Op& op);
+  void runOtherBlocks(const Op& op);
+  void runSelectInput(const Op& op);
+  void runIf(const Op& op);
+  void runWhile(const Op& op);
+  void runRegion(const Op& op);
+
+  const ShapeBindings& bindings_;
+  Shapes& shapes_;
+  std::vector<Handler> handlers_;
+  /// Kept only inside sub-blocks, whose writes may or may not happen.
+  std::vector<Overwritten> trail_;
+  IdMap<OpId, bool> faulty_;
+  IdMap<VarId, bool> isInput_;
+  std::vector<bool> fixedInputDims_;
+  std::size_t depth_ = 0;
+  /// Above zero where what is computed may not be what happens.
+  std::size_t doubt_ = 0;
+  /// Ops that may still be run, so that nested loops cannot take exponential time.
+  std::int64_t budget_ = 0;
+};
+
+/// What holds for both. Where they differ, the result is unknown with that origin and salt.
+Tensor joined(Arena& arena, const Tensor& first, const Tensor& second, Origin origin,
+              std::uint64_t salt);
+/// Whether they say the same.
+bool sameFacts(const Tensor& first, const Tensor& second);
+
+}  // namespace proglint::shapes
