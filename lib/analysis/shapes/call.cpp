@@ -172,8 +172,8 @@ std::string Call::show(const Tensor& operand) const {
 void Call::fail(ShapeProblem::Kind kind, VarId var, std::string_view attribute,
                 fmt::string_view format, fmt::format_args args) {
   if (trusted_) {
-    engine_.record({kind, op.id, var, attribute,
-                    fmt::format("{} {}", op.type, fmt::vformat(format, args))});
+    engine_.record(
+        {kind, op.id, var, attribute, fmt::format("{} {}", op.type, fmt::vformat(format, args))});
   }
   throw Abandoned{Cause::Fault};
 }

@@ -116,7 +116,8 @@ std::size_t Call::axis(Key key, Dim value, std::size_t rank) {
   if (!value.known()) throw Abandoned{Cause::Data};
   const auto count = static_cast<std::int64_t>(rank);
   if (value.value() < -count || value.value() >= count) {
-    if (count == 0) refuse(key, "has {} {}, but its operand is a scalar", spelling(key), value.value());
+    if (count == 0)
+      refuse(key, "has {} {}, but its operand is a scalar", spelling(key), value.value());
     refuse(key, "has {} {}, outside the range from {} to {} that its operand's rank allows",
            spelling(key), value.value(), -count, count - 1);
   }

@@ -85,7 +85,9 @@ inline Dim operator-(Dim left, Dim right) { return left + right * -1; }
 inline Dim ceilQuotient(Dim left, Dim right) { return (left + (right - 1)) / right; }
 
 /// Certainly not equal.
-constexpr bool differ(Dim left, Dim right) { return left.known() && right.known() && left != right; }
+constexpr bool differ(Dim left, Dim right) {
+  return left.known() && right.known() && left != right;
+}
 
 Dim smaller(Dim left, Dim right);
 Dim larger(Dim left, Dim right);
