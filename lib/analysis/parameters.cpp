@@ -8,37 +8,42 @@
 namespace proglint {
 namespace {
 
-bool isStoredKind(VarKind kind) {
-  return kind != VarKind::FeedList && kind != VarKind::FetchList && kind != VarKind::Reader &&
-         kind != VarKind::Raw;
-}
-
 /// Paddle saves the persistable variables of every block, read or not.
-std::vector<Parameter> persistableVariables(const Program& program) {
-  std::vector<Parameter> found;
-  for (const Block& block : program.blocks) {
-    for (const VarId id : block.variables) {
-      const Variable& var = program[id];
-      if (var.persistable && !var.supersededBy && isStoredKind(var.type.kind)) {
-        found.push_back({var.name, id, OpId()});
-      }
+void collectPersistableVariables(const Program& program, Parameters& parameters) {
+  for (const Variable& var : program.variables) {
+    if (!var.persistable || var.supersededBy) continue;
+    switch (var.type.kind) {
+      case VarKind::DenseTensor:
+      case VarKind::SelectedRows:
+      case VarKind::Vocab:
+        parameters.all.push_back({var.name, var.id, OpId()});
+        break;
+      case VarKind::TensorArray:
+      case VarKind::StepScopes:
+      case VarKind::RankTable:
+        // Paddle Lite declares these two as tensor arrays.
+        if (!isOneOf(var.name, {"feed", "fetch"})) parameters.unloadable.push_back(var.id);
+        break;
+      default:
+        break;
     }
   }
-  return found;
 }
 
-std::vector<Parameter> persistableValues(const Program& program) {
+void collectPersistableValues(const Program& program, Parameters& parameters) {
   std::vector<bool> defines;
   for (const std::string_view type : program.opTypes) {
     defines.push_back(isOneOf(type, {"builtin.parameter", "pd_op.data"}));
   }
-  std::vector<Parameter> found;
   for (const Op& op : program.ops) {
     if (!defines[op.typeIndex] || op.writes.empty()) continue;
     const Variable& value = program[op.writes.front()];
-    if (value.persistable) found.push_back({value.displayName(), value.id, op.id});
+    if (value.persistable) {
+      parameters.all.push_back({value.displayName(), value.id, op.id});
+    } else if (op.name == "parameter" && !value.label.ends_with("__non_persistable")) {
+      parameters.unfilled.push_back(op.id);
+    }
   }
-  return found;
 }
 
 }  // namespace
@@ -54,9 +59,9 @@ void ParameterTotals::add(const Type& type) {
   elements = saturatingAdd(elements, elementCount(type.dims).value_or(0));
 }
 
-Parameters::Parameters(Facts& facts)
-    : all(facts.program.isPir() ? persistableValues(facts.program)
-                                : persistableVariables(facts.program)) {
+Parameters::Parameters(Facts& facts) {
+  facts.program.isPir() ? collectPersistableValues(facts.program, *this)
+                        : collectPersistableVariables(facts.program, *this);
   // Paddle writes a block's variables in this order already.
   if (!std::ranges::is_sorted(all, {}, &Parameter::name)) {
     std::ranges::stable_sort(all, {}, &Parameter::name);

@@ -39,6 +39,10 @@ struct Parameters {
   std::vector<Parameter> all;
   /// By their declared types.
   ParameterTotals totals;
+  /// Persistable variables of a kind that Paddle tries to load and cannot.
+  std::vector<VarId> unloadable;
+  /// PIR parameter ops that are not persistable, so that nothing fills them.
+  std::vector<OpId> unfilled;
 };
 
 }  // namespace proglint

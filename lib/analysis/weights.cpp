@@ -7,6 +7,7 @@
 #include "analysis/def_use.h"
 #include "analysis/op_classes.h"
 #include "support/checked.h"
+#include "support/contains.h"
 #include "support/files.h"
 
 namespace proglint {
@@ -15,7 +16,8 @@ namespace {
 /// Quantised exports declare a weight as a float and store it as integers.
 bool isReadAsQuantized(Facts& facts, VarId var) {
   return std::ranges::any_of(facts.get<DefUse>().readers(var), [&](const Use& use) {
-    return plainName(facts.program[use.op]) == "dequantize_linear";
+    const Op& op = facts.program[use.op];
+    return plainName(op) == "dequantize_linear" && isOneOf(op.inputs[use.slot].name, {"X", "x"});
   });
 }
 
@@ -126,9 +128,27 @@ bool Weights::matchProgram() const {
          });
 }
 
+bool Weights::areComplete() const {
+  return found() && extraBytes == 0 && std::ranges::all_of(stored, &StoredParameter::isReadable);
+}
+
 std::filesystem::path Weights::fileOf(const StoredParameter& one) const {
   const std::filesystem::path place = toPath(location.path);
   return isCombined() ? place : variableFile(place, one.parameter.name).value_or(place);
+}
+
+std::optional<std::pair<std::int64_t, std::int64_t>> expectedWeightsBytes(Facts& facts) {
+  std::int64_t least = 0;
+  std::int64_t most = 0;
+  for (const Parameter& parameter : facts.get<Parameters>().all) {
+    Type type = facts.program[parameter.var].type;
+    const auto declared = recordBytes(type);
+    if (!declared) return std::nullopt;
+    most = saturatingAdd(most, *declared);
+    if (isReadAsQuantized(facts, parameter.var)) type.dataType = DataType::Int8;
+    least = saturatingAdd(least, recordBytes(type).value_or(*declared));
+  }
+  return std::pair(least, most);
 }
 
 }  // namespace proglint

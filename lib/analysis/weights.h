@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "analysis/parameters.h"
@@ -45,6 +46,8 @@ class Weights {
   [[nodiscard]] bool isCombined() const {
     return location.layout == WeightsLocation::Layout::Combined;
   }
+  /// Each parameter has a whole record, and none is left over, so the names can be trusted.
+  [[nodiscard]] bool areComplete() const;
   /// The file that holds, or should hold, the record.
   [[nodiscard]] std::filesystem::path fileOf(const StoredParameter& one) const;
 
@@ -64,5 +67,9 @@ class Weights {
   std::int64_t extraBytes = 0;
   std::int64_t extraRecords = 0;
 };
+
+/// The least and the most bytes that the program's combined file can have, going by the declared
+/// types; they differ if some parameter may be stored quantised. Nothing if a size is not fixed.
+std::optional<std::pair<std::int64_t, std::int64_t>> expectedWeightsBytes(Facts& facts);
 
 }  // namespace proglint

@@ -1,0 +1,181 @@
+#include "load/weights_values.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <cstring>
+#include <limits>
+
+namespace proglint {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "weights are stored little-endian");
+
+/// A sign bit, an exponent and a fraction.
+struct FloatLayout {
+  explicit FloatLayout(DataType type)
+      : bits(static_cast<unsigned>(elementBytes(type)) * 8), fractionBits(fractionBitsOf(type)) {
+    const std::uint64_t topExponent = (sign() - 1) >> fractionBits << fractionBits;
+    // E4M3 has no infinity, and only the last pattern is NaN.
+    const bool hasInfinity = type != DataType::Float8E4M3;
+    largestFinite = hasInfinity ? topExponent - 1 : sign() - 2;
+    largestNumber = hasInfinity ? topExponent : largestFinite;
+  }
+
+  static unsigned fractionBitsOf(DataType type) {
+    switch (type) {
+      case DataType::Float8E4M3:
+        return 3;
+      case DataType::Float8E5M2:
+        return 2;
+      case DataType::Float16:
+        return 10;
+      case DataType::BFloat16:
+        return 7;
+      default:
+        return type == DataType::Float32 ? 23 : 52;
+    }
+  }
+
+  [[nodiscard]] std::uint64_t sign() const { return std::uint64_t{1} << (bits - 1); }
+
+  unsigned bits;
+  unsigned fractionBits;
+  /// As bit patterns without the sign. Those above `largestNumber` are NaN.
+  std::uint64_t largestFinite = 0;
+  std::uint64_t largestNumber = 0;
+};
+
+/// Tests all the values in a 64-bit word at once, with loops that compilers vectorise. To ask
+/// whether a magnitude exceeds a limit, it adds what makes the sum carry into the sign bit.
+class NonFiniteCounter {
+ public:
+  /// Few enough words that a count fits in the narrowest lane.
+  static constexpr std::size_t kBlockBytes = 1024;
+
+  explicit NonFiniteCounter(const FloatLayout& layout)
+      : bits_(layout.bits),
+        laneMask_(layout.sign() - 1 + layout.sign()),
+        ones_(~std::uint64_t{0} / laneMask_),
+        signs_(ones_ * layout.sign()),
+        aboveFinite_(~signs_ - ones_ * layout.largestFinite),
+        aboveNumber_(~signs_ - ones_ * layout.largestNumber) {}
+
+  void addBlock(const char* block, NonFiniteCount& count) const {
+    std::uint64_t carries = 0;
+    std::uint64_t magnitudes = 0;
+    for (std::size_t at = 0; at < kBlockBytes; at += 8) {
+      const std::uint64_t magnitude = wordAt(block + at) & ~signs_;
+      carries |= magnitude + aboveFinite_;
+      magnitudes |= magnitude;
+    }
+    if ((carries & signs_) != 0) return classifyBlock(block, count);
+    count.hasOrdinaryValue = count.hasOrdinaryValue || magnitudes != 0;
+  }
+
+ private:
+  static std::uint64_t wordAt(const char* bytes) {
+    std::uint64_t word = 0;
+    std::memcpy(&word, bytes, sizeof word);
+    return word;
+  }
+
+  void classifyBlock(const char* block, NonFiniteCount& count) const {
+    std::uint64_t nans = 0;
+    std::uint64_t positive = 0;
+    std::uint64_t negative = 0;
+    std::uint64_t ordinary = 0;
+    for (std::size_t at = 0; at < kBlockBytes; at += 8) {
+      const std::uint64_t word = wordAt(block + at);
+      const std::uint64_t magnitude = word & ~signs_;
+      const std::uint64_t special = (magnitude + aboveFinite_) & signs_;
+      const std::uint64_t nan = (magnitude + aboveNumber_) & signs_;
+      nans += nan >> (bits_ - 1);
+      positive += ((special ^ nan) & ~word) >> (bits_ - 1);
+      negative += ((special ^ nan) & word) >> (bits_ - 1);
+      ordinary |= (magnitude + ~signs_) & ~special;
+    }
+    count.nans += sumOfLanes(nans);
+    count.positiveInfinities += sumOfLanes(positive);
+    count.negativeInfinities += sumOfLanes(negative);
+    count.hasOrdinaryValue = count.hasOrdinaryValue || (ordinary & signs_) != 0;
+  }
+
+  [[nodiscard]] std::int64_t sumOfLanes(std::uint64_t lanes) const {
+    std::uint64_t sum = 0;
+    for (unsigned shift = 0; shift < 64; shift += bits_) sum += lanes >> shift & laneMask_;
+    return static_cast<std::int64_t>(sum);
+  }
+
+  unsigned bits_;
+  std::uint64_t laneMask_;
+  /// These repeat one pattern in every lane.
+  std::uint64_t ones_;
+  std::uint64_t signs_;
+  std::uint64_t aboveFinite_;
+  std::uint64_t aboveNumber_;
+};
+
+}  // namespace
+
+DataType floatPartOf(DataType type) {
+  if (type == DataType::Complex64) return DataType::Float32;
+  if (type == DataType::Complex128) return DataType::Float64;
+  return isFloatingPoint(type) ? type : DataType::Unknown;
+}
+
+double floatAt(DataType type, std::string_view data, std::size_t index) {
+  using Limits = std::numeric_limits<double>;
+  const auto width = static_cast<std::size_t>(elementBytes(type));
+  std::uint64_t pattern = 0;
+  std::memcpy(&pattern, &data[index * width], width);
+  if (type == DataType::Float32) return std::bit_cast<float>(static_cast<std::uint32_t>(pattern));
+  if (type == DataType::Float64) return std::bit_cast<double>(pattern);
+  const FloatLayout layout(type);
+  const std::uint64_t magnitude = pattern & ~layout.sign();
+  const double sign = magnitude == pattern ? 1 : -1;
+  if (magnitude > layout.largestNumber) return Limits::quiet_NaN();
+  if (magnitude > layout.largestFinite) return sign * Limits::infinity();
+  const auto bias = static_cast<int>(layout.sign() >> (layout.fractionBits + 1)) - 1;
+  // Subnormal numbers have the scale of the first exponent and no leading one.
+  const std::uint64_t exponent = std::max<std::uint64_t>(magnitude >> layout.fractionBits, 1);
+  const auto significand = static_cast<double>(magnitude - ((exponent - 1) << layout.fractionBits));
+  return sign * std::ldexp(significand, static_cast<int>(exponent) - bias -
+                                            static_cast<int>(layout.fractionBits));
+}
+
+NonFiniteCount countNonFinite(WeightsReader& reader, const WeightsRecord& record) {
+  constexpr std::size_t kBlockBytes = NonFiniteCounter::kBlockBytes;
+  const DataType type = floatPartOf(record.dataType);
+  if (type == DataType::Unknown) return {};
+  const NonFiniteCounter counter{FloatLayout(type)};
+  NonFiniteCount count{.values = (record.end - record.dataBegin) / elementBytes(type)};
+  for (std::int64_t at = record.dataBegin; at < record.end; at += WeightsReader::kPieceBytes) {
+    std::string_view data = reader.piece(at, record.end);
+    for (; data.size() >= kBlockBytes; data.remove_prefix(kBlockBytes)) {
+      counter.addBlock(data.data(), count);
+    }
+    if (data.empty()) continue;
+    std::array<char, kBlockBytes> padded{};
+    std::ranges::copy(data, padded.begin());
+    counter.addBlock(padded.data(), count);
+  }
+  return count;
+}
+
+double leastValue(WeightsReader& reader, const WeightsRecord& record) {
+  double least = 0;
+  if (!isFloatingPoint(record.dataType)) return least;
+  const auto width = static_cast<std::size_t>(elementBytes(record.dataType));
+  for (std::int64_t at = record.dataBegin; at < record.end; at += WeightsReader::kPieceBytes) {
+    const std::string_view data = reader.piece(at, record.end);
+    for (std::size_t index = 0; index < data.size() / width; ++index) {
+      const double value = floatAt(record.dataType, data, index);
+      if (std::isfinite(value)) least = std::min(least, value);
+    }
+  }
+  return least;
+}
+
+}  // namespace proglint
