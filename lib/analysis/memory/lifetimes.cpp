@@ -1,0 +1,137 @@
+#include "analysis/memory/lifetimes.h"
+
+#include <algorithm>
+
+#include "analysis/def_use.h"
+#include "analysis/eager_deletion.h"
+#include "analysis/execution_order.h"
+#include "analysis/memory/buffer_owners.h"
+#include "analysis/pir_storage.h"
+#include "support/contains.h"
+
+namespace proglint {
+namespace {
+
+using LifetimeId = Id<Lifetime>;
+
+/// Walks the steps once, and stretches a lifetime over each op that touches its buffer.
+class LifetimeTracer {
+ public:
+  LifetimeTracer(Facts& facts, const IdMap<VarId, VarId>& owners)
+      : facts_(facts),
+        program_(facts.program),
+        order_(facts.get<ExecutionOrder>()),
+        deletion_(facts.get<EagerDeletion>()),
+        storage_(facts.get<PirStorage>()),
+        owners_(owners),
+        current_(program_.variables.size()),
+        running_(program_.blocks.size()),
+        loops_(program_.blocks.size()) {}
+
+  std::vector<Lifetime> trace() && {
+    for (const OpId id : order_.ops()) visit(program_[id]);
+    return std::move(all_);
+  }
+
+ private:
+  void visit(const Op& op) {
+    running_[op.block] = op.id;
+    for (const BlockId inner : op.subBlocks)
+      loops_[inner] = isOneOf(op.name, {"while", "recurrent"}) ? op.id : loops_[op.block];
+    for (const Slot& slot : op.inputs) {
+      // Taking only the shape keeps nothing alive, but an input is there all the same.
+      const bool readsData = !slot.vars.empty() && needsBuffer(facts_, op, slot);
+      forEachTensor(slot.vars, [&](VarId var) {
+        if (readsData || !current_[owners_[var]]) touch(var, op, false);
+        if (op.type == "cf.tuple_push") keepForBackward(var, order_.ops().size() - 1);
+      });
+    }
+    // What `fetch` gives belongs to the caller.
+    if (op.name != "fetch") forEachTensor(op.writes, [&](VarId var) { touch(var, op, true); });
+    for (const VarId var : deletion_.frees(op.id)) {
+      if (deletion_.freedBy(var) != op.id) current_[owners_[var]] = {};
+    }
+  }
+
+  template <class Visit>
+  void forEachTensor(std::span<const VarId> vars, const Visit& visitOne) {
+    for (const VarId var : vars) {
+      if (takesMemory(var)) visitOne(var);
+      if (program_[var].type.kind != VarKind::Vector) continue;
+      for (const VarId member : storage_.members(var)) {
+        if (takesMemory(member)) visitOne(member);
+      }
+    }
+  }
+
+  [[nodiscard]] bool takesMemory(VarId var) const {
+    const Variable& owner = program_[owners_[var]];
+    if (!owner.declared() || !owner.type.holdsTensors()) return false;
+    if (deletion_.fate(owner.id) != Fate::Persistable) return true;
+    // In PIR the result of any op may be persistable without being a parameter.
+    if (!program_.isPir()) return false;
+    const OpId writer = facts_.get<DefUse>().soleWriter(owner.id);
+    return writer && !runsNoInstruction(program_[writer]);
+  }
+
+  void touch(VarId var, const Op& op, bool writes) {
+    const VarId owner = owners_[var];
+    const BlockId home = program_[owner].block;
+    // A gradient block sees the variables of a forward block that has long ended.
+    const OpId around = running_[home];
+    const bool isInside = around && order_.lastStep(around) >= order_.step(op.id);
+    const OpId holder = isInside ? around : op.id;
+    if (!current_[owner]) {
+      const bool isFed = home == program_.topBlock().id && isOneOf(op.name, {"feed", "data"});
+      const std::uint32_t step = order_.step(holder);
+      if (writes && !isFed) firstResult_ = std::min(firstResult_, step);
+      current_[owner] = LifetimeId(all_.size());
+      // Inputs are all there before anything is computed.
+      all_.push_back({owner, isFed ? std::min(step, firstResult_) : step, step});
+      if (!writes) all_.back().first = std::min(step, firstStepOf(home));
+    }
+    Lifetime& life = all_[current_[owner].index()];
+    life.last = std::max(life.last, order_.lastStep(holder));
+    if (deletion_.fate(var) != Fate::Freed)
+      life.last = std::max(life.last, lastStepOf(program_[var].block));
+    if (around && !isInside) keepForBackward(var, order_.lastStep(outermostOp()));
+  }
+
+  void keepForBackward(VarId var, std::size_t until) {
+    Lifetime& life = all_[current_[owners_[var]].index()];
+    life.last = std::max(life.last, static_cast<std::uint32_t>(until));
+    life.keptByLoop = loops_[program_[var].block];
+  }
+
+  [[nodiscard]] OpId outermostOp() const { return running_[program_.topBlock().id]; }
+
+  [[nodiscard]] bool hasSteps(BlockId block) const {
+    return order_.runs(block) && !program_[block].ops.empty();
+  }
+  [[nodiscard]] std::uint32_t firstStepOf(BlockId block) const {
+    return hasSteps(block) ? order_.step(program_[block].ops.front().id) : 0;
+  }
+  [[nodiscard]] std::uint32_t lastStepOf(BlockId block) const {
+    return hasSteps(block) ? order_.lastStep(program_[block].ops.back().id) : 0;
+  }
+
+  Facts& facts_;
+  const Program& program_;
+  const ExecutionOrder& order_;
+  const EagerDeletion& deletion_;
+  const PirStorage& storage_;
+  const IdMap<VarId, VarId>& owners_;
+  std::vector<Lifetime> all_;
+  IdMap<VarId, LifetimeId> current_;
+  /// The op of each block that was visited last, and the nearest loop around each block.
+  IdMap<BlockId, OpId> running_;
+  IdMap<BlockId, OpId> loops_;
+  std::uint32_t firstResult_ = std::numeric_limits<std::uint32_t>::max();
+};
+
+}  // namespace
+
+Lifetimes::Lifetimes(Facts& facts)
+    : owners_(bufferOwners(facts)), all_(LifetimeTracer(facts, owners_).trace()) {}
+
+}  // namespace proglint

@@ -1,0 +1,33 @@
+#include "analysis/memory/training_tensors.h"
+
+#include "analysis/memory/lifetimes.h"
+#include "analysis/op_classes.h"
+#include "analysis/pir_storage.h"
+#include "analysis/roles.h"
+#include "support/contains.h"
+
+namespace proglint {
+
+TrainingTensors::TrainingTensors(Facts& facts)
+    : isGradient(facts.program.variables.size()), isOptimizerState(facts.program.variables.size()) {
+  const auto& lifetimes = facts.get<Lifetimes>();
+  const auto& storage = facts.get<PirStorage>();
+  const auto& pairs = facts.get<Roles>().pairs();
+  for (const ParameterGradient& pair : pairs) isGradient[pair.gradient] = true;
+  for (const Op& op : facts.program.ops) {
+    if (!isOptimizerOp(op)) continue;
+    for (const Slot& slot : op.inputs) {
+      if (isOneOf(slot.name, {"Param", "Params", "param", "params"})) continue;
+      const bool takesGradient = isOneOf(slot.name, {"Grad", "Grads", "grad", "grads"});
+      // After clipping or decay the optimizer gets a copy, which is not to be counted again.
+      if (takesGradient && !pairs.empty()) continue;
+      auto& marks = takesGradient ? isGradient : isOptimizerState;
+      for (const VarId var : slot.vars) {
+        marks[lifetimes.owner(var)] = true;
+        for (const VarId member : storage.members(var)) marks[lifetimes.owner(member)] = true;
+      }
+    }
+  }
+}
+
+}  // namespace proglint
