@@ -1,6 +1,7 @@
 #include "analysis/memory/lifetimes.h"
 
 #include <algorithm>
+#include <limits>
 
 #include "analysis/def_use.h"
 #include "analysis/eager_deletion.h"
@@ -26,7 +27,14 @@ class LifetimeTracer {
         owners_(owners),
         current_(program_.variables.size()),
         running_(program_.blocks.size()),
-        loops_(program_.blocks.size()) {}
+        loops_(program_.blocks.size()),
+        holdsUnnamed_(program_.variables.size()) {
+    for (const Variable& var : program_.variables) {
+      if (var.type.kind != VarKind::Vector) continue;
+      const auto members = storage_.members(var.id);
+      holdsUnnamed_[var.id] = members.size() < var.type.memberCount || contains(members, VarId());
+    }
+  }
 
   std::vector<Lifetime> trace() && {
     for (const OpId id : order_.ops()) visit(program_[id]);
@@ -66,6 +74,7 @@ class LifetimeTracer {
 
   [[nodiscard]] bool takesMemory(VarId var) const {
     const Variable& owner = program_[owners_[var]];
+    if (owner.type.kind == VarKind::Vector) return holdsUnnamed_[owner.id];
     if (!owner.declared() || !owner.type.holdsTensors()) return false;
     if (deletion_.fate(owner.id) != Fate::Persistable) return true;
     // In PIR the result of any op may be persistable without being a parameter.
@@ -92,7 +101,7 @@ class LifetimeTracer {
     }
     Lifetime& life = all_[current_[owner].index()];
     life.last = std::max(life.last, order_.lastStep(holder));
-    if (deletion_.fate(var) != Fate::Freed)
+    if (deletion_.fate(var) != Fate::Freed && !holdsUnnamed_[var])
       life.last = std::max(life.last, lastStepOf(program_[var].block));
     if (around && !isInside) keepForBackward(var, order_.lastStep(outermostOp()));
   }
@@ -126,6 +135,8 @@ class LifetimeTracer {
   /// The op of each block that was visited last, and the nearest loop around each block.
   IdMap<BlockId, OpId> running_;
   IdMap<BlockId, OpId> loops_;
+  /// PIR lists with members that have no number of their own. The list stands for those.
+  IdMap<VarId, bool> holdsUnnamed_;
   std::uint32_t firstResult_ = std::numeric_limits<std::uint32_t>::max();
 };
 

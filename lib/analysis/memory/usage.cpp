@@ -1,0 +1,101 @@
+#include "analysis/memory/usage.h"
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+#include "analysis/eager_deletion.h"
+#include "analysis/execution_order.h"
+#include "analysis/memory/tensor_sizes.h"
+#include "analysis/memory/training_tensors.h"
+#include "analysis/parameters.h"
+
+namespace proglint {
+namespace {
+
+class UsageTally {
+ public:
+  UsageTally(Facts& facts, MemoryUsage& usage)
+      : usage_(usage),
+        training_(facts.get<TrainingTensors>()),
+        sizes_(tensorSizes(facts, usage.shapes)) {}
+
+  void addParameter(VarId var, const Type& declared) {
+    TensorSize size = sizes_[var];
+    // Weights are loaded as declared, whether or not the op that writes them is understood.
+    if (const auto bytes = byteSize(declared)) size = {.bytes = std::max(*bytes, size.bytes)};
+    if (!admit(var, size)) return;
+    usage_.parameterBytes += size.bytes;
+    if (training_.isOptimizerState[var]) usage_.optimizerStateBytes += size.bytes;
+  }
+
+  void addTensor(const Lifetime& life) {
+    const TensorSize& size = sizes_[life.var];
+    if (size.largest == nullptr && !size.unknown) return;
+    if (life.keptByLoop) {
+      addUnknown(life.var, {.cause = shapes::Cause::Varies, .op = life.keptByLoop}, true);
+    } else if (admit(life.var, size)) {
+      usage_.tensors.push_back({life.var, size.largest});
+      usage_.buffers.push_back({life.first, life.last, size.bytes});
+      usage_.totalBytes += size.bytes;
+    }
+  }
+
+ private:
+  /// Whether the size can be counted. If not, the reason is recorded.
+  bool admit(VarId var, const TensorSize& size) {
+    const std::int64_t room = kMaxTotalBytes - usage_.parameterBytes - usage_.totalBytes;
+    if (size.bytes > room || (size.unknown && size.unknown->cause == shapes::Cause::Overflow)) {
+      usage_.overflows = true;
+      return false;
+    }
+    if (size.unknown) {
+      addUnknown(var, *size.unknown, false);
+      return false;
+    }
+    if (training_.isGradient[var]) usage_.gradientBytes += size.bytes;
+    return true;
+  }
+
+  void addUnknown(VarId var, const UnknownSize& why, bool keptByLoop) {
+    const auto [entry, isNew] =
+        groups_.try_emplace({why.cause, why.input, why.op, keptByLoop}, usage_.unknown.size());
+    if (isNew) usage_.unknown.push_back({why, keptByLoop});
+    usage_.unknown[entry->second].vars.push_back(var);
+  }
+
+  MemoryUsage& usage_;
+  const TrainingTensors& training_;
+  IdMap<VarId, TensorSize> sizes_;
+  std::map<std::tuple<shapes::Cause, VarId, OpId, bool>, std::size_t> groups_;
+};
+
+}  // namespace
+
+MemoryUsage::MemoryUsage(Facts& facts, const ShapeBindings& bindings) : shapes(facts, bindings) {
+  UsageTally tally(facts, *this);
+  for (const Lifetime& life : facts.get<Lifetimes>().all()) tally.addTensor(life);
+  const auto& deletion = facts.get<EagerDeletion>();
+  for (const Parameter& parameter : facts.get<Parameters>().all) {
+    const Type& type = facts.program[parameter.var].type;
+    if (deletion.fate(parameter.var) == Fate::Persistable && type.holdsTensors())
+      tally.addParameter(parameter.var, type);
+  }
+  aliveBytes =
+      bytesAlive(buffers, std::max<std::size_t>(1, facts.get<ExecutionOrder>().ops().size()));
+  peakStep = static_cast<std::uint32_t>(std::ranges::max_element(aliveBytes) - aliveBytes.begin());
+}
+
+std::size_t MemoryUsage::unknownCount() const {
+  std::size_t count = 0;
+  for (const UnknownGroup& group : unknown) count += group.vars.size();
+  return count;
+}
+
+const ShapeProblem* MemoryUsage::fault() const {
+  const auto found =
+      std::ranges::find(shapes.problems(), ShapeProblem::Kind::Shape, &ShapeProblem::kind);
+  return found == shapes.problems().end() ? nullptr : &*found;
+}
+
+}  // namespace proglint
