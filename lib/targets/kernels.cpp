@@ -25,7 +25,10 @@ static_assert(kShortNames.size() == static_cast<std::size_t>(DataType::Complex12
 /// The types that an op can run with. An unknown type is among them, and so never at fault.
 DataTypeSet kernelTypes(const Target& target, const Op& op) {
   const auto onCpu = target.profile.find("cpu", op.type);
-  if (!onCpu || isOneOf(op.name, {"feed", "fetch", "data"})) return kEveryDataType;
+  // These pass data on, or pick one kernel whatever they are given.
+  if (!onCpu || isOneOf(op.name, {"feed", "fetch", "data", "nop", "load", "load_combine"})) {
+    return kEveryDataType;
+  }
   DataTypeSet types = 0;
   const auto add = [&](std::string_view line) {
     for (const std::string_view name : split(line, ' ')) {

@@ -7,27 +7,29 @@
 
 namespace proglint {
 
+bool loads(const Target& target, const Program& program, std::span<const std::string> customOps) {
+  const auto fileObstacles = target.isPaddle() ? ageObstacles : encodingObstacles;
+  return readsFormat(target, program) && !anyFatal(opObstacles(target, program, customOps)) &&
+         !anyFatal(fileObstacles(target, program));
+}
+
 bool accepts(const Target& target, const Program& program, std::span<const std::string> customOps) {
-  if (!readsFormat(target, program) || anyFatal(opObstacles(target, program, customOps))) {
-    return false;
-  }
-  if (!target.isPaddle()) return !anyFatal(encodingObstacles(target, program));
-  return !anyFatal(ageObstacles(target, program)) && !anyFatal(kernelObstacles(target, program));
+  return loads(target, program, customOps) && !anyFatal(kernelObstacles(target, program));
 }
 
 std::vector<std::string_view> acceptingTargets(const Program& program) {
   std::vector<std::string_view> labels;
   for (const Target& target : knownTargets()) {
-    if (accepts(target, program)) labels.emplace_back(target.label);
+    if (accepts(target, program, {})) labels.emplace_back(target.label);
   }
   return labels;
 }
 
-std::optional<Target> nearestAccepting(const Target& target, const Program& program,
-                                       std::span<const std::string> customOps) {
+std::optional<Target> nearestRelease(const Target& target, const Program& program,
+                                     std::span<const std::string> customOps, TargetTest test) {
   for (const auto releases : {newerReleases, olderReleases}) {
     for (Target& release : releases(target)) {
-      if (accepts(release, program, customOps)) return std::move(release);
+      if (test(release, program, customOps)) return std::move(release);
     }
   }
   return std::nullopt;

@@ -2,19 +2,22 @@
 
 import argparse
 import json
+import sys
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import paddle
 
 from tools.target_profiles import samples
 
 
-def export(name: str, folder: Path, **options: bool) -> None:
+def export(build: Callable[[], Any], folder: Path, **options: bool) -> None:
     main, startup = paddle.static.Program(), paddle.static.Program()
     executor = paddle.static.Executor(paddle.CPUPlace())
     samples.inputs.clear()
     with paddle.static.program_guard(main, startup), paddle.utils.unique_name.guard():
-        result = samples.SAMPLES[name]()
+        result = build()
         results = list(result) if isinstance(result, list | tuple) else [result]
         # Several tools refuse a program that has no weights.
         results.append(paddle.nn.functional.relu(paddle.create_parameter([2], "float32")))
@@ -30,16 +33,19 @@ def export(name: str, folder: Path, **options: bool) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("out", type=Path)
-    parser.add_argument("--respelled", action="store_true", help="only samples.RESPELLED")
+    parser.add_argument("group", nargs="?", default="SAMPLES", help="a table of samples.py")
     parser.add_argument("--legacy-format", action="store_true", help="as Paddle 2.4 spells them")
     args = parser.parse_args()
     options = {"legacy_format": True} if args.legacy_format else {}
     paddle.enable_static()
-    for name in samples.RESPELLED if args.respelled else samples.SAMPLES:
+    failed = []
+    for name, build in getattr(samples, args.group).items():
         try:
-            export(name, args.out / name, **options)
-        except Exception as error:  # Not every release has every function for every type.
-            print(f"Paddle {paddle.__version__} cannot export {name}: {error!r:.100}")
+            export(build, args.out / name, **options)
+        except Exception:  # Not every release has every function for every type.
+            failed.append(name)
+    if failed:
+        print(f"Paddle {paddle.__version__} cannot export", *failed, file=sys.stderr)
 
 
 if __name__ == "__main__":

@@ -64,8 +64,8 @@ class Probes:
     def desc_samples(self) -> list[Sample]:
         old, new, out = paddle_python(LAST_PADDLE_2), paddle_python(PADDLE_3), self.work / "desc"
         run_module(old, "export", out / "2")
-        run_module(old, "export", out / "legacy", "--respelled", "--legacy-format")
-        run_module(new, "export", out / "3", "--respelled", pir=False)
+        run_module(old, "export", out / "legacy", "RESPELLED", "--legacy-format")
+        run_module(new, "export", out / "3", "RESPELLED", pir=False)
         described = ask_module(new, "variants", out, self.work / "variants")
         return [Sample(Path(model), **facts) for model, facts in described.items()]
 

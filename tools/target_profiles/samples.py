@@ -254,6 +254,29 @@ RETIRED: Samples = {
     ),
 }
 
+
+def classifier(name: str, **options: float) -> Any:
+    return evaluated(getattr(paddle.vision.models, name)(**options))(data(-1, 3, 64, 64))
+
+
+# The next two tables are for checking the profiles, and have no part in making them.
+TYPED: Samples = {
+    f"{name}-{dtype}": build
+    for dtype in ("float16", "int32")
+    for module, names, count in ((paddle, UNARY, 1), (fn, ACTIVATIONS, 1), (paddle, BINARY, 2))
+    for name, build in by_name(module, names, count, dtype).items()
+}
+
+NETWORKS: Samples = {
+    "mobilenet_v1": partial(classifier, "mobilenet_v1", scale=0.25),
+    "mobilenet_v2": partial(classifier, "mobilenet_v2", scale=0.25),
+    "mobilenet_v3": partial(classifier, "mobilenet_v3_small", scale=0.5),
+    "shufflenet": partial(classifier, "shufflenet_v2_x0_25"),
+    "shufflenet_swish": partial(classifier, "shufflenet_v2_swish"),
+    "squeezenet": partial(classifier, "squeezenet1_1"),
+    "transformer": lambda: evaluated(nn.Transformer(4, 2, 1, 1, 8))(sequence(), sequence()),
+}
+
 SAMPLES: Samples = {
     **by_name(paddle, UNARY, 1),
     **by_name(fn, ACTIVATIONS, 1),

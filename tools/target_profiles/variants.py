@@ -124,7 +124,7 @@ def fetch_into_array(program: Any) -> None:
 
 def leave_parameter_unread(program: Any) -> None:
     block = program.blocks[0]
-    tainted = {var.name for var in block.vars if var.is_parameter}
+    tainted = {var.name for var in block.vars if var.persistable} - {"feed", "fetch"}
     for op in list(block.ops):
         if any(tainted.intersection(slot.arguments) for slot in op.inputs):
             tainted.update(name for slot in op.outputs for name in slot.arguments)
