@@ -1,0 +1,51 @@
+#include "rules/target_findings.h"
+#include "targets/formats.h"
+#include "targets/kernels.h"
+
+namespace proglint::rules::no_kernel {
+namespace {
+
+std::string adviceFor(const Target& target, const Program& program) {
+  Target onGpu = target;
+  onGpu.device = "gpu";
+  const bool gpuMayDo = target.device == "cpu" && kernelObstacles(onGpu, program).empty();
+  return std::string("cast to a type that has a kernel, such as float32") +
+         (gpuMayDo ? "; if the model is meant for a GPU, add `:gpu` to the target" : "");
+}
+
+void check(RuleContext& context) {
+  for (const Target& target : chosenTargets(context)) {
+    if (!target.isPaddle() || !readsFormat(target, context.program)) continue;
+    if (!knowsKernels(target)) {
+      context.skip("there is no kernel table for " + target.label);
+      continue;
+    }
+    const Obstacles obstacles = kernelObstacles(target, context.program);
+    if (obstacles.empty()) continue;
+    const std::string lead =
+        fmt::format("{} lacks {} kernels", target.label, target.device == "cpu" ? "CPU" : "GPU");
+    const Finding finding =
+        reportObstacles(context, target, lead, obstacles).data("device", target.device);
+    adviseRelease(context, target, finding, adviceFor(target, context.program), accepts);
+  }
+}
+
+}  // namespace
+
+extern const Rule kRule{
+    .name = "no-kernel",
+    .group = Group::Target,
+    .severity = Severity::Error,
+    .summary = "The target's Paddle has no kernel for an op and its data type on the device.",
+    .why =
+        "The program loads, and fails on its first run. Many ops have float16 kernels only on a "
+        "GPU, and fused ops often have no CPU kernel at all.",
+    .example =
+        "A mixed-precision export with float16 `conv2d` is checked with `--target paddle@2.6`.",
+    .remedy =
+        "Export in float32 and without fused ops for a CPU, or name the device that the model is "
+        "meant for: `paddle@2.6:gpu`.",
+    .check = check,
+};
+
+}  // namespace proglint::rules::no_kernel

@@ -1,0 +1,66 @@
+#include <algorithm>
+
+#include "rules/target_findings.h"
+#include "targets/op_support.h"
+
+namespace proglint::rules::unsupported_op {
+namespace {
+
+std::string_view adviceFor(const Target& target, const Program& program, const Obstacles& refused) {
+  if (target.isOpList()) return "build the model without these ops, or add them to the list";
+  if (target.isPaddle()) {
+    return "export the model again with the target's release; list your own ops under `custom-ops`";
+  }
+  const auto isKnown = [&](const Obstacle& one) { return hasOp(target, program[one.op]); };
+  return std::ranges::all_of(refused, isKnown)
+             ? "change how the model uses these ops; for an attribute that is absent or of another "
+               "type, export it with a release of Paddle from the converter's time"
+             : "build the model without these ops, or cut it before them";
+}
+
+void checkTarget(RuleContext& context, const Target& target) {
+  Obstacles refused;
+  Obstacles doubted;
+  for (Obstacle& obstacle : opObstacles(target, context.program, context.settings.customOps)) {
+    (obstacle.fatal ? refused : doubted).push_back(std::move(obstacle));
+  }
+  if (!refused.empty()) {
+    const Finding finding =
+        reportObstacles(context, target, target.label + " cannot take the program", refused);
+    adviseRelease(context, target, finding, adviceFor(target, context.program, refused));
+  }
+  if (!doubted.empty()) {
+    reportObstacles(context, target, target.label + " may convert the program wrongly", doubted)
+        .detail(
+            "The converter logs that it does not support this, and writes a model all the same.")
+        .help("compare the converted model's results with Paddle's, or avoid this use");
+  }
+}
+
+void check(RuleContext& context) {
+  for (const Target& target : readingTargets(context)) checkTarget(context, target);
+}
+
+}  // namespace
+
+extern const Rule kRule{
+    .name = "unsupported-op",
+    .group = Group::Target,
+    .severity = Severity::Error,
+    .milder = Severity::Warning,
+    .summary = "The target lacks an op of the program, or this use of it.",
+    .why =
+        "A converter stops at an op that it does not know, and often names only the first. It also "
+        "fails on known ops: for an attribute that it reads with no default, a layout or mode that "
+        "it lacks, or adaptive pooling of an input of no fixed size. Paddle 3 has dropped ops that "
+        "older exports use. Where a converter only logs the problem and writes a model, this is a "
+        "warning.",
+    .example =
+        "A model with `lstm` and `sequence_pool` is checked with `--target paddle2onnx@1.3`.",
+    .remedy =
+        "Use the release that the finding names, if any. Otherwise replace the ops, or cut the "
+        "model before them and do that part outside it.",
+    .check = check,
+};
+
+}  // namespace proglint::rules::unsupported_op

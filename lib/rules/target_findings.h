@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "rules/context.h"
+#include "targets/obstacle.h"
+#include "targets/verdict.h"
+
+namespace proglint {
+
+/// The user's targets, each once.
+std::vector<Target> chosenTargets(const RuleContext& context);
+
+/// Those that read the program's format. The running rule is skipped for the others.
+std::vector<Target> readingTargets(RuleContext& context);
+
+/// One finding for all of `obstacles`, which must not be empty, at the first of them. The message
+/// is `lead` and the first few; `related` and the data have each with its count and first place.
+Finding reportObstacles(RuleContext& context, const Target& target, std::string_view lead,
+                        const Obstacles& obstacles);
+
+/// Ends a finding with `advice`, after the nearest release that passes `test` if there is
+/// one.
+void adviseRelease(RuleContext& context, const Target& target, Finding finding,
+                   std::string_view advice, TargetTest test = loads);
+
+}  // namespace proglint
