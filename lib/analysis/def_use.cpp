@@ -31,7 +31,7 @@ bool needsBuffer(const Facts& facts, const Op& op, const Slot& input) {
   return !isConditionalNoNeedBuffer(
       facts.opSet, op.type, input.name,
       {.hasInput = [&](std::string_view slot) { return !op.input(slot).empty(); },
-       .hasOutput = [&](std::string_view slot) { return !op.output(slot).empty(); },
+       .hasOutput = [&](std::string_view slot) { return static_cast<bool>(op.firstOutput(slot)); },
        .integer = [&](std::string_view key) { return op.integer(key); },
        .text = [&](std::string_view key) { return op.text(key); }});
 }

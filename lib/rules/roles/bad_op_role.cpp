@@ -6,7 +6,8 @@ namespace proglint::rules::bad_op_role {
 namespace {
 
 void reportInvalid(RuleContext& context, const Op& op, RoleMask role) {
-  const bool refused = !context.program.isPir();
+  // Only forward and optimizer ops of a ProgramDesc have their attributes checked.
+  const bool refused = !context.program.isPir() && !isGradientOp(op);
   context.report("{} has op_role {}, which is not one of Paddle's roles", op.type, role.bits)
       .at(op)
       .severity(refused ? Severity::Error : Severity::Warning)

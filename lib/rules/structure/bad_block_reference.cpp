@@ -1,3 +1,4 @@
+#include "analysis/roles.h"
 #include "analysis/skip_lists.h"
 #include "rules/context.h"
 #include "support/text.h"
@@ -18,44 +19,45 @@ bool startsParentCycle(const Program& program, const Block& block) {
   return at == block.id;
 }
 
+/// The executor nests scopes by the ops that run the blocks, and looks at a parent only when
+/// nothing else leads out of a block. The predictor's passes follow every index of the blocks that
+/// the top block runs.
 void checkLinks(RuleContext& context, const Block& block) {
   const Program& program = context.program;
   const std::uint32_t index = block.id.index();
-  // Nothing runs a block with no owner, and nothing looks above the top block.
-  const Severity ifRun = block.owner ? Severity::Error : Severity::Warning;
-  if (index > 0 && (block.storedParent == index || startsParentCycle(program, block))) {
-    context.report("block {} is its own {}", index, block.parent ? "ancestor" : "parent")
+  const bool predictorFollows = block.owner && program[block.owner].block.index() == 0 &&
+                                context.facts.get<Roles>().isExport();
+  const auto report = [&](std::string message, bool fails, std::string_view failure) {
+    return context.report(std::move(message))
         .at(block.id)
-        .severity(ifRun)
-        .detail("Paddle hangs when it looks for a variable that the block does not declare.")
-        .help("set `parent_idx` to the block whose op runs this one")
+        .severity(fails ? Severity::Error : Severity::Warning)
+        .detail(std::string(
+            fails
+                ? failure
+                : "The executor does not follow this index here, but tools that look up names do."))
+        .help(kHelp);
+  };
+  if (index > 0 && (block.storedParent == index || startsParentCycle(program, block))) {
+    report(fmt::format("block {} is its own {}", index, block.parent ? "ancestor" : "parent"),
+           block.owner && !block.forward,
+           "Paddle hangs when it looks for a variable that the block does not declare.")
         .data("parent", block.storedParent);
   } else if (index > 0 && !block.parent) {
-    context
-        .report("block {} has parent {} in a program of {}", index, block.storedParent,
-                blockCount(program))
-        .at(block.id)
-        .severity(ifRun)
-        .detail("Its ops cannot reach the variables of the block that runs it.")
-        .help("set `parent_idx` to the block whose op runs this one")
+    report(fmt::format("block {} has parent {} in a program of {}", index, block.storedParent,
+                       blockCount(program)),
+           predictorFollows && block.storedParent != -1, "The predictor crashes on it.")
         .data("parent", block.storedParent);
   }
   if (block.storedForward != -1 && !program.blockAt(block.storedForward)) {
-    context
-        .report("block {} has forward block {} in a program of {}", index, block.storedForward,
-                blockCount(program))
-        .at(block.id)
-        .severity(Severity::Warning)
-        .detail("The executor does not follow this index, but passes that look up names do.")
-        .help(kHelp)
+    report(fmt::format("block {} has forward block {} in a program of {}", index,
+                       block.storedForward, blockCount(program)),
+           predictorFollows, "The predictor crashes on it.")
         .data("forward_block", block.storedForward);
   }
   if (block.storedIndex != index) {
-    context.report("block {} says that its index is {}", index, block.storedIndex)
-        .at(block.id)
-        .severity(ifRun)
-        .detail("Ops name a block by its position, and Paddle then runs the block of that index.")
-        .help(kHelp)
+    report(fmt::format("block {} says that its index is {}", index, block.storedIndex),
+           static_cast<bool>(block.owner),
+           "Ops name a block by its position, and Paddle then goes by the index that it says.")
         .data("index", block.storedIndex);
   }
 }
@@ -65,7 +67,7 @@ void checkOwned(RuleContext& context, const Op& op, BlockId owned, IdMap<BlockId
   if (program.enclosingOp(op.id, owned)) {
     context.report("{} runs block {}, which it is itself inside", op.type, owned.index())
         .at(op)
-        .detail("Paddle recurses until it crashes.")
+        .detail("Paddle refuses it, or recurses until it crashes.")
         .help(kHelp)
         .data("block", owned.index());
   } else if (const OpId earlier = std::exchange(owners[owned], op.id)) {

@@ -1,0 +1,59 @@
+#include "analysis/op_classes.h"
+#include "analysis/roles.h"
+#include "rules/context.h"
+#include "support/contains.h"
+#include "support/text.h"
+
+namespace proglint::rules::distributed_op_in_inference {
+namespace {
+
+/// A lookup table that lives on parameter servers.
+bool namesEndpoints(const Op& op) {
+  return op.name.starts_with("lookup_table") && !op.texts("epmap").empty();
+}
+
+void check(RuleContext& context) {
+  const Program& program = context.program;
+  if (!context.facts.get<Roles>().isExport()) return;
+  std::vector<std::optional<bool>> byType(program.opTypes.size());
+  std::vector<std::string_view> types;
+  const Op* first = nullptr;
+  std::size_t count = 0;
+  for (const Op& op : program.ops) {
+    std::optional<bool>& distributed = byType[op.typeIndex];
+    if (!distributed) distributed = isDistributedOp(op);
+    if (!*distributed && !namesEndpoints(op)) continue;
+    if (count++ == 0) first = &op;
+    if (context.facts.schema(op) != nullptr && !contains(types, op.type)) types.push_back(op.type);
+  }
+  if (types.empty()) return;
+  context
+      .report("the export holds {} to other processes: {}",
+              counted(count, "op that talks", "ops that talk"), quotedList(types))
+      .at(*first)
+      .detail(
+          "It fails or waits for ever unless the same peers or servers are set up where it runs.")
+      .help("export from a single-device copy of the model, unless it is served on several")
+      .data("op_types", types)
+      .data("count", count);
+}
+
+}  // namespace
+
+extern const Rule kRule{
+    .name = "distributed-op-in-inference",
+    .group = Group::Export,
+    .severity = Severity::Warning,
+    .summary = "An export holds collectives, sends, receives or server endpoints.",
+    .why =
+        "Such ops need the communicators or parameter servers of the training job. That is meant "
+        "in a model that is served on several devices, and a leftover anywhere else.",
+    .example =
+        "A model is exported from a fleet job after its embedding was moved to parameter servers.",
+    .remedy =
+        "Export the program as it was before the distributed passes. For a model-parallel export, "
+        "suppress the finding.",
+    .check = check,
+};
+
+}  // namespace proglint::rules::distributed_op_in_inference

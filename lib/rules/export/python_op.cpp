@@ -1,0 +1,35 @@
+#include "analysis/roles.h"
+#include "rules/context.h"
+
+namespace proglint::rules::python_op {
+namespace {
+
+void check(RuleContext& context) {
+  if (!context.facts.get<Roles>().isExport()) return;
+  for (const Op& op : context.program.ops) {
+    if (op.name != "py_func" && op.name != "py_func_") continue;
+    context.report("{} calls a Python function that is not in the file", op.type)
+        .at(op)
+        .detail(
+            "The op holds only a number for a function of the exporting process, so it fails in "
+            "any other.")
+        .help("write the function with Paddle's ops, or as a C++ custom op");
+  }
+}
+
+}  // namespace
+
+extern const Rule kRule{
+    .name = "python-op",
+    .group = Group::Export,
+    .severity = Severity::Error,
+    .summary = "An export holds a `py_func` op.",
+    .why =
+        "The Python function is not saved with the program. The export works in the process that "
+        "made it and nowhere else.",
+    .example = "Post-processing is written in NumPy and wrapped with `paddle.static.py_func`.",
+    .remedy = "Express it with Paddle's ops, move it out of the model, or write a C++ custom op.",
+    .check = check,
+};
+
+}  // namespace proglint::rules::python_op

@@ -1,0 +1,77 @@
+#include "analysis/execution_order.h"
+#include "analysis/op_classes.h"
+#include "rules/context.h"
+#include "support/contains.h"
+
+namespace proglint::rules::overwritten_value {
+namespace {
+
+/// Constants that declare a variable, ops that only place it in memory, and by-products are
+/// overwritten on purpose.
+bool computesValue(const Facts& facts, const Op& op, const Slot& output) {
+  const OpSchema* schema = facts.schema(op);
+  if (schema == nullptr || op.reads.empty() || !op.subBlocks.empty() || isDistributedOp(op) ||
+      isOneOf(op.type, {"coalesce_tensor", "share_buffer", "share_data", "fill_constant",
+                        "fill_any_like", "fill_zeros_like", "nop"})) {
+    return false;
+  }
+  const SlotSchema* declared = schema->output(output.name);
+  return isGradientOp(op) ||
+         (declared != nullptr && !declared->optional && declared == &schema->outputs.front());
+}
+
+void check(RuleContext& context) {
+  const Program& program = context.program;
+  // Each PIR value is written once.
+  if (program.isPir()) return;
+  struct Write {
+    const Op* op = nullptr;
+    const Slot* slot = nullptr;
+  };
+  IdMap<VarId, Write> unread(program.variables.size());
+  for (const OpId id : context.facts.get<ExecutionOrder>().ops()) {
+    const Op& op = program[id];
+    for (const VarId var : op.reads) unread[var] = {};
+    for (const Slot& slot : op.outputs) {
+      for (const VarId var : slot.vars) {
+        const Write earlier = std::exchange(unread[var], {&op, &slot});
+        if (earlier.op == nullptr || earlier.op == &op || earlier.op->block != op.block ||
+            !op.subBlocks.empty() || program[var].persistable ||
+            program[var].type.kind != VarKind::DenseTensor ||
+            !computesValue(context.facts, *earlier.op, *earlier.slot)) {
+          continue;
+        }
+        context
+            .report("{} writes `{}`, which is written again before it is read", earlier.op->type,
+                    program[var].name)
+            .at(*earlier.op)
+            .about(var)
+            .related(op, fmt::format("{} overwrites it", op.type))
+            .detail(
+                "The first result is lost, and Paddle's executor and passes can fail on two "
+                "writers of one variable.")
+            .help("remove the first op, or give one of the two results another name");
+      }
+    }
+  }
+}
+
+}  // namespace
+
+extern const Rule kRule{
+    .name = "overwritten-value",
+    .group = Group::Flow,
+    .severity = Severity::Warning,
+    .summary = "A result is written again before any op has read it.",
+    .why =
+        "The first op's work is lost, which usually means that an op was meant to be removed or "
+        "its output renamed. Writes in different branches, loop-carried values, in-place ops and "
+        "constants that only initialise a variable are not reported.",
+    .example =
+        "A pass replaces a `sigmoid` by a `relu` with the same output, and leaves the `sigmoid` in "
+        "place.",
+    .remedy = "Remove the first op, or rename one of the outputs.",
+    .check = check,
+};
+
+}  // namespace proglint::rules::overwritten_value

@@ -1,0 +1,152 @@
+#include <algorithm>
+
+#include "analysis/def_use.h"
+#include "analysis/interface.h"
+#include "analysis/roles.h"
+#include "analysis/unused_inputs.h"
+#include "analysis/unwritten_reads.h"
+#include "rules/context.h"
+#include "support/contains.h"
+#include "support/text.h"
+
+namespace proglint::rules::read_before_write {
+namespace {
+
+/// The first op that gives the variable a value without reading it.
+const Op* firstWriter(RuleContext& context, VarId var) {
+  for (const Use& use : context.facts.get<DefUse>().writers(var)) {
+    const Op& op = context.program[use.op];
+    if (!contains(op.reads, var) && (context.program.isPir() || op.subBlocks.empty())) return &op;
+  }
+  return nullptr;
+}
+
+void reportOtherRegion(RuleContext& context, const Op& reader, const Variable& value,
+                       const Op* writer) {
+  const Program& program = context.program;
+  // A read across two regions of one op is that op's fault.
+  const OpId owner = program[value.block].owner;
+  const bool isSibling = owner && program.enclosingOp(reader.id, program[owner].block) == owner;
+  Finding finding = context.report("{} reads `{}`, which exists only inside another region",
+                                   reader.type, value.name);
+  finding.at(isSibling ? program[owner] : reader)
+      .about(value.id)
+      .detail("A value is visible only in its own region, so Paddle fails or crashes.")
+      .help("yield the value from that region, or compute it outside");
+  if (isSibling) finding.related(reader, "read here");
+  if (writer != nullptr) finding.related(*writer, "defined here");
+}
+
+void reportRead(RuleContext& context, const UnwrittenRead& read, const Op* writer) {
+  const Program& program = context.program;
+  const Op& op = program[read.op];
+  const Variable& var = program[read.var];
+  if (program.isPir() && var.declared() && !program.enclosingOp(op.id, var.block)) {
+    return reportOtherRegion(context, op, var, writer);
+  }
+  Finding finding = context.report(
+      writer != nullptr
+          ? fmt::format("{} reads `{}` before it is written", op.type, var.displayName())
+          : fmt::format("{} reads `{}`, which nothing writes", op.type, var.displayName()));
+  finding.at(op).about(var.id).data("slot", read.slot->name);
+  if (op.type == "sum") {
+    finding.severity(Severity::Warning).detail("`sum` leaves out an input that holds nothing.");
+  } else if (context.facts.schema(op) == nullptr) {
+    finding.severity(Severity::Warning)
+        .detail("The variable holds nothing here, which few ops accept.");
+  } else {
+    finding.detail("The variable holds nothing here, so Paddle fails when it reaches this op.");
+  }
+  if (writer != nullptr) {
+    finding.related(*writer, fmt::format("{} writes it later", writer->type))
+        .help("move this op after the one that writes it");
+  } else {
+    finding.help(var.needCheckFeed
+                     ? "add it to the model's inputs, or prune the ops that need it"
+                     : "restore the op that computed it, or prune the ops that need it");
+  }
+}
+
+void reportUnloadedParameters(RuleContext& context, std::span<const UnwrittenRead> reads) {
+  if (reads.empty()) return;
+  const Program& program = context.program;
+  std::vector<std::string_view> names;
+  for (const UnwrittenRead& read : reads) names.push_back(program[read.var].label);
+  context
+      .report("{} not persistable, so never loaded: {}",
+              counted(names.size(), "parameter is", "parameters are"), quotedList(names))
+      .at(program[reads.front().op])
+      .about(reads.front().var)
+      .detail("Paddle loads only persistable parameters, and fails when an op reads another.")
+      .help("save the program with `trainable=True`, which keeps that flag")
+      .data("parameters", names);
+}
+
+/// With no feed op the caller feeds variables by name. Paddle 2 marks those that are meant for it;
+/// in older programs, any that nothing else writes may be one.
+class CallerInputs {
+ public:
+  explicit CallerInputs(RuleContext& context)
+      : fed_(!context.program.isPir() && context.facts.get<Interface>().inputs.empty()),
+        marked_(std::ranges::any_of(context.program.variables, &Variable::needCheckFeed) ||
+                context.facts.get<Roles>().isExport()),
+        partial_(context.facts.get<Roles>().kind() == ProgramKind::Partial) {}
+
+  [[nodiscard]] bool include(const Variable& var, bool writtenLater) const {
+    if (!fed_ || var.block.index() != 0) return false;
+    return var.needCheckFeed || (!writtenLater && (partial_ || !marked_));
+  }
+
+ private:
+  bool fed_;
+  bool marked_;
+  bool partial_;
+};
+
+void check(RuleContext& context) {
+  const Program& program = context.program;
+  if (context.hasErrorIn(Group::File) || context.hasErrorIn(Group::Structure)) {
+    return context.skip("the program's structure has an error");
+  }
+  const auto& reads = context.facts.get<UnwrittenReads>().all;
+  if (reads.empty()) return;
+  const CallerInputs callerInputs(context);
+  std::vector<const Slot*> unread;
+  for (const UnusedInput& unused : context.facts.get<UnusedInputs>().all)
+    unread.push_back(unused.slot);
+  std::ranges::sort(unread);
+  std::vector<UnwrittenRead> unloaded;
+  for (const UnwrittenRead& read : reads) {
+    const Op* writer = firstWriter(context, read.var);
+    if (writer != nullptr && writer->type == "builtin.parameter" &&
+        !program[read.var].persistable) {
+      unloaded.push_back(read);
+    } else if (!context.hasErrorAt(program[read.op]) &&
+               !std::ranges::binary_search(unread, read.slot) &&
+               !callerInputs.include(program[read.var], writer != nullptr)) {
+      reportRead(context, read, writer);
+    }
+  }
+  reportUnloadedParameters(context, unloaded);
+}
+
+}  // namespace
+
+extern const Rule kRule{
+    .name = "read-before-write",
+    .group = Group::Flow,
+    .severity = Severity::Error,
+    .milder = Severity::Warning,
+    .summary = "An op reads a variable that is not fed, persistable or written before.",
+    .why =
+        "Paddle fails at that op, with a message about a shape or a missing buffer that seldom "
+        "names the cause, and only once a run takes that path. In a program with no feed op, the "
+        "variables that the caller can feed count as written. It is a warning for `sum`, which "
+        "skips such an input, and for ops that proglint does not know.",
+    .example =
+        "The feed op of `label` was removed from an export, and the loss op that reads it was not.",
+    .remedy = "Restore or move the op that writes the variable, or prune the ops that need it.",
+    .check = check,
+};
+
+}  // namespace proglint::rules::read_before_write

@@ -1,0 +1,74 @@
+#include "analysis/op_classes.h"
+#include "rules/context.h"
+#include "support/contains.h"
+#include "support/text.h"
+
+namespace proglint::rules::extra_argument {
+namespace {
+
+/// Paddle counts a slot's variables while it picks the kernel, which these do without counting.
+bool takesFirstSilently(const Op& op) {
+  return isOneOf(
+      op.type, {"equal", "not_equal", "less_than", "less_equal", "greater_than", "greater_equal"});
+}
+
+void checkSlots(RuleContext& context, const Op& op, const OpSchema& schema) {
+  for (const Slot& slot : op.inputs) {
+    if (slot.vars.size() < 2) continue;
+    const SlotSchema* declared = schema.input(slot.name);
+    if (declared == nullptr || declared->list || isGradientOp(op)) continue;
+    context
+        .report("{} has {} in {}, which takes one", op.type, counted(slot.vars.size(), "variable"),
+                slot.name)
+        .at(op)
+        .about(slot.vars.back())
+        .severity(takesFirstSilently(op) ? Severity::Warning : Severity::Error)
+        .detail(takesFirstSilently(op) ? "Paddle ignores all but the first."
+                                       : "Paddle refuses the op.")
+        .help("keep the one that is meant")
+        .data("slot", slot.name);
+  }
+}
+
+void checkPirCount(RuleContext& context, const Op& op, std::string_view noun, std::size_t given,
+                   std::size_t declared) {
+  if (given <= declared) return;
+  context.report("{} has {} and takes {}", op.type, counted(given, noun), declared)
+      .at(op)
+      .detail("Paddle fails when it prepares the op to run.")
+      .help("export the model with the release that will run it");
+}
+
+void check(RuleContext& context) {
+  for (const Op& op : context.program.ops) {
+    const OpSchema* schema = context.facts.schema(op);
+    if (schema == nullptr || !schema->described) continue;
+    if (context.program.isPir()) {
+      checkPirCount(context, op, "operand", op.inputs.size(), schema->inputs.size());
+      checkPirCount(context, op, "result", op.outputs.size(), schema->outputs.size());
+    } else {
+      checkSlots(context, op, *schema);
+    }
+  }
+}
+
+}  // namespace
+
+extern const Rule kRule{
+    .name = "extra-argument",
+    .group = Group::Schema,
+    .severity = Severity::Error,
+    .milder = Severity::Warning,
+    .summary = "An op has more inputs or results than it takes.",
+    .why =
+        "Paddle refuses several variables in a slot that is not a list, and a PIR op with more "
+        "operands or results than it declares. Comparisons silently take the first variable, which "
+        "is a warning.",
+    .example =
+        "A pass appends the new input to slot `X` of a `matmul_v2` where it meant to replace the "
+        "old one.",
+    .remedy = "Keep one variable in the slot.",
+    .check = check,
+};
+
+}  // namespace proglint::rules::extra_argument

@@ -1,0 +1,95 @@
+#include "rules/context.h"
+#include "support/suggest.h"
+#include "support/text.h"
+
+namespace proglint::rules::missing_slot {
+namespace {
+
+struct Side {
+  std::string_view noun;
+  std::span<const Slot> slots;
+  std::span<const SlotSchema> declared;
+};
+
+/// The tables mark every list of a control-flow op optional, since most may be empty.
+bool isCondition(const Op& op, const SlotSchema& slot) {
+  return !op.subBlocks.empty() && (slot.name == "Condition" || slot.name == "Cond");
+}
+
+std::string adviceFor(const Side& side, const SlotSchema& wanted) {
+  std::vector<std::string_view> others;
+  for (const Slot& slot : side.slots) {
+    if (slot.name != wanted.name) others.push_back(slot.name);
+  }
+  const auto similar = closestName(wanted.name, others);
+  return similar && similar->size() > 2
+             ? fmt::format("give it a variable; is the slot `{}` a misspelling of it?", *similar)
+             : "give it a variable";
+}
+
+bool checkSide(RuleContext& context, const Op& op, const Side& side) {
+  for (const SlotSchema& wanted : side.declared) {
+    if (wanted.optional && !isCondition(op, wanted)) continue;
+    const Slot* slot = findSlot(side.slots, wanted.name);
+    if (slot != nullptr && slot->filled()) continue;
+    // A ProgramDesc says with `@EMPTY@` that it does not want an output.
+    if (slot != nullptr && !slot->vars.empty() && side.noun == "output") continue;
+    context
+        .report("{} has {} {} {}", op.type, slot == nullptr ? "no" : "nothing in its", side.noun,
+                wanted.name)
+        .at(op)
+        .detail("The op needs it, so Paddle fails or crashes here.")
+        .help(adviceFor(side, wanted))
+        .data("slot", wanted.name);
+    return false;
+  }
+  return true;
+}
+
+/// PIR writes `%0` or a null result for what is optional, and never leaves a position out.
+bool checkPirCount(RuleContext& context, const Op& op, const Side& side) {
+  if (side.slots.size() >= side.declared.size()) return true;
+  const std::string_view noun = side.noun == "input" ? "operand" : "result";
+  const std::string_view missing = side.declared[side.slots.size()].name;
+  context
+      .report("{} has {} and needs {}", op.type, counted(side.slots.size(), noun),
+              side.declared.size())
+      .at(op)
+      .detail(
+          fmt::format("They go by position, so `{}` is missing and Paddle fails here.", missing))
+      .help(fmt::format("give the op every {}, absent ones as {}", noun,
+                        noun == "operand" ? "%0" : "NULL"))
+      .data("slot", missing);
+  return false;
+}
+
+void check(RuleContext& context) {
+  const bool isPir = context.program.isPir();
+  for (const Op& op : context.program.ops) {
+    const OpSchema* schema = context.facts.schema(op);
+    if (schema == nullptr || !schema->described || context.hasErrorIn(Group::File)) continue;
+    for (const Side& side :
+         {Side{"input", op.inputs, schema->inputs}, Side{"output", op.outputs, schema->outputs}}) {
+      if ((isPir && !checkPirCount(context, op, side)) || !checkSide(context, op, side)) break;
+    }
+  }
+}
+
+}  // namespace
+
+extern const Rule kRule{
+    .name = "missing-slot",
+    .group = Group::Schema,
+    .severity = Severity::Error,
+    .summary = "An op lacks an input or output that it needs.",
+    .why =
+        "Paddle refuses an op without a required slot, and often crashes on one that is there but "
+        "empty. Optional slots, and outputs that only training needs, may be absent.",
+    .example = "A pass builds an `sgd` op and leaves `LearningRate` with no variable.",
+    .remedy =
+        "Fill the slot. In PIR, write every operand and result, with `%0` for an absent optional "
+        "operand.",
+    .check = check,
+};
+
+}  // namespace proglint::rules::missing_slot

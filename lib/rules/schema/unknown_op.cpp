@@ -1,0 +1,89 @@
+#include "analysis/op_classes.h"
+#include "rules/context.h"
+#include "support/contains.h"
+#include "support/suggest.h"
+
+namespace proglint::rules::unknown_op {
+namespace {
+
+/// Suggestions compare with every op of the release, so only the first findings get one.
+constexpr std::size_t kMostSuggestions = 20;
+
+bool isDeclaredCustom(const RuleSettings& settings, const Op& op) {
+  std::string_view name = plainName(op);
+  while (!contains(settings.customOps, name) && name.ends_with("_grad")) name.remove_suffix(5);
+  return contains(settings.customOps, name) || contains(settings.customOps, op.name) ||
+         contains(settings.customOps, op.type);
+}
+
+void explain(RuleContext& context, const Op& op, Finding& finding, bool suggest) {
+  const Facts& facts = context.facts;
+  const std::string listIt =
+      "if its library is loaded where the model runs, list it under `custom-ops` in proglint.toml";
+  if (op.type.starts_with("custom_op.") || op.type.starts_with("dist_op.")) {
+    finding.severity(Severity::Warning)
+        .detail("Paddle fails on it unless the library that defines it is loaded first.")
+        .help(listIt);
+    return;
+  }
+  const OpSet other = facts.opSet == OpSet::Paddle26 ? OpSet::Paddle33 : OpSet::Paddle26;
+  if (!context.program.isPir() && findOpSchema(other, op.type)) {
+    // A development build stamps no version, so the default release is only a guess.
+    const bool guessed = !facts.options.release && !context.program.exporterRelease();
+    finding.severity(guessed ? Severity::Warning : Severity::Error)
+        .detail(fmt::format("Paddle {} refuses to load the program; {} has this op.",
+                            releaseName(facts.opSet), releaseName(other)))
+        .help(fmt::format("run it with Paddle {0}, and check it with --paddle {0}",
+                          releaseName(other)))
+        .data("known_in", releaseName(other));
+    return;
+  }
+  const auto similar = suggest ? closestName(op.type, opTypesOf(facts.opSet)) : std::nullopt;
+  finding
+      .detail(
+          "Paddle refuses to load the program. The op is misspelt, was removed, or is a custom op.")
+      .help(similar ? fmt::format("did you mean `{}`? Or, {}", *similar, listIt) : listIt);
+  if (similar) finding.data("suggestion", *similar);
+}
+
+void check(RuleContext& context) {
+  const Program& program = context.program;
+  std::vector<std::size_t> counts(program.opTypes.size());
+  std::vector<const Op*> firsts;
+  for (const Op& op : program.ops) {
+    if (context.facts.schema(op) == nullptr && counts[op.typeIndex]++ == 0) firsts.push_back(&op);
+  }
+  std::size_t reported = 0;
+  for (const Op* op : firsts) {
+    if (context.hasErrorAt(*op) || isDeclaredCustom(context.settings, *op)) continue;
+    const std::size_t count = counts[op->typeIndex];
+    Finding finding =
+        context.report("Paddle {} has no op `{}`{}", releaseName(context.facts.opSet), op->type,
+                       count > 1 ? fmt::format(", which is used {} times", count) : "");
+    finding.at(*op).data("count", count);
+    explain(context, *op, finding, reported++ < kMostSuggestions);
+  }
+}
+
+}  // namespace
+
+extern const Rule kRule{
+    .name = "unknown-op",
+    .group = Group::Schema,
+    .severity = Severity::Error,
+    .milder = Severity::Warning,
+    .summary = "An op is not in the chosen Paddle release.",
+    .why =
+        "Paddle refuses to load a program with an op that it does not know, even in a branch that "
+        "never runs. The ops of GPU builds count as known. It is a warning for an op of PIR's "
+        "custom dialect, and for an op of the other release when the file does not say which one "
+        "wrote it.",
+    .example =
+        "A model uses `custom_relu`, and the server does not load the library that defines it.",
+    .remedy =
+        "Correct the name, choose the release with `--paddle`, or list your own ops under "
+        "`custom-ops` in the config.",
+    .check = check,
+};
+
+}  // namespace proglint::rules::unknown_op

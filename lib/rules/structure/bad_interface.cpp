@@ -1,0 +1,98 @@
+#include <unordered_map>
+#include <utility>
+
+#include "analysis/interface.h"
+#include "analysis/roles.h"
+#include "rules/context.h"
+#include "support/contains.h"
+#include "support/text.h"
+
+namespace proglint::rules::bad_interface {
+namespace {
+
+Finding reportPort(RuleContext& context, const Port& port, std::string message) {
+  return context.report(std::move(message)).at(context.program[port.op]).about(port.name);
+}
+
+/// `ports` is sorted by column. Only the first fault is reported, since one shifts all the rest.
+void checkColumns(RuleContext& context, std::span<const Port> ports, std::string_view noun) {
+  // An op with no column is bad-attribute's.
+  if (ports.empty() || !ports.front().column) return;
+  const std::string help = fmt::format("number the {}s from 0 to {}", noun, ports.size() - 1);
+  for (std::size_t i = 1; i < ports.size(); ++i) {
+    if (ports[i].column != ports[i - 1].column) continue;
+    reportPort(context, ports[i],
+               fmt::format("{}s `{}` and `{}` both have column {}", noun, ports[i - 1].name,
+                           ports[i].name, *ports[i].column))
+        .related(context.program[ports[i - 1].op], "the other one")
+        .detail("One takes the other's place, or Paddle fails.")
+        .help(help)
+        .data("column", *ports[i].column);
+    return;
+  }
+  for (const Port& port : ports) {
+    if (*port.column >= 0 && std::cmp_less(*port.column, ports.size())) continue;
+    reportPort(context, port,
+               fmt::format("{} `{}` has column {} in a model with {}", noun, port.name,
+                           *port.column, counted(ports.size(), noun)))
+        .detail("Paddle lists them by column, and fails on the gap.")
+        .help(help)
+        .data("column", *port.column);
+    return;
+  }
+}
+
+void checkNames(RuleContext& context, std::span<const Port> ports, std::string_view noun) {
+  std::unordered_map<std::string_view, OpId> seen;
+  for (const Port& port : ports) {
+    const auto [earlier, isNew] = seen.try_emplace(port.name, port.op);
+    if (port.name.empty()) {
+      reportPort(context, port, fmt::format("an {} has no name", noun))
+          .detail("The predictor refuses it.")
+          .help("give it a name");
+    } else if (!isNew) {
+      reportPort(context, port, fmt::format("two {}s are named `{}`", noun, port.name))
+          .related(context.program[earlier->second], "the other one")
+          .detail("Callers find them by name, and the predictor refuses the model.")
+          .help("give each a name of its own");
+    }
+  }
+}
+
+void check(RuleContext& context) {
+  const Program& program = context.program;
+  const auto& ports = context.facts.get<Interface>();
+  checkColumns(context, ports.inputs, "input");
+  checkColumns(context, ports.outputs, "output");
+  if (!context.facts.get<Roles>().isExport()) return;
+  if (program.isPir()) {
+    checkNames(context, ports.inputs, "input");
+    checkNames(context, ports.outputs, "output");
+  }
+  // Half of a PIR program hands its results on through shadow_output.
+  if (!ports.outputs.empty() || contains(program.opTypes, "builtin.shadow_output")) return;
+  context.report("the export has {} and no output", counted(ports.inputs.size(), "input"))
+      .at(program.topBlock().id)
+      .detail("It has no fetch op, so running it returns nothing.")
+      .help("export it again with the variables to return; for half of a program, pass --partial");
+}
+
+}  // namespace
+
+extern const Rule kRule{
+    .name = "bad-interface",
+    .group = Group::Structure,
+    .severity = Severity::Error,
+    .summary = "The model's inputs or outputs are misnumbered, or it has no output.",
+    .why =
+        "Paddle orders inputs and outputs by the `col` of their feed and fetch ops. With a gap it "
+        "fails, with a repeat one result overwrites another, and with no fetch op the model "
+        "returns nothing. In PIR, their names must also be distinct.",
+    .example = "A script removes the second of three feed ops and leaves the columns 0 and 2.",
+    .remedy =
+        "Number the columns from 0 without gaps. `proglint fix --remove-unused-feeds` removes an "
+        "input and renumbers the rest.",
+    .check = check,
+};
+
+}  // namespace proglint::rules::bad_interface

@@ -1,0 +1,78 @@
+#include "rules/context.h"
+#include "support/text.h"
+
+namespace proglint::rules::bad_region {
+namespace {
+
+Finding reportRegion(RuleContext& context, const Op& op, std::string message) {
+  return context.report(std::move(message))
+      .at(op)
+      .detail("Paddle fails when it prepares the op to run.")
+      .help("edit the op's operands, results, block arguments and yields together");
+}
+
+/// `extra` is how many values it yields before those that match the results.
+void checkYield(RuleContext& context, const Op& op, const Block& block, std::size_t extra) {
+  const bool yields = !block.ops.empty() && block.ops.back().type == "cf.yield";
+  const std::size_t count = yields ? block.ops.back().reads.size() : 0;
+  if (count == op.writes.size() + extra) return;
+  Finding finding = reportRegion(
+      context, op,
+      fmt::format("{} has {}, but block {} yields {}{}", op.type,
+                  counted(op.writes.size(), "result"), block.id.index(), counted(count, "value"),
+                  extra > 0 ? ", the condition included" : ""));
+  if (yields) finding.related(block.ops.back(), "the yield");
+}
+
+void checkLoop(RuleContext& context, const Op& op, const Block& body) {
+  if (op.reads.size() == op.writes.size() + 1 && body.arguments.size() == op.writes.size()) {
+    return checkYield(context, op, body, 1);
+  }
+  reportRegion(context, op,
+               fmt::format("{} has {} with the condition, {} and {}", op.type,
+                           counted(op.reads.size(), "operand"),
+                           counted(body.arguments.size(), "block argument"),
+                           counted(op.writes.size(), "result")));
+}
+
+void check(RuleContext& context) {
+  const Program& program = context.program;
+  if (!program.isPir()) return;
+  for (const Op& op : program.ops) {
+    const bool isLoop = op.type == "pd_op.while";
+    if (!isLoop && op.type != "pd_op.if") continue;
+    const std::size_t wanted = isLoop ? 1 : 2;
+    if (op.subBlocks.size() != wanted) {
+      reportRegion(context, op,
+                   fmt::format("{} has {} and needs {}", op.type,
+                               counted(op.subBlocks.size(), "region"), wanted));
+    } else if (isLoop) {
+      checkLoop(context, op, program[op.subBlocks.front()]);
+    } else if (op.reads.size() != 1 || !op.reads.front()) {
+      reportRegion(context, op, fmt::format("{} needs one operand, its condition", op.type));
+    } else {
+      for (const BlockId branch : op.subBlocks) checkYield(context, op, program[branch], 0);
+    }
+  }
+}
+
+}  // namespace
+
+extern const Rule kRule{
+    .name = "bad-region",
+    .group = Group::Structure,
+    .severity = Severity::Error,
+    .summary = "A PIR `if` or `while` does not fit its regions.",
+    .why =
+        "An `if` has two regions that each yield its results. A `while` has one, with an argument "
+        "for each initial value, that yields the next condition and then a value for each result. "
+        "Paddle's loader checks none of this, and the executor fails later.",
+    .example =
+        "A pass removes an unused result of a loop and leaves its initial value and block "
+        "argument.",
+    .remedy =
+        "Add or remove the operand, the block argument, the yielded value and the result together.",
+    .check = check,
+};
+
+}  // namespace proglint::rules::bad_region

@@ -1,0 +1,59 @@
+#include <algorithm>
+
+#include "analysis/op_classes.h"
+#include "rules/liveness_gate.h"
+#include "support/text.h"
+
+namespace proglint::rules::dead_op {
+namespace {
+
+/// The last op of the region's outermost block: where its work ends.
+const Op& endOf(const Program& program, std::span<const OpId> region) {
+  const BlockId outermost = program[region.front()].block;
+  const auto last = std::find_if(region.rbegin(), region.rend(),
+                                 [&](OpId op) { return program[op].block == outermost; });
+  return program[*last];
+}
+
+void check(RuleContext& context) {
+  const Program& program = context.program;
+  const Liveness* liveness = livenessOrSkip(context);
+  if (liveness == nullptr) return;
+  for (const std::vector<OpId>& region : liveness->deadRegions()) {
+    // What is left of a backward pass is training-op-in-inference's to report.
+    const auto isExplained = [&](OpId op) {
+      return isGradientOp(program[op]) || context.hasErrorAt(program[op]);
+    };
+    if (std::ranges::any_of(region, isExplained)) continue;
+    const Op& last = endOf(program, region);
+    Finding finding = region.size() == 1
+                          ? context.report("{} reaches no output", last.type)
+                          : context.report("{} and {} before it reach no output", last.type,
+                                           counted(region.size() - 1, "op"));
+    finding.at(last)
+        .about(last.writes.empty() ? VarId() : last.writes.front())
+        .detail("The result is computed on every run, unless a pass removes it, and never used.")
+        .help("if it should be an output, fetch it; otherwise `proglint fix` removes it")
+        .fixable()
+        .data("ops", region.size());
+    if (region.front() != last.id) finding.related(program[region.front()], "the first of them");
+  }
+}
+
+}  // namespace
+
+extern const Rule kRule{
+    .name = "dead-op",
+    .group = Group::Unused,
+    .severity = Severity::Warning,
+    .summary = "An op of an export reaches no output and has no side effect.",
+    .why =
+        "It costs time and memory, a converter must still support it, and it may be an output that "
+        "was forgotten. Dead ops that feed one another are one finding. Ops that write a "
+        "persistable variable, work in place, print or communicate are never dead.",
+    .example = "`forward` computes a statistic for logging, and the export keeps its ops.",
+    .remedy = "Remove it from the model's code, or run `proglint fix`.",
+    .check = check,
+};
+
+}  // namespace proglint::rules::dead_op
