@@ -49,6 +49,10 @@ IdMap<OpId, bool> markLive(Facts& facts) {
   IdMap<OpId, bool> live(program.ops.size());
   IdMap<VarId, bool> needed(program.variables.size());
   std::vector<OpId> pending = opsWithSideEffects(facts);
+  for (const std::string& name : facts.options.keep) {
+    for (const Use& writer : uses.writers(program.findOwn(program.topBlock().id, name)))
+      pending.push_back(writer.op);
+  }
   while (!pending.empty()) {
     const Op& op = program[pending.back()];
     pending.pop_back();
@@ -130,7 +134,7 @@ std::unordered_set<std::string_view> namesInAttributes(const Program& program) {
   std::unordered_set<std::string_view> names;
   for (const Op& op : program.ops) {
     for (const Attribute& attribute : op.attributes) {
-      if (attribute.type != AttributeType::Strings || attribute.name == "op_role_var") continue;
+      if (attribute.type != AttributeType::Strings) continue;
       for (const std::string_view text : attribute.texts()) names.insert(text);
     }
     // These ops copy their slots' variables to and from variables of the same name in the block.

@@ -16,7 +16,7 @@ class Liveness {
   /// variable. Then every op is live and only unusedVariables() has entries.
   [[nodiscard]] bool known() const { return known_; }
 
-  /// It reaches an output or has a side effect.
+  /// It reaches an output or a `--keep` variable, or has a side effect.
   [[nodiscard]] bool isLive(OpId op) const { return live_[op]; }
 
   /// Dead ops that pass values to one another, each group in program order. Feeds and PIR's

@@ -1,5 +1,6 @@
 #include "analysis/roles.h"
 #include "rules/context.h"
+#include "support/contains.h"
 #include "support/text.h"
 
 namespace proglint::rules::bad_op_role_var {
@@ -25,7 +26,8 @@ void check(RuleContext& context) {
         .help("list each parameter followed by its gradient")
         .data("names", names);
   }
-  if (roles.kind() == ProgramKind::Inference) return;
+  // Under sharding, each rank declares only the parameters that it owns.
+  if (roles.kind() == ProgramKind::Inference || contains(program.opTypes, "c_broadcast")) return;
   for (const ParameterGradient& pair : roles.pairs()) {
     if (pair.parameter && pair.gradient) continue;
     const Op& op = program[pair.op];

@@ -1,4 +1,5 @@
 #include "analysis/roles.h"
+#include "analysis/shapes.h"
 #include "rules/context.h"
 #include "support/contains.h"
 
@@ -11,10 +12,11 @@ bool isAnyOf(AttributeType type, std::initializer_list<AttributeType> choices) {
   return contains(choices, type);
 }
 
-/// Widening is how old files are meant to load, so it counts as exact.
+/// Paddle itself wrote these narrower types in older releases, so they count as exact.
 bool widens(AttributeType given, AttributeType wanted) {
   using enum AttributeType;
   switch (wanted) {
+    case Bool:
     case Long:
       return given == Int;
     case Longs:
@@ -37,7 +39,6 @@ bool converts(AttributeType given, AttributeType wanted) {
   using enum AttributeType;
   switch (wanted) {
     case Bool:
-      return isAnyOf(given, {Int, Float});
     case Long:
       return given == Float;
     case Float:
@@ -59,6 +60,7 @@ bool isList(AttributeType type) {
 
 Fit fitOf(const Attribute& given, const AttributeSchema& wanted, bool isPir) {
   using enum AttributeType;
+  if (isPir && wanted.type == Bool && given.type == Int) return Fit::Refused;
   if (given.type == wanted.type || given.type == Unknown || wanted.type == Unknown ||
       widens(given.type, wanted.type)) {
     return Fit::Exact;
@@ -78,22 +80,23 @@ bool predictorNeeds(RuleContext& context, const Op& op, const AttributeSchema& w
          op.block.index() == 0 && context.facts.get<Roles>().isExport();
 }
 
-void checkAttribute(RuleContext& context, const Op& op, const AttributeSchema& wanted) {
+/// False if it gave an error.
+bool checkAttribute(RuleContext& context, const Op& op, const AttributeSchema& wanted) {
   const Attribute* given = op.attribute(wanted.name);
   if (given == nullptr) {
-    if (!wanted.required && !predictorNeeds(context, op, wanted)) return;
+    if (!wanted.required && !predictorNeeds(context, op, wanted)) return true;
     context.report("{} has no attribute `{}`", op.type, wanted.name)
         .at(op)
         .detail(wanted.required ? "It has no default, so Paddle refuses the op."
                                 : "The predictor's passes fail without it.")
         .help(fmt::format("set it, as {}", attributeTypeName(wanted.type)))
         .data("slot", wanted.name);
-    return;
+    return false;
   }
   Fit fit = fitOf(*given, wanted, context.program.isPir());
   // Feed and fetch columns are read before any conversion.
   if (given->type != wanted.type && wanted.name == "col") fit = Fit::Refused;
-  if (fit == Fit::Exact) return;
+  if (fit == Fit::Exact) return true;
   context
       .report("attribute `{}` of {} is {}, not {}", wanted.name, op.type,
               attributeTypeName(given->type), attributeTypeName(wanted.type))
@@ -106,13 +109,27 @@ void checkAttribute(RuleContext& context, const Op& op, const AttributeSchema& w
       .data("slot", wanted.name)
       .data("given", attributeTypeName(given->type))
       .data("expected", attributeTypeName(wanted.type));
+  return fit != Fit::Refused;
 }
 
 void check(RuleContext& context) {
+  IdMap<OpId, bool> refused(context.program.ops.size());
   for (const Op& op : context.program.ops) {
     const OpSchema* schema = context.facts.schema(op);
     if (schema == nullptr || context.hasErrorAt(op)) continue;
-    for (const AttributeSchema& wanted : schema->attributes) checkAttribute(context, op, wanted);
+    for (const AttributeSchema& wanted : schema->attributes) {
+      if (!checkAttribute(context, op, wanted)) refused[op.id] = true;
+    }
+  }
+  for (const ShapeProblem& problem : context.facts.get<Shapes>().problems()) {
+    const Op& op = context.program[problem.op];
+    if (problem.kind != ShapeProblem::Kind::Attribute || context.hasErrorAt(op) || refused[op.id])
+      continue;
+    context.report(problem.message)
+        .at(op)
+        .detail("Paddle fails when it reaches this op.")
+        .help(fmt::format("correct `{}`, or the input if that is what changed", problem.attribute))
+        .data("slot", problem.attribute);
   }
 }
 

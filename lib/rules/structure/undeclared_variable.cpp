@@ -1,5 +1,6 @@
 #include "analysis/def_use.h"
 #include "analysis/execution_order.h"
+#include "analysis/gradient_pairs.h"
 #include "rules/context.h"
 #include "support/suggest.h"
 #include "support/text.h"
@@ -19,6 +20,19 @@ bool needsNoDeclaration(const Op& op, const Slot& slot, std::string_view name) {
 /// A branch lists what its block reads only to keep it alive.
 bool isIgnoredAtRunTime(const Op& op, const Slot& slot) {
   return op.type == "conditional_block" && slot.name == "Input";
+}
+
+/// A gradient block runs in the scope that its forward op left, whatever its forward index says.
+IdMap<BlockId, BlockId> forwardBlocksAtRunTime(Facts& facts) {
+  const Program& program = facts.program;
+  IdMap<BlockId, BlockId> forward(program.blocks.size());
+  for (const GradientPair& pair : facts.get<GradientPairs>().all) {
+    const auto own = program[pair.gradient].subBlocks;
+    if (pair.forwards.size() != 1 || own.empty()) continue;
+    const auto blocks = program[pair.forwards.front()].subBlocks;
+    if (!blocks.empty()) forward[own.front()] = blocks.front();
+  }
+  return forward;
 }
 
 std::string adviceFor(const Program& program, const Op& op, std::string_view name) {
@@ -42,12 +56,14 @@ void check(RuleContext& context) {
   if (program.isPir() || program.variables.back().declared()) return;
   const auto& uses = context.facts.get<DefUse>();
   IdMap<VarId, bool> reported(program.variables.size());
+  const auto forwardBlocks = forwardBlocksAtRunTime(context.facts);
   std::size_t count = 0;
   const auto checkSlot = [&](const Op& op, const Slot& slot) {
     for (const VarId var : slot.vars) {
       const std::string_view name = program[var].name;
       if (!var || program[var].declared() || reported[var] || needsNoDeclaration(op, slot, name))
         continue;
+      if (forwardBlocks[op.block] && program.find(forwardBlocks[op.block], name)) continue;
       reported[var] = true;
       const std::size_t times = uses.readers(var).size() + uses.writers(var).size();
       const bool harmless = times == 1 && isIgnoredAtRunTime(op, slot);
