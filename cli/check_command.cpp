@@ -1,10 +1,10 @@
 #include "analysis/eager_deletion.h"
-#include "cli/common_options.h"
+#include "cli/check_reports.h"
 #include "cli/rule_flags.h"
 #include "config/policy.h"
-#include "report/json_report.h"
+#include "driver/baselines.h"
+#include "driver/suppressions.h"
 #include "report/listing.h"
-#include "report/text_report.h"
 #include "rules/context.h"
 
 namespace proglint::check_command {
@@ -14,9 +14,11 @@ class Check : public Command {
  public:
   std::vector<Option> options() override {
     std::vector<Option> all{pathsOption(paths_)};
-    output_.addTo(all, {"text", "concise", "json"});
+    reports_.addTo(all);
     all.push_back({"--no-listing", "", "Leave the ops out of text and JSON", &noListing_});
     rules_.addTo(all);
+    all.push_back(
+        {"--write-baseline", "FILE", "Accept today's findings and write them here", &newBaseline_});
     analysis_.addRelease(all);
     analysis_.addEagerDeletion(all);
     analysis_.addWeights(all);
@@ -24,47 +26,47 @@ class Check : public Command {
   }
 
   int run(Console& console) override {
-    const Style style = output_.style(console);
-    rules_.layer().applyTo(settings_);
+    reports_.prepare();
+    const Style style = reports_.style(console);
     Batch batch =
         examineFiles(paths_, analysis_.get(), console,
-                     [&](Facts& facts, FileReport& report) { examine(facts, report, style); });
-    for (FileReport& file : batch.files) applyPolicy(settings_, file.skipped, file.diagnostics);
-    const Totals totals = addUp(batch.files, settings_.failOn);
-    if (batch.files.empty()) return batch.exitCode(totals);
-    if (output_.isJson()) {
-      for (FileReport& file : batch.files) {
-        if (!file.format && !noListing_) file.json = R"("blocks":[])";
-      }
-      writeJsonReport(console.out, batch.files, totals);
-    } else if (output_.format == "concise") {
-      writeConciseReport(console.out, batch.files, style);
+                     [&](Facts& facts, FileReport& report) { examine(facts, report, style); },
+                     {rules_.layer(), [&](FileReport& report) { finish(report); }});
+    reportStaleSuppressions(batch, console);
+    if (newBaseline_.empty()) {
+      applyBaselines(batch, console);
     } else {
-      writeTextReport(console.out, batch.files, style);
-      writeTextSummary(console.out, batch.files, totals, style);
+      writeBaseline(newBaseline_, batch, console);
     }
+    const Totals totals = addUp(batch.files, std::nullopt);
+    reports_.write(batch, totals, console);
     return batch.exitCode(totals);
   }
 
  private:
   void examine(Facts& facts, FileReport& report, const Style& style) const {
-    auto [diagnostics, skipped] = runRules(facts, settings_.rules);
+    auto [diagnostics, skipped] = runRules(facts, report.settings->rules);
     report.diagnostics = std::move(diagnostics);
     report.skipped = std::move(skipped);
-    report.variablesFreed = facts.get<EagerDeletion>().freeCount();
-    if (output_.format == "text") {
+    if (reports_.wants("text")) {
+      report.variablesFreed = facts.get<EagerDeletion>().freeCount();
       report.text = programHeadline(facts, report.path, style);
       if (!noListing_) appendTextListing(report.text, facts, style);
-    } else if (output_.isJson() && !noListing_) {
-      report.json = jsonListing(facts);
     }
+    if (reports_.wants("json") && !noListing_) report.json = jsonListing(facts);
+  }
+
+  void finish(FileReport& report) const {
+    if (!report.format && !noListing_) report.json = R"("blocks":[])";
+    applyPolicy(*report.settings, report.skipped, report.diagnostics);
+    applySuppressions(report);
   }
 
   std::vector<std::string> paths_;
-  OutputFlags output_;
-  AnalysisFlags analysis_;
+  CheckReports reports_;
   RuleFlags rules_;
-  Settings settings_;
+  AnalysisFlags analysis_;
+  std::string newBaseline_;
   bool noListing_ = false;
 };
 

@@ -1,5 +1,6 @@
 #include "cli/command.h"
 
+#include <algorithm>
 #include <array>
 
 namespace proglint {
@@ -18,6 +19,21 @@ std::span<const CommandEntry* const> allCommands() {
 #undef PROGLINT_COMMAND
   });
   return kCommands;
+}
+
+std::vector<Option> allOptions(Command& command, RunOptions& run) {
+  std::vector<Option> all = command.options();
+  const auto path = std::ranges::find(all, "PATH", &Option::names);
+  if (path == all.end()) return all;
+  if (std::holds_alternative<std::vector<std::string>*>(path->target)) {
+    all.push_back(
+        {"--skip-foreign", "", "For hooks: pass over other tools' files", &run.skipForeign});
+    all.push_back({"-j,--jobs", "N", "Threads to use (default: one a core)", &run.jobs});
+  }
+  all.push_back(
+      {"--config", "FILE", "Use this config, not the nearest proglint.toml", &run.configFile});
+  all.push_back({"--isolated", "", "Use no config", &run.isolated});
+  return all;
 }
 
 }  // namespace proglint

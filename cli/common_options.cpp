@@ -23,7 +23,7 @@ Style OutputFlags::style(const Console& console) const {
 
 int OutputFlags::write(const Batch& batch, Console& console) const {
   const Totals totals = addUp(batch.files, Severity::Error);
-  if (!batch.files.empty()) {
+  if (batch.hasReport()) {
     isJson() ? writeJsonReport(console.out, batch.files, totals)
              : writeTextReport(console.out, batch.files, style(console));
   }

@@ -1,6 +1,7 @@
 #include "cli/rule_flags.h"
 
 #include "support/text.h"
+#include "targets/target.h"
 
 namespace proglint {
 namespace {
@@ -33,6 +34,7 @@ void RuleFlags::addTo(std::vector<Option>& options) {
            {"error", "warning", "note"}},
           {"--target", "NAME@VERSION[:DEVICE]", "Check against a runtime or converter", &targets_},
           {"--interface", "FILE", "Keep the interface of this export or summary", &interface_},
+          {"--baseline", "FILE", "Report only findings that are not in this file", &baseline_},
       });
 }
 
@@ -42,8 +44,10 @@ SettingsLayer RuleFlags::layer() const {
                       .failOn = severityNamed(failOn_)};
   if (!select_.empty()) given.select = selectorsInLists(select_);
   if (!require_.empty()) given.require = selectorsInLists(require_);
+  for (const std::string& target : targets_) parseTarget(target);
   if (!targets_.empty()) given.targets = targets_;
   if (!interface_.empty()) given.interfaceFile = interface_;
+  if (!baseline_.empty()) given.baselineFile = baseline_;
   return given;
 }
 

@@ -24,6 +24,7 @@ class RuleFlags {
   std::vector<std::string> targets_;
   std::string failOn_;
   std::string interface_;
+  std::string baseline_;
 };
 
 }  // namespace proglint

@@ -59,7 +59,8 @@ int parseAndRun(std::vector<std::string> arguments, Console& console) {
     CLI::App* subcommand =
         app.add_subcommand(std::string(entry->name), std::string(entry->summary));
     if (!command) continue;
-    for (const Option& option : command->options()) addOption(*subcommand, option);
+    for (const Option& option : allOptions(*command, console.options))
+      addOption(*subcommand, option);
   }
   if (arguments.empty()) {
     console.err << app.help();

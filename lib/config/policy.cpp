@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <map>
 
 #include "rules/registry.h"
@@ -43,6 +44,14 @@ void applyPolicy(const Settings& settings, std::span<const SkippedRule> skipped,
     const auto chosen = settings.severities.find(findRule(found.rule));
     if (chosen != settings.severities.end()) found.severity = chosen->second;
   }
+}
+
+bool ruleHasRun(const Rule& rule, const Settings& settings, std::span<const SkippedRule> skipped) {
+  const RuleSettings& given = settings.rules;
+  if (rule.group == Group::Target && given.targets.empty()) return false;
+  if (rule.name == "interface-changed" && given.interfaceFile.empty()) return false;
+  return !contains(given.disabled, &rule) &&
+         std::ranges::find(skipped, rule.name, &SkippedRule::rule) == skipped.end();
 }
 
 }  // namespace proglint

@@ -12,4 +12,7 @@ namespace proglint {
 void applyPolicy(const Settings& settings, std::span<const SkippedRule> skipped,
                  std::vector<Diagnostic>& diagnostics);
 
+/// Whether the rule was on and had something to go by, so that its silence means something.
+bool ruleHasRun(const Rule& rule, const Settings& settings, std::span<const SkippedRule> skipped);
+
 }  // namespace proglint

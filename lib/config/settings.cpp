@@ -10,19 +10,11 @@ namespace {
 using Reach = RuleSelector::Reach;
 constexpr std::array kWideToNarrow{Reach::All, Reach::Group, Reach::Rule};
 
-/// Without these a run could pass a file that it has not checked, so they go only when named.
-bool guardsTheGate(const Rule& rule) {
-  return rule.group == Group::File || rule.name == "skipped-check";
-}
-
 void switchRules(std::vector<const Rule*>& disabled, const std::vector<RuleSelector>& selectors,
                  Reach reach, bool on) {
   for (const RuleSelector& selector : selectors) {
     if (selector.reach != reach) continue;
-    for (const Rule* rule : selector.rules) {
-      const bool named =
-          reach == Reach::Rule || (reach == Reach::Group && rule->group == Group::File);
-      if (!on && guardsTheGate(*rule) && !named) continue;
+    for (const Rule* rule : on ? selector.rules : selector.silenceable()) {
       std::erase(disabled, rule);
       if (!on) disabled.push_back(rule);
     }
@@ -44,7 +36,7 @@ void chooseSeverities(const SettingsLayer& layer, Settings& settings) {
   for (const Reach reach : kWideToNarrow) {
     for (const auto& [selector, severity] : layer.severities) {
       if (selector.reach != reach) continue;
-      for (const Rule* rule : selector.rules) settings.severities[rule] = severity;
+      for (const Rule* rule : selector.silenceable()) settings.severities[rule] = severity;
     }
   }
 }
@@ -58,6 +50,15 @@ void replaceIfGiven(Target& target, const std::optional<Value>& given) {
 
 RuleSelector::RuleSelector(std::string_view name) : rules(rulesNamed(name)) {
   if (findRule(name) == nullptr) reach = name == "all" ? Reach::All : Reach::Group;
+}
+
+std::vector<const Rule*> RuleSelector::silenceable() const {
+  std::vector<const Rule*> kept = rules;
+  std::erase_if(kept, [&](const Rule* rule) {
+    return rule->group == Group::File ? reach == Reach::All
+                                      : rule->name == "skipped-check" && reach != Reach::Rule;
+  });
+  return kept;
 }
 
 void SettingsLayer::applyTo(Settings& settings) const {

@@ -38,6 +38,9 @@ struct RuleSelector {
   /// Throws UsageError, with a suggestion.
   explicit RuleSelector(std::string_view name);
 
+  /// Without the rules that keep an unchecked file from passing, unless it names them.
+  [[nodiscard]] std::vector<const Rule*> silenceable() const;
+
   Reach reach = Reach::Rule;
   std::vector<const Rule*> rules;
 };

@@ -8,7 +8,6 @@
 #include "support/files.h"
 
 namespace proglint {
-namespace {
 
 std::string readInput(const std::string& path, Console& console) {
   if (path == kStandardInputPath) return readStream(console.in, kMaxFileBytes + 1);
@@ -26,8 +25,6 @@ std::string readInput(const std::string& path, Console& console) {
   }
   return readFile(file, kMaxFileBytes + 1);
 }
-
-}  // namespace
 
 Program loadInput(const std::string& path, Console& console) {
   return loadProgram(readInput(path, console));

@@ -1,18 +1,68 @@
 #include "report/file_report.h"
 
+#include <fmt/format.h>
+
+#include "support/text.h"
+
 namespace proglint {
 
-Totals addUp(std::span<const FileReport> files, Severity failOn) {
+Totals addUp(std::span<const FileReport> files, std::optional<Severity> failOn) {
   Totals totals{.files = files.size()};
   for (const FileReport& file : files) {
+    totals.suppressed += file.suppressedBy.size();
+    totals.baselined += file.baselined;
+    const Severity failing = failOn ? *failOn : file.settings->failOn;
     for (const Diagnostic& diagnostic : file.diagnostics) {
       totals.errors += diagnostic.severity == Severity::Error ? 1 : 0;
       totals.warnings += diagnostic.severity == Severity::Warning ? 1 : 0;
       totals.notes += diagnostic.severity == Severity::Note ? 1 : 0;
-      totals.failed = totals.failed || diagnostic.severity >= failOn;
+      totals.failed = totals.failed || diagnostic.severity >= failing;
     }
   }
   return totals;
+}
+
+std::string sourceNote(const Diagnostic& diagnostic) {
+  const auto& source = diagnostic.source;
+  return source ? fmt::format(" ({}:{})", source->file, source->line) : "";
+}
+
+std::string placeAndMessage(const Place& place, std::string_view message) {
+  return place.block ? fmt::format("{}: {}", formatPlace(place), message) : std::string(message);
+}
+
+std::string describeInOneLine(const Diagnostic& diagnostic) {
+  return placeAndMessage(diagnostic.place, diagnostic.message) + sourceNote(diagnostic);
+}
+
+std::string describeInFull(const Diagnostic& diagnostic) {
+  std::string text = printable(describeInOneLine(diagnostic));
+  for (const RelatedPlace& related : diagnostic.related) {
+    appendPrintable(text += '\n', placeAndMessage(related.place, related.message));
+  }
+  if (!diagnostic.detail.empty()) appendPrintable(text += '\n', diagnostic.detail);
+  if (!diagnostic.help.empty()) appendPrintable(text += "\nhelp: ", diagnostic.help);
+  return text;
+}
+
+std::int64_t lineInFile(const Diagnostic& diagnostic) {
+  for (const auto& [key, value] : diagnostic.data) {
+    const auto* line = std::get_if<std::int64_t>(&value);
+    if (key == "line" && line != nullptr && *line > 0) return *line;
+  }
+  return 1;
+}
+
+std::vector<FileFinding> mostSevereFirst(std::span<const FileReport> files) {
+  std::vector<FileFinding> findings;
+  for (const Severity severity : {Severity::Error, Severity::Warning, Severity::Note}) {
+    for (const FileReport& file : files) {
+      for (const Diagnostic& found : file.diagnostics) {
+        if (found.severity == severity) findings.push_back({&file, &found});
+      }
+    }
+  }
+  return findings;
 }
 
 }  // namespace proglint

@@ -79,7 +79,10 @@ void writeJsonReport(std::ostream& out, std::span<const FileReport> files, const
   }
   json.endArray().newline().key("summary").beginObject().field("files", totals.files);
   json.field("errors", totals.errors).field("warnings", totals.warnings);
-  json.field("notes", totals.notes).field("failed", totals.failed).endObject().endObject();
+  json.field("notes", totals.notes).field("failed", totals.failed);
+  if (totals.suppressed > 0) json.field("suppressed", totals.suppressed);
+  if (totals.baselined > 0) json.field("baselined", totals.baselined);
+  json.endObject().endObject();
   out << text << '\n';
 }
 

@@ -20,15 +20,6 @@ std::string ruleLabel(const Diagnostic& diagnostic) {
   return fmt::format("{}[{}]", severityName(diagnostic.severity), diagnostic.rule);
 }
 
-std::string sourceNote(const Diagnostic& diagnostic) {
-  const auto& source = diagnostic.source;
-  return source ? fmt::format(" ({}:{})", source->file, source->line) : "";
-}
-
-std::string placeAndMessage(const Place& place, std::string_view message) {
-  return place.block ? fmt::format("{}: {}", formatPlace(place), message) : std::string(message);
-}
-
 void appendFolded(std::string& out, std::span<const Diagnostic* const> others) {
   out += fmt::format("  {} more of this kind:\n", others.size());
   for (const Diagnostic* other : others.first(std::min(others.size(), kFoldedLinesShown))) {
@@ -119,6 +110,8 @@ void writeTextSummary(std::ostream& out, std::span<const FileReport> files, cons
   std::size_t freed = 0;
   for (const FileReport& file : files) freed += file.variablesFreed.value_or(0);
   line += fmt::format("; {} freed", counted(freed, "variable"));
+  if (totals.suppressed > 0) skipped += counted(totals.suppressed, "finding") + " suppressed\n";
+  if (totals.baselined > 0) skipped += counted(totals.baselined, "finding") + " in the baseline\n";
   if (!skipped.empty()) out << style.paint(style.dim, skipped);
   out << style.paint(totals.failed ? style.red : style.bold, line) << '\n';
 }
@@ -127,7 +120,8 @@ void writeConciseReport(std::ostream& out, std::span<const FileReport> files, co
   for (const FileReport& file : files) {
     std::string lines;
     for (const Diagnostic& found : file.diagnostics) {
-      if (found.severity == Severity::Note) continue;
+      const bool notesFail = file.settings && file.settings->failOn == Severity::Note;
+      if (found.severity == Severity::Note && !notesFail) continue;
       const std::string place = formatPlace(found.place);
       lines +=
           fmt::format("{}: {}{}{}: {}\n", printable(file.path), place, place.empty() ? "" : ": ",

@@ -20,7 +20,7 @@ void writeTextReport(std::ostream& out, std::span<const FileReport> files, const
 void writeTextSummary(std::ostream& out, std::span<const FileReport> files, const Totals& totals,
                       const Style& style);
 
-/// The errors and warnings alone, one a line.
+/// The errors and warnings alone, one a line; notes too where they fail the run.
 void writeConciseReport(std::ostream& out, std::span<const FileReport> files, const Style& style);
 
 }  // namespace proglint

@@ -1,0 +1,71 @@
+#include "config/baseline.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "support/contains.h"
+#include "support/files.h"
+#include "support/json_writer.h"
+#include "support/usage_error.h"
+
+namespace proglint {
+namespace {
+
+constexpr const char* kBaselineVersionKey = "proglint_baseline";
+constexpr int kBaselineVersion = 1;
+constexpr std::size_t kMaxBaselineBytes = std::size_t{256} << 20U;
+
+std::vector<BaselineEntry> baselineEntriesOf(const nlohmann::json& document) {
+  if (!document.contains(kBaselineVersionKey)) {
+    throw UsageError("it is no baseline; write one with --write-baseline");
+  }
+  if (document.at(kBaselineVersionKey).get<std::int64_t>() > kBaselineVersion) {
+    throw UsageError(fmt::format(
+        "this proglint reads baselines up to version {}; install a newer one", kBaselineVersion));
+  }
+  std::vector<BaselineEntry> entries;
+  for (const auto& found : document.at("findings").get_ref<const nlohmann::json::array_t&>()) {
+    const auto text = [&](const char* key) { return found.at(key).get<std::string>(); };
+    const auto severity = severityNamed(text("severity"));
+    if (!severity) throw UsageError(fmt::format("`{}` is no severity", text("severity")));
+    entries.push_back({text("path"), text("rule"), text("fingerprint"), *severity});
+  }
+  return entries;
+}
+
+}  // namespace
+
+std::vector<BaselineEntry> readBaseline(const std::string& file) {
+  const std::string text = readFile(toPath(file), kMaxBaselineBytes + 1);
+  const auto refusal = [&](std::string_view cause) {
+    return UsageError(fmt::format("cannot use the baseline {}: {}", file, cause));
+  };
+  if (text.size() > kMaxBaselineBytes) throw refusal("it has more than 256 MiB");
+  try {
+    return baselineEntriesOf(nlohmann::json::parse(text));
+  } catch (const UsageError& error) {
+    throw refusal(error.what());
+  } catch (const nlohmann::json::exception& error) {
+    const std::string_view afterCode = error.what();
+    throw refusal(afterCode.substr(afterCode.find(' ') + 1));
+  }
+}
+
+std::string formatBaseline(std::vector<BaselineEntry> entries) {
+  std::ranges::sort(entries);
+  std::string text;
+  JsonWriter json(text);
+  json.beginObject().field(kBaselineVersionKey, kBaselineVersion).key("findings").beginArray();
+  for (const BaselineEntry& entry : entries) {
+    json.newline().beginObject().field("path", entry.path).field("rule", entry.rule);
+    json.field("fingerprint", entry.fingerprint).field("severity", severityName(entry.severity));
+    json.field("message", entry.message).endObject();
+  }
+  return text + "\n]}\n";
+}
+
+bool looksLikeBaseline(std::string_view head) { return hasSubstring(head, kBaselineVersionKey); }
+
+}  // namespace proglint
