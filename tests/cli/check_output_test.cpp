@@ -21,7 +21,8 @@ std::string maskedRelu(std::string_view mask = "mask") {
       feed x 0
       sigmoid X=x -> Out={0} | op_role=0
       relu X=x Mask={0} -> Out=y | op_role=256
-      fetch y 0)", mask));
+      fetch y 0)",
+                            mask));
 }
 
 TEST_CASE("text lists every op and free, then the findings, then a summary", "[output]") {
@@ -50,14 +51,18 @@ warning[unused-input]: relu never reads its input Mask
 TEST_CASE("an op that frees forty variables stays within the terminal", "[output]") {
   std::string names = "a_name_that_is_far_too_long_for_the_column_in_which_the_frees_are_shown";
   for (int i = 1; i < 40; ++i) names += fmt::format(",batch_norm_{}.tmp_2@GRAD", i);
-  const std::string out = runCli({"check", "-"}, sketch(fmt::format("var {0},y float32[1]\nsum X={0} -> Out=y | op_role=1", names))).out;
+  const std::string out =
+      runCli({"check", "-"},
+             sketch(fmt::format("var {0},y float32[1]\nsum X={0} -> Out=y | op_role=1", names)))
+          .out;
   for (const std::string_view line : split(out, '\n')) CHECK(line.size() <= kTerminalWidth);
   for (const std::string_view name : split(names, ',')) CHECK(hasSubstring(out, name));
 }
 
 TEST_CASE("colour is off in a pipe unless asked for", "[output]") {
   CHECK_FALSE(hasSubstring(runCli({"check", "-"}, maskedRelu()).out, "\x1b"));
-  CHECK(hasSubstring(runCli({"check", "-", "--color", "always"}, maskedRelu()).out, "\x1b[1;33mwarning"));
+  CHECK(hasSubstring(runCli({"check", "-", "--color", "always"}, maskedRelu()).out,
+                     "\x1b[1;33mwarning"));
 }
 
 TEST_CASE("a name cannot start a line or steer the terminal", "[output]") {
@@ -76,7 +81,8 @@ TEST_CASE("many findings of one kind are folded in text and not in JSON", "[outp
 
 TEST_CASE("a wrong file is a finding, and the other files are still checked", "[output]") {
   TempFolder folder;
-  const CliResult result = runCli({"check", folder.write("a.pb", "<html>"), folder.write("b.pb", maskedRelu()), "--format", "json"});
+  const CliResult result = runCli({"check", folder.write("a.pb", "<html>"),
+                                   folder.write("b.pb", maskedRelu()), "--format", "json"});
   CHECK(result.exitCode == 1);
   const auto files = result.json()["files"];
   CHECK(files[0]["format"].is_null());
@@ -91,14 +97,17 @@ TEST_CASE("a wrong file is a finding, and the other files are still checked", "[
 
 TEST_CASE("the JSON of every fixture follows the schema", "[output]") {
   std::vector<std::string> arguments{"check", "--format", "json"};
-  for (const auto& entry : std::filesystem::recursive_directory_iterator(toPath(sourcePath("testdata")))) {
+  for (const auto& entry :
+       std::filesystem::recursive_directory_iterator(toPath(sourcePath("testdata")))) {
     const std::string name = fromPath(entry.path().filename());
-    if (name.starts_with("error-") || name.starts_with("warning-")) arguments.push_back(fromPath(entry.path()));
+    if (name.starts_with("error-") || name.starts_with("warning-"))
+      arguments.push_back(fromPath(entry.path()));
   }
   const CliResult result = runCli(arguments);
   REQUIRE(result.exitCode == 1);
   CHECK(schemaViolations(result.out, "docs/schemas/check.schema.json").empty());
-  CHECK_FALSE(schemaViolations(R"({"schema_version":1})", "docs/schemas/check.schema.json").empty());
+  CHECK_FALSE(
+      schemaViolations(R"({"schema_version":1})", "docs/schemas/check.schema.json").empty());
 }
 
 }  // namespace

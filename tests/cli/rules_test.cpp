@@ -12,7 +12,8 @@ namespace proglint::testing {
 namespace {
 
 TEST_CASE("docs/rules.md is what `proglint rules --format markdown` prints", "[rule-docs]") {
-  const bool isCurrent = readFile(toPath(sourcePath("docs/rules.md"))) == runCli({"rules", "--format", "markdown"}).out;
+  const bool isCurrent = readFile(toPath(sourcePath("docs/rules.md"))) ==
+                         runCli({"rules", "--format", "markdown"}).out;
   CHECK(isCurrent);
 }
 
@@ -20,7 +21,8 @@ TEST_CASE("every rule is documented, within the terminal's width", "[rules]") {
   std::string shown = runCli({"rules"}).out;
   for (const Rule* rule : allRules()) {
     INFO(rule->name);
-    for (const std::string_view text : {rule->summary, rule->why, rule->example, rule->remedy}) CHECK(text.size() > 10);
+    for (const std::string_view text : {rule->summary, rule->why, rule->example, rule->remedy})
+      CHECK(text.size() > 10);
     shown += runCli({"rules", std::string(rule->name)}).out;
   }
   for (const std::string_view line : split(shown, '\n')) CHECK(line.size() <= kTerminalWidth);

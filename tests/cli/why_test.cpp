@@ -24,7 +24,8 @@ std::string whyProgram() {
 }
 
 nlohmann::json whyAnswer(const std::string& name, const std::string& keep = "g") {
-  const CliResult result = runCli({"why", "-", name, "--format", "json", "--keep", keep}, whyProgram());
+  const CliResult result =
+      runCli({"why", "-", name, "--format", "json", "--keep", keep}, whyProgram());
   CHECK(schemaViolations(result.out, "docs/schemas/why.schema.json").empty());
   return result.json()["files"][0]["variables"][0];
 }

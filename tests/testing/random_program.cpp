@@ -38,10 +38,12 @@ class RandomProgramMaker {
 
   /// The top block declares every name, so that all resolve.
   void declare(std::size_t block) {
-    constexpr std::array kTypes{"float32[2]", "float32[2]", "float32[2]", "rows:float32[2]", "array:float32[2]", "scopes"};
+    constexpr std::array kTypes{"float32[2]",      "float32[2]",       "float32[2]",
+                                "rows:float32[2]", "array:float32[2]", "scopes"};
     for (std::size_t i = 0; i < kNames; ++i) {
       if (block > 0 && below(2) == 0) continue;
-      program_.blocks[block].variables.push_back({fmt::format("v{}", i), kTypes.at(below(kTypes.size())), below(6) == 0});
+      program_.blocks[block].variables.push_back(
+          {fmt::format("v{}", i), kTypes.at(below(kTypes.size())), below(6) == 0});
     }
   }
 
@@ -49,11 +51,16 @@ class RandomProgramMaker {
     const std::size_t choice = below(5);
     if (choice == 0 && program_.blocks.size() < kMostBlocks) {
       program_.blocks.push_back({.parent = block});
-      return {"conditional_block", {{"Cond", names(1)}, {"Input", names(below(3))}},
-              {{"Out", names(1)}, {"Scope", names(1)}}, program_.blocks.size() - 1, names(below(4))};
+      return {"conditional_block",
+              {{"Cond", names(1)}, {"Input", names(below(3))}},
+              {{"Out", names(1)}, {"Scope", names(1)}},
+              program_.blocks.size() - 1,
+              names(below(4))};
     }
     if (choice == 1) {
-      return {"elementwise_add_grad", {{"X", names(1)}, {"Y", names(1)}, {"Out@GRAD", names(1)}}, {{"X@GRAD", names(1)}}};
+      return {"elementwise_add_grad",
+              {{"X", names(1)}, {"Y", names(1)}, {"Out@GRAD", names(1)}},
+              {{"X@GRAD", names(1)}}};
     }
     if (choice == 2) return {"c_broadcast", {{"X", names(1)}}, {{"Out", names(1)}}};
     return {"sum", {{"X", names(1 + below(3))}}, {{"Out", names(1)}}};
@@ -72,13 +79,15 @@ std::string plainOpLine(const PlainProgram::Op& op, const std::string& suffix) {
   std::string line = op.type;
   for (const auto* slots : {&op.inputs, &op.outputs}) {
     for (const auto& [name, vars] : *slots) {
-      line += fmt::format(" {}={}{}", name, fmt::join(vars, suffix + ","), vars.empty() ? "" : suffix);
+      line +=
+          fmt::format(" {}={}{}", name, fmt::join(vars, suffix + ","), vars.empty() ? "" : suffix);
     }
     line += slots == &op.inputs ? " ->" : " |";
   }
   if (op.subBlock != 0) line += fmt::format(" sub_block=#{}", op.subBlock);
   if (!op.skipList.empty()) {
-    line += fmt::format(" skip_eager_deletion_vars=['{}{}']", fmt::join(op.skipList, suffix + "','"), suffix);
+    line += fmt::format(" skip_eager_deletion_vars=['{}{}']",
+                        fmt::join(op.skipList, suffix + "','"), suffix);
   }
   return line + '\n';
 }
@@ -90,7 +99,8 @@ std::string PlainProgram::text(const std::string& suffix) const {
   for (const Block& block : blocks) {
     if (&block != &blocks.front()) notation += fmt::format("block {}\n", block.parent);
     for (const auto& [name, type, persistable] : block.variables) {
-      notation += fmt::format("var {}{} {}{}\n", name, suffix, type, persistable ? " persistable" : "");
+      notation +=
+          fmt::format("var {}{} {}{}\n", name, suffix, type, persistable ? " persistable" : "");
     }
     for (const Op& op : block.ops) notation += plainOpLine(op, suffix);
   }

@@ -24,7 +24,8 @@ FreeTable freeTableOf(const std::string& text, const AnalysisOptions& options = 
   FreeTable table(program.blocks.size());
   for (const Op& op : program.ops) {
     std::vector<std::string_view> names;
-    for (const VarId var : facts.get<EagerDeletion>().frees(op.id)) names.push_back(program[var].name);
+    for (const VarId var : facts.get<EagerDeletion>().frees(op.id))
+      names.push_back(program[var].name);
     table[op.block.index()].push_back(fmt::format("{}", fmt::join(names, " ")));
   }
   return table;
@@ -66,7 +67,8 @@ FreeTable plainFreeTable(const PlainProgram& program, const AnalysisOptions& opt
 TEST_CASE("frees equal those of the plain definition on random programs", "[deletion]") {
   for (std::uint32_t seed = 0; seed < 200; ++seed) {
     const PlainProgram program = randomProgram(seed);
-    const AnalysisOptions options{.keep = {fmt::format("v{}", seed % 12)}, .unpersist = {fmt::format("v{}", seed % 7)}};
+    const AnalysisOptions options{.keep = {fmt::format("v{}", seed % 12)},
+                                  .unpersist = {fmt::format("v{}", seed % 7)}};
     INFO("seed " << seed);
     REQUIRE(freeTableOf(program.text(), options) == plainFreeTable(program, options));
   }
@@ -94,10 +96,12 @@ TEST_CASE("in shard mode each later broadcast starts a new life", "[deletion]") 
       relu X=w -> Out=b)");
   CHECK(freeTableOf(text, {.shard = true}) == FreeTable{{"", "", "", "", ""}});
   CHECK(freeTableOf(text, {.unpersist = {"w"}}) == FreeTable{{"", "", "", "", "w"}});
-  CHECK(freeTableOf(text, {.unpersist = {"w"}, .shard = true}) == FreeTable{{"", "w", "", "", "w"}});
+  CHECK(freeTableOf(text, {.unpersist = {"w"}, .shard = true}) ==
+        FreeTable{{"", "w", "", "", "w"}});
 }
 
-TEST_CASE("a loop keeps what its gradient block reads, unless the program is partial", "[deletion]") {
+TEST_CASE("a loop keeps what its gradient block reads, unless the program is partial",
+          "[deletion]") {
   const std::string text = sketch(R"(
       var x,x@GRAD,c,s float32[2] persistable
       while X=x Condition=c -> Out=x StepScopes=s | sub_block=#1 skip_eager_deletion_vars=['b']

@@ -8,7 +8,8 @@ namespace proglint::testing {
 namespace {
 
 ProgramKind kindOfSketch(const std::string& ops) {
-  const Program program = loadProgram(sketch("var x,y,g float32[2]\nvar w,lr float32[2] persistable\n" + ops));
+  const Program program =
+      loadProgram(sketch("var x,y,g float32[2]\nvar w,lr float32[2] persistable\n" + ops));
   return Facts(program).get<Roles>().kind();
 }
 

@@ -20,7 +20,8 @@ std::string sampleText() { return readFile(toPath(sourcePath("testdata/samples/m
 std::string sampleBinary() { return encodeTextForm(sampleText()).encoded; }
 
 std::string replaceEvery(std::string text, std::string_view from, std::string_view to) {
-  for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
+  for (std::size_t at = text.find(from); at != std::string::npos;
+       at = text.find(from, at + to.size())) {
     text.replace(at, from.size(), to);
   }
   return text;
@@ -38,17 +39,20 @@ std::string loadFailureOf(const std::string& bytes) {
 
 TEST_CASE("both spellings, a byte order mark and CRLF give the same program", "[load]") {
   const std::string text = sampleText();
-  const std::string renamed = replaceEvery(replaceEvery(text, "LOD_TENSOR", "DENSE_TENSOR"), "lod_tensor", "dense_tensor");
+  const std::string renamed =
+      replaceEvery(replaceEvery(text, "LOD_TENSOR", "DENSE_TENSOR"), "lod_tensor", "dense_tensor");
   for (const std::string& variant : {renamed, "\xEF\xBB\xBF" + replaceEvery(text, "\n", "\r\n")}) {
     const Program program = loadProgram(variant);
     CHECK(program.format == Format::Pbtxt);
     CHECK(*program.encoded == sampleBinary());
   }
   CHECK(encodeTextForm(renamed).spelling == Spelling::Paddle3);
-  CHECK(loadProgram("\xEF\xBB\xBF" + replaceEvery(sketchPir("relu 0"), "\n", "\r\n")).ops.size() == 1);
+  CHECK(loadProgram("\xEF\xBB\xBF" + replaceEvery(sketchPir("relu 0"), "\n", "\r\n")).ops.size() ==
+        1);
 }
 
-TEST_CASE("names resolve in the block itself, then breadth-first through parent and forward block", "[load]") {
+TEST_CASE("names resolve in the block itself, then breadth-first through parent and forward block",
+          "[load]") {
   const Program program = loadProgram(sketch(R"(
       var a,b,c float32[1]
       block 0
@@ -66,7 +70,8 @@ TEST_CASE("names resolve in the block itself, then breadth-first through parent 
 }
 
 TEST_CASE("attributes keep their values, and the last of a name counts", "[load]") {
-  const Program program = loadProgram(sketch("op -> | a=1 a=-2 b=[3L,-4L] c=0.5 d='x' e=['y','z'] f=true"));
+  const Program program =
+      loadProgram(sketch("op -> | a=1 a=-2 b=[3L,-4L] c=0.5 d='x' e=['y','z'] f=true"));
   const Op& op = program.ops.front();
   CHECK(op.integer("a") == -2);
   CHECK(op.integers("b")[1] == -4);
@@ -122,7 +127,8 @@ TEST_CASE("damage is named by its cause", "[load]") {
   CHECK(loadFailureOf(replaceEvery(sampleText(), "persistable", "persistible")) == "malformed");
   CHECK(loadFailureOf(sketchPir("relu 0").substr(0, 90)) == "truncated");
   CHECK(loadFailureOf(R"({"base_code":{"magic":"pir"},"program":{}})") == "malformed");
-  CHECK(loadFailureOf(R"({"base_code":{"magic":"pir"},"program":)" + std::string(100'000, '[')) == "limit");
+  CHECK(loadFailureOf(R"({"base_code":{"magic":"pir"},"program":)" + std::string(100'000, '[')) ==
+        "limit");
 }
 
 TEST_CASE("other files are named for what they are", "[load]") {
