@@ -1,0 +1,188 @@
+"""Times proglint beside its peers in one run, and prints Markdown tables.
+
+Usage: python3 -m tests.bench.run [SECTION...]. It builds what it needs in build/, and reads the
+published programs from ../shared/corpus where that exists.
+"""
+
+import argparse
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from tools.environments import paddle_python
+
+ROOT = Path(__file__).resolve().parents[2]
+CORPUS = ROOT.parent / "shared/corpus"
+PROGRAM_DESCS = [
+    "inference-demo-resnet50/inference.pdmodel",
+    "paddlevideo-norm-train-gpus-0/model.pdmodel",
+    "paddlefleetx-trainer-0-main-program-desc/trainer_0_main_program.desc",
+]
+ASK_PADDLE = (
+    "import sys; from paddle.base import core; "
+    "core._get_eager_deletion_vars(core.ProgramDesc(open(sys.argv[1], 'rb').read()), [])"
+)
+
+Command = Sequence[str | Path]
+
+
+@dataclass
+class Cost:
+    seconds: float
+    mebibytes: float
+
+    def __str__(self) -> str:
+        return f"{self.seconds * 1000:,.1f} ms, {self.mebibytes:,.0f} MiB"
+
+
+@dataclass
+class Bench:
+    build: Path
+    scratch: Path
+
+    def tool(self, name: str) -> Path:
+        return self.build / "tests/bench" / name
+
+    def proglint(self, *arguments: str | Path) -> Command:
+        return [self.build / "proglint", *arguments]
+
+    def generate(self, shape: str, ops: int) -> Path:
+        path = self.scratch / f"{shape}-{ops}.pdmodel"
+        with path.open("wb") as file:
+            subprocess.run([self.tool("make_program"), shape, str(ops)], stdout=file, check=True)
+        return path
+
+    def once(self, command: Command) -> Cost:
+        result = subprocess.run([self.tool("measure"), *command], capture_output=True, text=True)
+        seconds, kibibytes, code = result.stdout.split()
+        if int(code) > 1 or "Traceback" in result.stderr:
+            sys.exit(f"{command} failed with {code}: {result.stderr}")
+        return Cost(float(seconds), int(kibibytes) / 1024)
+
+    def compare(self, *commands: Command, rounds: int = 0) -> list[Cost]:
+        """Medians. The commands take turns, so that drift falls on all alike."""
+        warm_up = sum(self.once(command).seconds for command in commands)
+        rounds = rounds or max(5, min(201, int(2 / warm_up)))
+        runs = [[self.once(command) for command in commands] for _ in range(rounds)]
+        return [
+            Cost(
+                statistics.median(cost.seconds for cost in costs),
+                statistics.median(cost.mebibytes for cost in costs),
+            )
+            for costs in zip(*runs, strict=True)
+        ]
+
+
+def row(*cells: object) -> None:
+    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+
+
+def header(*titles: str) -> None:
+    print()
+    row(*titles)
+    print("|" + "---|" * len(titles))
+
+
+def program_descs(bench: Bench) -> dict[str, Path]:
+    published = {name.split("/")[0]: CORPUS / name for name in PROGRAM_DESCS if CORPUS.exists()}
+    return published | {"chain of 100,000 ops": bench.generate("chain", 100_000)}
+
+
+def against_parser(bench: Bench, peer: str, files: dict[str, Path]) -> None:
+    header("program", "`check`", "bare parse", "time", "memory")
+    ratios = []
+    for name, path in files.items():
+        ours, bare = bench.compare(bench.proglint("check", path), [bench.tool(peer), path])
+        ratios.append(ours.seconds / bare.seconds)
+        row(name, ours, bare, f"{ratios[-1]:.2f}", f"{ours.mebibytes / bare.mebibytes:.2f}")
+    row("geometric mean", "", "", f"**{statistics.geometric_mean(ratios):.2f}**", "")
+
+
+def protobuf(bench: Bench) -> None:
+    against_parser(bench, "bare_protobuf", program_descs(bench))
+
+
+def pir(bench: Bench) -> None:
+    files = {path.parent.name: path for path in sorted(CORPUS.glob("pir-*/*.json"))}
+    against_parser(bench, "bare_json", files or {"loop": ROOT / "testdata/samples/loop.json"})
+
+
+def paddle(bench: Bench) -> None:
+    python = paddle_python("2.6.2", gpu=True)
+    header("program", "`check`", "Paddle 2.6.2", "times as fast")
+    for name, path in program_descs(bench).items():
+        ours, theirs = bench.compare(
+            bench.proglint("check", path), [python, "-c", ASK_PADDLE, path], rounds=3
+        )
+        row(name, ours, theirs, f"{theirs.seconds / ours.seconds:.0f}")
+
+
+def scaling(bench: Bench) -> None:
+    sizes = [10_000, 100_000, 1_000_000]
+    header("shape", *(f"{ops:,} ops" for ops in sizes), "last step")
+    for shape in ["chain", "wide", "rewritten", "branches", "findings"]:
+        costs = []
+        for ops in sizes:
+            path = bench.generate(shape, ops)
+            costs += bench.compare(bench.proglint("check", path), rounds=3)
+            path.unlink()
+        row(shape, *costs, f"{costs[-1].seconds / costs[-2].seconds:.1f}")
+
+
+def commands(bench: Bench) -> None:
+    path = bench.generate("chain", 100_000)
+    others: dict[str, Command] = {
+        "check --format json": ["check", "--format", "json", path],
+        "check --target paddle@2.6": ["check", "--target", "paddle@2.6", path],
+        "summary": ["summary", path],
+        "parallel": ["parallel", path],
+        "parallel --devices 1024": ["parallel", "--devices", "1024", path],
+        "memory": ["memory", path],
+        "diff": ["diff", path, path],
+        "fix": ["fix", path, "-o", bench.scratch / "fixed.pdmodel"],
+    }
+    header("command, on the chain of 100,000 ops", "cost", "times `check`")
+    for name, arguments in others.items():
+        check, other = bench.compare(bench.proglint("check", path), bench.proglint(*arguments))
+        row(f"`{name}`", other, f"{other.seconds / check.seconds:.2f}")
+
+
+def folders(bench: Bench) -> None:
+    many = bench.scratch / "many"
+    many.mkdir()
+    small = bench.generate("chain", 200)
+    for number in range(10_000):
+        shutil.copy(small, many / f"{number}.pdmodel")
+    cases = {"10,000 programs of 200 ops": many} | (
+        {"the corpus": CORPUS} if CORPUS.exists() else {}
+    )
+    header("folder", "one thread", "two threads", "speed-up", "files a second")
+    for name, folder in cases.items():
+        one, two = bench.compare(*(bench.proglint("check", folder, "--jobs", n) for n in "12"))
+        rate = f"{10_000 / two.seconds:,.0f}" if folder == many else ""
+        row(name, one, two, f"{one.seconds / two.seconds:.2f}", rate)
+
+
+def main() -> None:
+    sections: list[Callable[[Bench], None]] = [protobuf, pir, paddle, scaling, commands, folders]
+    by_name = {section.__name__: section for section in sections}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(by_name))
+    parser.add_argument("--build", type=Path, default=ROOT / "build", help="a Release build")
+    args = parser.parse_args()
+    if unknown := set(args.sections) - set(by_name):
+        parser.error(f"no section {', '.join(unknown)}")
+    build = ["cmake", "--build", args.build, "--target", "bench"]
+    subprocess.run(build, stdout=sys.stderr, check=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        for name in args.sections or by_name:
+            by_name[name](Bench(args.build.resolve(), Path(scratch)))
+
+
+if __name__ == "__main__":
+    main()
