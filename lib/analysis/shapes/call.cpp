@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "analysis/op_classes.h"
 #include "analysis/shapes/engine.h"
@@ -13,14 +14,26 @@ bool equalInEitherCase(std::string_view left, std::string_view right) {
   return std::ranges::equal(left, right, [](char a, char b) { return (a | ' ') == (b | ' '); });
 }
 
+bool hasKernel(Takes takes, DataType type) {
+  // Quantised models give int8 to kernels that only some libraries have.
+  const bool whole = type == DataType::Int32 || type == DataType::Int64;
+  switch (takes) {
+    case Takes::Numbers: return type != DataType::Bool;
+    case Takes::Floats: return type != DataType::Bool && !whole;
+    case Takes::Integers: return type != DataType::Bool && !isFloatingPoint(type);
+    case Takes::BoolsAndIntegers: return !isFloatingPoint(type);
+    default: return true;
+  }
+}
+
 }  // namespace
 
-Call::Call(Engine& engine, const Op& called)
+Call::Call(Engine& engine, const Op& called, Takes takes)
     : op(called),
       program(engine.program),
       opSet(engine.facts.opSet),
       name(plainName(called)),
-      engine_(engine) {}
+      engine_(engine), takes_(takes) {}
 
 const Slot* Call::slotIn(std::span<const Slot> slots, Key key) const {
   for (const Slot& slot : slots) {
@@ -45,6 +58,9 @@ Tensor Call::read(VarId var) {
 Tensor Call::dense(Tensor tensor) {
   if (!tensor.ranked || tensor.kind == VarKind::TensorArray) {
     throw Abandoned{std::max(tensor.rankOrigin.cause(), Cause::Varies)};
+  }
+  if (!hasKernel(std::exchange(takes_, Takes::Anything), tensor.dataType)) {
+    typeConflict(tensor, "has no kernel for the data type of {}", show(tensor));
   }
   return tensor;
 }
@@ -99,7 +115,8 @@ Tensor Call::like(Tensor tensor) {
 
 Tensor Call::holding(Tensor tensor, const Dims& values) const {
   tensor = like(tensor);
-  if (values.size() <= kMaxValues && !isFloatingPoint(tensor.dataType) &&
+  if (isFloatingPoint(tensor.dataType)) return holdingUnknown(tensor, values);
+  if (values.size() <= kMaxValues &&
       product(tensor.dims).is(static_cast<std::int64_t>(values.size()))) {
     tensor.values = engine_.arena().copy(values.view());
   }
@@ -124,10 +141,31 @@ Tensor Call::holdingReals(Tensor tensor, std::span<const double> reals) const {
   return holding(tensor, values);
 }
 
+Tensor Call::holdingUnknown(Tensor tensor, DimSpan sources) const {
+  tensor = like(tensor);
+  const Dim count = product(tensor.dims);
+  if (allKnown(sources) || !count.below(kMaxValues + 1)) return tensor;
+  Dim all = op.id.index();
+  for (const Dim source : sources) all = source.known() ? all : derived('?', all, source);
+  const auto values = engine_.arena().make<Dim>(count.value());
+  for (std::size_t i = 0; i < values.size(); ++i) values[i] = derived('#', all, std::int64_t(i));
+  tensor.values = values;
+  return tensor;
+}
+
 void Call::write(const VarId& var, Tensor result) {
   if (rehearsing) return;
   result.trusted = result.trusted && trusted_;
   engine_.setResult(op, &var - op.writes.data(), result);
+}
+
+void Call::overwrite(VarId operand, Tensor value) {
+  value.trusted = value.trusted && trusted_;
+  engine_.assign(operand, engine_.keep(value));
+}
+
+Tensor Call::eitherOf(const Tensor& first, const Tensor& second) const {
+  return joined(engine_.arena(), first, second, Origin(Cause::Varies, op.id.index()), 0);
 }
 
 void Call::out(const Tensor& result) {

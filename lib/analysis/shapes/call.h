@@ -35,10 +35,14 @@ struct Abandoned {
   Cause cause = Cause::NoFunction;
 };
 
+/// The data types that an op has kernels for, on any device. It holds for the first operand that
+/// the op's function reads.
+enum class Takes : std::uint8_t { Anything, Numbers, Floats, Integers, BoolsAndIntegers };
+
 /// One op as its shape function sees it. Every dense operand has a rank.
 class Call {
  public:
-  Call(Engine& engine, const Op& called);
+  Call(Engine& engine, const Op& called, Takes takes = Takes::Anything);
 
   const Op& op;
   const Program& program;
@@ -69,6 +73,8 @@ class Call {
   DataType dataType(Key key, DataType fallback);
   Dims numbers(const Source& source);
   Dim number(const Source& source, std::int64_t fallback);
+  /// A real number; nothing if it comes from an operand whose contents are not known.
+  std::optional<double> scalar(const Source& source, double fallback);
   /// Abandons the op unless all are known.
   Dims constants(const Source& source);
   /// The elements of an operand that holds sizes, as unknowns if they are not followed.
@@ -84,6 +90,8 @@ class Call {
   /// These drop the elements unless there is one for each that the shape has.
   [[nodiscard]] Tensor holding(Tensor tensor, const Dims& values) const;
   [[nodiscard]] Tensor holdingReals(Tensor tensor, std::span<const double> reals) const;
+  /// For contents that hang on the unknowns among `sources` in a way that is not followed.
+  [[nodiscard]] Tensor holdingUnknown(Tensor tensor, DimSpan sources) const;
   /// Sets the main result: PIR's first, or the slot Out, Output or Y.
   void out(const Tensor& result);
   void out(DataType type, const Dims& dims) { out(tensor(type, dims)); }
@@ -91,8 +99,14 @@ class Call {
   void outList(Key slot, std::span<const Tensor> results);
   /// `var` is an element of `op.writes` or of an output slot.
   void write(const VarId& var, Tensor result);
+  /// For an op that changes an operand in place.
+  void overwrite(VarId operand, Tensor value);
+  /// What holds for both.
+  [[nodiscard]] Tensor eitherOf(const Tensor& first, const Tensor& second) const;
   /// How many tensors the slot is declared to hold.
   [[nodiscard]] std::size_t outCount(Key slot) const;
+  /// The results rest on a guess, so nothing may be blamed on them.
+  void assume() { trusted_ = false; }
   /// A new unknown that depends on the contents of tensors.
   Dim dataDependent();
 
@@ -134,6 +148,7 @@ class Call {
   std::optional<Dims> numbersInOperands(const Source& source);
 
   Engine& engine_;
+  Takes takes_;
   bool trusted_ = true;
   std::uint32_t unknowns_ = 0;
 };
@@ -144,9 +159,10 @@ using ShapeFunction = void (*)(Call&);
 struct OpFamily {
   std::string_view names;
   ShapeFunction infer = nullptr;
+  Takes takes = Takes::Anything;
 };
 
-/// Null if the op has none. `name` has no dialect and no in-place mark.
-ShapeFunction findShapeFunction(std::string_view name);
+/// With no function if the op has none. `name` has no dialect and no in-place mark.
+OpFamily findFamily(std::string_view name);
 
 }  // namespace proglint::shapes

@@ -106,6 +106,17 @@ Dim Call::number(const Source& source, std::int64_t fallback) {
   return values.empty() ? fallback : values[0];
 }
 
+std::optional<double> Call::scalar(const Source& source, double fallback) {
+  for (const Key slot : {Key(source.firstSlot, source.name.pir), Key(source.name.desc, {})}) {
+    if (spelling(slot).empty() || !has(slot)) continue;
+    const Tensor operand = in(slot);
+    if (operand.reals.size() == 1) return operand.reals[0];
+    if (operand.values.size() != 1 || !operand.values[0].known()) return std::nullopt;
+    return static_cast<double>(operand.values[0].value());
+  }
+  return real(source.name, fallback);
+}
+
 Dims Call::constants(const Source& source) {
   Dims values = numbers(source);
   if (!allKnown(values)) throw Abandoned{Cause::Data};

@@ -125,7 +125,7 @@ void Engine::runGradientBlock(const Op& op) {
     runOtherBlocks(op);
   }
   Call call(*this, op);
-  handlers_[op.typeIndex].function(call);
+  handlers_[op.typeIndex].family.infer(call);
 }
 
 void Engine::runOtherBlocks(const Op& op) {

@@ -36,6 +36,7 @@ const Tensor* Engine::startingValue(VarId var) {
   tensor.trusted = variable.persistable && (program.isPir() || !tensor.dims.empty());
   if (variable.type.kind == VarKind::TensorArray && !variable.persistable) {
     tensor.values = arena().make<Dim>(1);
+    tensor.trusted = true;
   }
   return keep(tensor);
 }

@@ -27,7 +27,7 @@ Engine::Engine(Facts& known, const ShapeBindings& bindings, Shapes& shapes)
     seen[op.typeIndex] = true;
     if (op.type.starts_with("custom_op.")) continue;
     const std::string_view name = op.type.starts_with("builtin.") ? op.type : plainName(op);
-    handlers_[op.typeIndex] = {findShapeFunction(name), findControl(name, program.isPir())};
+    handlers_[op.typeIndex] = {findFamily(name), findControl(name, program.isPir())};
   }
   shapes_.results_.resize(resultCount);
 }
@@ -62,9 +62,9 @@ void Engine::runOp(const Op& op) {
   try {
     if (handler.control != nullptr) {
       (this->*handler.control)(op);
-    } else if (handler.function != nullptr) {
-      Call call(*this, op);
-      handler.function(call);
+    } else if (handler.family.infer != nullptr) {
+      Call call(*this, op, handler.family.takes);
+      handler.family.infer(call);
     } else {
       runOtherBlocks(op);
     }

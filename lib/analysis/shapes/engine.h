@@ -17,6 +17,8 @@ class Engine {
   /// What the variable holds now.
   const Tensor& valueOf(VarId var);
   void setResult(const Op& op, std::size_t position, const Tensor& result);
+  void assign(VarId var, const Tensor* value);
+  const Tensor* keep(const Tensor& tensor);
   Tensor listOf(std::span<const Tensor> members, bool trusted);
   Arena& arena() { return shapes_.arena_; }
 
@@ -33,7 +35,7 @@ class Engine {
   using Control = void (Engine::*)(const Op&);
   /// How the ops of one type are run. With neither, their results are the declared ones.
   struct Handler {
-    ShapeFunction function = nullptr;
+    OpFamily family;
     Control control = nullptr;
   };
   /// A variable with what it held before a write.
@@ -43,8 +45,6 @@ class Engine {
   void runBlock(BlockId block);
   void runOp(const Op& op);
   void commitResults(const Op& op, Cause cause);
-  void assign(VarId var, const Tensor* value);
-  const Tensor* keep(const Tensor& tensor);
 
   // declarations.cpp
   void findInputs();

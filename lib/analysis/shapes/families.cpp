@@ -6,19 +6,22 @@
 
 namespace proglint::shapes {
 
-ShapeFunction findShapeFunction(std::string_view name) {
-  static const auto kFunctions = [] {
-    std::unordered_map<std::string_view, ShapeFunction> functions;
-    for (const auto families : {gradientOps()}) {
+OpFamily findFamily(std::string_view name) {
+  static const auto kByName = [] {
+    std::unordered_map<std::string_view, OpFamily> byName;
+    for (const Families families :
+         {arrayOps(), creationOps(), detectionOps(), elementwiseOps(), gradientOps(), imageOps(),
+          indexingOps(), joiningOps(), lossOps(), matrixOps(), normalizationOps(), optimizerOps(),
+          reductionOps(), reshapingOps(), sequenceOps(), slicingOps(), unaryOps(), windowOps()}) {
       for (const OpFamily& family : families) {
-        for (const std::string_view op : split(family.names, ' ')) functions[op] = family.infer;
+        for (const std::string_view op : split(family.names, ' ')) byName[op] = family;
       }
     }
-    return functions;
+    return byName;
   }();
-  const auto found = kFunctions.find(name);
-  if (found != kFunctions.end()) return found->second;
-  return name.ends_with("_grad") ? inferGradient : nullptr;
+  const auto found = kByName.find(name);
+  if (found != kByName.end()) return found->second;
+  return {name, name.ends_with("_grad") ? inferGradient : nullptr};
 }
 
 }  // namespace proglint::shapes

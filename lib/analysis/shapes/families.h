@@ -2,12 +2,31 @@
 
 #include <span>
 
-#include "analysis/shapes/call.h"
+#include "analysis/shapes/operands.h"
 
 namespace proglint::shapes {
 
+using Families = std::span<const OpFamily>;
+
 // One list for each file of shape functions.
-std::span<const OpFamily> gradientOps();
+Families arrayOps();
+Families creationOps();
+Families detectionOps();
+Families elementwiseOps();
+Families gradientOps();
+Families imageOps();
+Families indexingOps();
+Families joiningOps();
+Families lossOps();
+Families matrixOps();
+Families normalizationOps();
+Families optimizerOps();
+Families reductionOps();
+Families reshapingOps();
+Families sequenceOps();
+Families slicingOps();
+Families unaryOps();
+Families windowOps();
 
 /// For any op whose name ends in `_grad`.
 void inferGradient(Call& call);

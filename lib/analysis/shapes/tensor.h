@@ -34,6 +34,7 @@ struct Tensor {
   /// Of a tensor array, those of each element.
   DimSpan dims;
   /// All elements of a small integer or boolean tensor, or none. Of a tensor array, its length.
+  /// A floating-point tensor may have unknowns here, which keep the reason why.
   DimSpan values;
   /// All elements of a small floating-point tensor, or none.
   std::span<const double> reals;

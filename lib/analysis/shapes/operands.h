@@ -1,0 +1,52 @@
+#pragma once
+
+#include "analysis/shapes/call.h"
+
+namespace proglint::shapes {
+
+// What many shape functions ask of their operands. Each abandons the op if it does not hold.
+
+void requireRank(Call& call, const Tensor& operand, std::size_t least, std::size_t most);
+inline void requireRank(Call& call, const Tensor& operand, std::size_t rank) {
+  requireRank(call, operand, rank, rank);
+}
+
+/// The next operand, of that rank.
+Tensor ranked(Call& call, Key slot, std::size_t rank);
+
+void requireType(Call& call, const Tensor& operand, DataType type);
+/// int32 or int64.
+void requireIndices(Call& call, const Tensor& operand);
+void requireSameType(Call& call, const Tensor& first, const Tensor& second);
+void requireCount(Call& call, const Tensor& operand, Dim count);
+
+/// `mine`, a size of `first`, has to equal `theirs`, of `second`. Gives the better known of them.
+/// `what` is their name in the plural.
+Dim agree(Call& call, const Tensor& first, Dim mine, const Tensor& second, Dim theirs,
+          std::string_view what);
+Dims requireSameShape(Call& call, const Tensor& first, const Tensor& second);
+
+/// NumPy's rule, on dims that belong to the two operands.
+Dims broadcast(Call& call, const Tensor& first, DimSpan mine, const Tensor& second, DimSpan theirs);
+inline Dims broadcast(Call& call, const Tensor& first, const Tensor& second) {
+  return broadcast(call, first, first.dims, second, second.dims);
+}
+
+/// An attribute that has to be above zero.
+std::int64_t positive(Call& call, Key key, std::int64_t fallback);
+void requireLength(Call& call, Key key, const Dims& list, std::size_t length);
+
+/// Whether a layout attribute puts the channels last. Refuses what is no layout.
+bool channelsLast(Call& call, Key key);
+
+inline std::size_t axisAttribute(Call& call, Key key, std::int64_t fallback, std::size_t rank) {
+  return call.axis(key, call.integer(key, fallback), rank);
+}
+
+/// A scalar takes the axes 0 and -1.
+inline std::size_t atLeastOne(std::size_t rank) { return rank == 0 ? 1 : rank; }
+
+/// `dims` with the one at `axis` replaced by any number of others.
+Dims spliced(DimSpan dims, std::size_t axis, const Dims& replacement);
+
+}  // namespace proglint::shapes
