@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "analysis/facts.h"
+
+namespace proglint::parallel {
+
+/// Whether the optimizer ops of the dense parameters can become one op.
+struct OptimizerFusion {
+  explicit OptimizerFusion(Facts& facts);
+
+  /// "adam", "momentum" or "sgd"; empty if they cannot.
+  std::string_view type;
+  /// Why not; empty if they can.
+  std::string obstacle;
+  std::size_t opCount = 0;
+};
+
+}  // namespace proglint::parallel

@@ -1,0 +1,23 @@
+#include "analysis/parallel/replication.h"
+
+#include "analysis/parallel/op_effects.h"
+#include "analysis/parallel/separation.h"
+#include "support/checked.h"
+
+namespace proglint::parallel {
+
+Replication::Replication(Facts& facts, std::int64_t deviceCount, FusionSizes sizes)
+    : devices(deviceCount), fusion(planFusion(facts.program, facts.get<Gradients>().dense, sizes)) {
+  const auto& ties = facts.get<Separation>().ties;
+  for (const Tie& tie : ties) {
+    if (isReductionType(facts.program[tie.op].type)) ownReductions += tie.count;
+  }
+  if (devices == 1) return;
+  separable = ties.empty();
+  unfusedAllReduces = facts.get<Gradients>().dense.size();
+  fusedAllReduces = fusion.groups.size();
+  bytes = fusion.bytes;
+  ringBytes = bytes ? checkedMultiply(*bytes - *bytes / devices, 2) : std::nullopt;
+}
+
+}  // namespace proglint::parallel

@@ -1,0 +1,1 @@
+"""Programs for several devices, and what Paddle says about them."""
