@@ -5,6 +5,8 @@
 #include <utility>
 
 #include "cli/common_options.h"
+#include "config/policy.h"
+#include "driver/suppressions.h"
 #include "report/listing.h"
 #include "report/parallel_report.h"
 #include "report/text_report.h"
@@ -17,7 +19,7 @@ namespace proglint::parallel_command {
 namespace {
 
 void runParallelRules(Facts& facts, FileReport& report) {
-  const RuleSettings settings;
+  const RuleSettings& settings = report.settings->rules;
   RuleContext context(facts, settings);
   for (const Rule* rule : rulesNamed(groupName(Group::Parallel))) {
     if (!contains(settings.disabled, rule)) context.run(*rule);
@@ -25,6 +27,8 @@ void runParallelRules(Facts& facts, FileReport& report) {
   RuleResults results = std::move(context).takeResults();
   report.diagnostics = std::move(results.diagnostics);
   report.skipped = std::move(results.skipped);
+  applyPolicy(*report.settings, report.skipped, report.diagnostics);
+  applySuppressions(report);
 }
 
 /// Standard output holds the graphs alone, so that Graphviz can read it.

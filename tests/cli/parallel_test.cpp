@@ -26,6 +26,8 @@ std::string threeLayers(const std::string& biasType = "float32[2]",
     mul_grad Y=a.b -> Y@GRAD=a.b@GRAD | op_role=1 op_role_var=['a.b','a.b@GRAD']
     mul_grad Y=table -> Y@GRAD=table@GRAD | op_role=1 op_role_var=['table','table@GRAD']
     adagrad Param=table Grad=table@GRAD LearningRate=lr -> ParamOut=table
+    sgd Param=a.w Grad=a.w@GRAD LearningRate=lr -> ParamOut=a.w
+    sgd Param=b.w Grad=b.w@GRAD LearningRate=lr -> ParamOut=b.w
     sgd Param=a.b Grad=a.b@GRAD LearningRate=lr -> ParamOut=a.b
   )" + last + " Param=c.w Grad=c.w@GRAD LearningRate=lr -> ParamOut=c.w");
 }
@@ -84,6 +86,7 @@ TEST_CASE("a member with no fixed size is named, and no total is made up", "[par
 
 TEST_CASE("optimizer ops fuse if the dense ones are of one type", "[parallel]") {
   CHECK(replicated(threeLayers())["fusion"]["optimizer"] == "sgd");
+  CHECK(replicated(threeLayers("float64[2]"))["fusion"]["optimizer"].is_null());
   const auto mixed = replicated(threeLayers("float32[2]", "adam"))["fusion"];
   CHECK(mixed["optimizer"].is_null());
   CHECK(mixed["optimizer_reason"] == "the dense parameters use both sgd and adam");
@@ -107,7 +110,7 @@ TEST_CASE("the text says what does not apply", "[parallel]") {
     return runCli({"parallel", "-"}, sketch("var x,y float32[4]\nrelu X=x -> Out=y\n" + ops)).out;
   };
   CHECK(hasSubstring(text("fetch y 0"), "inference program\n"));
-  CHECK(hasSubstring(text("relu_grad Out=y -> X@GRAD=x"), "no roles"));
+  CHECK(hasSubstring(text("relu_grad Out=y -> X@GRAD=x"), "roles, by which"));
   CHECK_FALSE(hasSubstring(text("fetch y 0"), "fusion groups"));
   const std::string full = runCli({"parallel", "-"}, threeLayers()).out;
   CHECK(hasSubstring(full, "4 a step, 3 with fusion"));

@@ -44,6 +44,10 @@ OptimizerFusion::OptimizerFusion(Facts& facts) {
   });
   opCount = dense.size();
   obstacle = obstacleToFusing(program, dense);
+  const std::size_t gradients = facts.get<Gradients>().dense.size();
+  if (obstacle.empty() && opCount < gradients) {
+    obstacle = fmt::format("only {} of the {} dense gradients have an update", opCount, gradients);
+  }
   if (obstacle.empty()) type = plainName(program[dense[0].op]);
 }
 

@@ -19,7 +19,8 @@ void reportUnreduced(RuleContext& context, const parallel::GradientFlow& flow,
   const std::string_view gradient = program[first.gradient].displayName();
   Finding finding =
       parameters.size() == 1
-          ? context.report("`{}` reaches {} without an all-reduce", gradient, op.type)
+          ? context.report("the gradient of `{}` reaches {} without an all-reduce", parameters[0],
+                           op.type)
           : context.report("{} gradients of one buffer reach {} without an all-reduce",
                            parameters.size(), op.type);
   const Op& producer = program[unreduced.producer];
