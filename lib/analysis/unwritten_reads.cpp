@@ -24,14 +24,17 @@ bool toleratesEmptyInput(const Op& op, const Slot& slot) {
          isOneOf(slot.name, {"DropoutState", "ReserveSpace"});
 }
 
+/// Other ops take an empty tensor array.
+bool needsElements(const Op& op) {
+  return isOneOf(op.name, {"tensor_array_to_tensor", "array_to_tensor"});
+}
+
 class ProgramDescWalk {
  public:
   ProgramDescWalk(Facts& facts, std::vector<UnwrittenRead>& found)
       : facts_(facts), program_(facts.program), found_(found), settled_(program_.variables.size()) {
     for (const Variable& var : program_.variables) {
-      const bool isTensor =
-          var.type.kind == VarKind::DenseTensor || var.type.kind == VarKind::SelectedRows;
-      settled_[var.id] = var.persistable || !isTensor;
+      settled_[var.id] = var.persistable || !var.type.holdsTensors();
     }
   }
 
@@ -39,6 +42,7 @@ class ProgramDescWalk {
     for (const Slot& slot : op.inputs) {
       if (!op.subBlocks.empty() && slot.name != "Condition" && slot.name != "Cond") continue;
       for (const VarId var : slot.vars) {
+        if (program_[var].type.kind == VarKind::TensorArray && !needsElements(op)) continue;
         if (settled_[var] || toleratesEmptyInput(op, slot) || mayComeFromEarlierPass(op, var))
           continue;
         settled_[var] = true;
@@ -70,6 +74,8 @@ class ProgramDescWalk {
     bool conditional = false;
     OpId around = program_[op.block].owner;
     for (std::size_t depth = 0; around && depth < program_[op.block].scopes.size(); ++depth) {
+      // A variable of a block inside the loop is a new one on each pass.
+      if (program_[program_[var].block].owner == around) return false;
       const Op& owner = program_[around];
       const auto isInside = [&](const Use& writer) {
         return writer.op != around && program_.enclosingOp(writer.op, owner.block) == around;
@@ -96,6 +102,14 @@ bool isDefinedBefore(Facts& facts, const Variable& value, const Op& reader) {
   return user && (value.isBlockArgument || facts.get<DefUse>().soleWriter(value.id) < user);
 }
 
+/// A new array that no other op is given stays empty.
+bool isNeverFilled(Facts& facts, VarId value, const Op& reader) {
+  const auto& uses = facts.get<DefUse>();
+  const OpId maker = uses.soleWriter(value);
+  return maker && facts.program[maker].name == "create_array" && needsElements(reader) &&
+         uses.readers(value).front().op == uses.readers(value).back().op;
+}
+
 void findPirReads(Facts& facts, std::vector<UnwrittenRead>& found) {
   const Program& program = facts.program;
   IdMap<VarId, bool> reported(program.variables.size());
@@ -109,7 +123,8 @@ void findPirReads(Facts& facts, std::vector<UnwrittenRead>& found) {
       for (const VarId var : slot.vars) {
         if (!var || reported[var]) continue;
         reported[var] =
-            !isDefinedBefore(facts, program[var], op) || isUnloadedParameter(program[var], slot);
+            !isDefinedBefore(facts, program[var], op) || isUnloadedParameter(program[var], slot) ||
+            (program[var].type.kind == VarKind::TensorArray && isNeverFilled(facts, var, op));
         if (reported[var]) found.push_back({op.id, &slot, var});
       }
     }

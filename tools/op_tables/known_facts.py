@@ -23,9 +23,13 @@ PATCHED_ATTRIBUTES = {
 }
 
 
-def needs_attribute(pir_type: str, name: str) -> bool:
-    runs_kernel = pir_type not in ("pd_op.data", "pd_op.feed")
-    return runs_kernel and name not in PATCHED_ATTRIBUTES.get(pir_type, ())
+def is_patched_in(pir_type: str, name: str) -> bool:
+    return name in PATCHED_ATTRIBUTES.get(pir_type, ())
+
+
+def is_read_outside_kernel(pir_type: str, name: str) -> bool:
+    """The loader, the choice of a kernel or the verifier fails without this attribute."""
+    return pir_type in ("pd_op.data", "pd_op.fetch") or name in ("place", "sparse")
 
 
 def kernel_rivalries(row: Row) -> list[tuple[str, str]]:

@@ -4,7 +4,7 @@ import ctypes
 
 import paddle
 
-from tools.op_tables.known_facts import needs_attribute
+from tools.op_tables.known_facts import is_patched_in, is_read_outside_kernel
 from tools.op_tables.native import load_probe
 from tools.op_tables.rows import Attribute, Row, Slot
 
@@ -39,11 +39,14 @@ def add_fact(row: Row, fact: list[str]) -> None:
         case ["output", name, kind, optional]:
             row.outputs.append(Slot(name, optional == "1", "VectorType" in kind))
         case ["attribute", name, kind, _]:
-            row.attributes.append(Attribute(name, attribute_type(kind)))
-        case ["kernel-argument", name] if row.type.startswith("pd_op."):
+            required = is_read_outside_kernel(row.type, name)
+            row.attributes.append(Attribute(name, attribute_type(kind), required=required))
+        case ["kernel-argument", name] if (
+            row.type.startswith("pd_op.") and row.type != "pd_op.feed"
+        ):
             # A PIR file is loaded unchecked, and fails only when a kernel's argument is missing.
             for attribute in row.attributes:
-                attribute.required |= attribute.name == name and needs_attribute(row.type, name)
+                attribute.required |= attribute.name == name and not is_patched_in(row.type, name)
         case ["in-place", source, result]:
             row.in_place.append((source, result))
         case ["view", source, result]:

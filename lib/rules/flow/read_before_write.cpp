@@ -16,6 +16,7 @@ namespace {
 const Op* firstWriter(RuleContext& context, VarId var) {
   for (const Use& use : context.facts.get<DefUse>().writers(var)) {
     const Op& op = context.program[use.op];
+    if (op.name == "create_array") continue;
     if (!contains(op.reads, var) && (context.program.isPir() || op.subBlocks.empty())) return &op;
   }
   return nullptr;
@@ -37,6 +38,13 @@ void reportOtherRegion(RuleContext& context, const Op& reader, const Variable& v
   if (writer != nullptr) finding.related(*writer, "defined here");
 }
 
+bool isOptionalInput(const Facts& facts, const Op& op, const Slot& slot) {
+  const SlotSchema* declared =
+      facts.schema(op) != nullptr ? facts.schema(op)->input(slot.name) : nullptr;
+  // An op that works in place needs even the operands that are optional to its kernel.
+  return declared != nullptr && declared->optional && !op.name.ends_with('_');
+}
+
 void reportRead(RuleContext& context, const UnwrittenRead& read, const Op* writer) {
   const Program& program = context.program;
   const Op& op = program[read.op];
@@ -51,6 +59,12 @@ void reportRead(RuleContext& context, const UnwrittenRead& read, const Op* write
   finding.at(op).about(var.id).data("slot", read.slot->name);
   if (op.type == "sum") {
     finding.severity(Severity::Warning).detail("`sum` leaves out an input that holds nothing.");
+  } else if (op.type == "fetch" && writer != nullptr) {
+    finding.severity(Severity::Warning)
+        .detail("Paddle moves fetch ops to the end, but other runtimes keep the order.");
+  } else if (program.isPir() && isOptionalInput(context.facts, op, *read.slot)) {
+    finding.severity(Severity::Warning)
+        .detail("Paddle takes it for an absent operand, which this one may be.");
   } else if (context.facts.schema(op) == nullptr) {
     finding.severity(Severity::Warning)
         .detail("The variable holds nothing here, which few ops accept.");
@@ -141,8 +155,9 @@ extern const Rule kRule{
     .why =
         "Paddle fails at that op, with a message about a shape or a missing buffer that seldom "
         "names the cause, and only once a run takes that path. In a program with no feed op, the "
-        "variables that the caller can feed count as written. It is a warning for `sum`, which "
-        "skips such an input, and for ops that proglint does not know.",
+        "variables that the caller can feed count as written. It is a warning where Paddle carries "
+        "on (`sum`, an early `fetch`, an optional PIR operand) and for ops that proglint does not "
+        "know.",
     .example =
         "The feed op of `label` was removed from an export, and the loss op that reads it was not.",
     .remedy = "Restore or move the op that writes the variable, or prune the ops that need it.",

@@ -58,68 +58,102 @@ bool isList(AttributeType type) {
   return isAnyOf(type, {Ints, Longs, Floats, Doubles, Bools, Strings, Scalars, Blocks, EmptyList});
 }
 
-Fit fitOf(const Attribute& given, const AttributeSchema& wanted, bool isPir) {
+bool isEmptyList(const Attribute& given) {
+  return isList(given.type) && given.integers().empty() && given.reals().empty() &&
+         given.texts().empty();
+}
+
+/// The executor has defaults for these, and converts them, but the pass of the predictor that
+/// fuses a layer's product with its bias reads them as they are.
+bool predictorReadsRaw(RuleContext& context, const Op& op, const AttributeSchema& wanted) {
+  return op.type == "matmul_v2" && isOneOf(wanted.name, {"trans_x", "trans_y"}) &&
+         op.block.index() == 0 && context.program[op.firstInput("Y")].persistable &&
+         context.facts.get<Roles>().isExport();
+}
+
+Fit fitOf(RuleContext& context, const Op& op, const Attribute& given,
+          const AttributeSchema& wanted) {
   using enum AttributeType;
-  if (isPir && wanted.type == Bool && given.type == Int) return Fit::Refused;
-  if (given.type == wanted.type || given.type == Unknown || wanted.type == Unknown ||
-      widens(given.type, wanted.type)) {
+  constexpr std::int64_t kCurrentPirVersion = 4;
+  if (given.type == wanted.type || given.type == Unknown || wanted.type == Unknown)
     return Fit::Exact;
-  }
   if (isAnyOf(given.type, {Var, Vars})) return wanted.acceptsTensor ? Fit::Exact : Fit::Refused;
   // An empty list has no element to be of the wrong type.
-  if (isList(given.type) && isList(wanted.type) && given.integers().empty() &&
-      given.reals().empty() && given.texts().empty()) {
-    return Fit::Exact;
+  if (isList(wanted.type) && isEmptyList(given)) return Fit::Exact;
+  if (context.program.isPir()) {
+    // PIR converts nothing, but its loader patches older files.
+    const bool patched = context.program.version < kCurrentPirVersion && wanted.type != Bool;
+    return widens(given.type, wanted.type) && (patched || isAnyOf(wanted.type, {Scalar, Scalars}))
+               ? Fit::Exact
+               : Fit::Refused;
   }
-  return !isPir && converts(given.type, wanted.type) ? Fit::Converted : Fit::Refused;
+  if (wanted.name == "col" || predictorReadsRaw(context, op, wanted)) return Fit::Refused;
+  if (widens(given.type, wanted.type)) return Fit::Exact;
+  return converts(given.type, wanted.type) ? Fit::Converted : Fit::Refused;
 }
 
-/// The executor has defaults for these, but the predictor's passes read them without one.
-bool predictorNeeds(RuleContext& context, const Op& op, const AttributeSchema& wanted) {
-  return op.type == "matmul_v2" && isOneOf(wanted.name, {"trans_x", "trans_y"}) &&
-         op.block.index() == 0 && context.facts.get<Roles>().isExport();
+void reportMissing(RuleContext& context, const Op& op, const AttributeSchema& wanted) {
+  context.report("{} has no attribute `{}`", op.type, wanted.name)
+      .at(op)
+      .detail(wanted.required ? "It has no default, so Paddle refuses the op."
+                              : "The predictor's passes fail without it.")
+      .help(fmt::format("set it, as {}", attributeTypeName(wanted.type)))
+      .data("slot", wanted.name);
 }
 
-/// False if it gave an error.
-bool checkAttribute(RuleContext& context, const Op& op, const AttributeSchema& wanted) {
-  const Attribute* given = op.attribute(wanted.name);
-  if (given == nullptr) {
-    if (!wanted.required && !predictorNeeds(context, op, wanted)) return true;
-    context.report("{} has no attribute `{}`", op.type, wanted.name)
-        .at(op)
-        .detail(wanted.required ? "It has no default, so Paddle refuses the op."
-                                : "The predictor's passes fail without it.")
-        .help(fmt::format("set it, as {}", attributeTypeName(wanted.type)))
-        .data("slot", wanted.name);
-    return false;
-  }
-  Fit fit = fitOf(*given, wanted, context.program.isPir());
-  // Feed and fetch columns are read before any conversion.
-  if (given->type != wanted.type && wanted.name == "col") fit = Fit::Refused;
-  if (fit == Fit::Exact) return true;
+void reportMistyped(RuleContext& context, const Op& op, const Attribute& given,
+                    AttributeType wanted, Fit fit) {
   context
-      .report("attribute `{}` of {} is {}, not {}", wanted.name, op.type,
-              attributeTypeName(given->type), attributeTypeName(wanted.type))
+      .report("attribute `{}` of {} is {}, not {}", given.name, op.type,
+              attributeTypeName(given.type), attributeTypeName(wanted))
       .at(op)
       .severity(fit == Fit::Refused ? Severity::Error : Severity::Warning)
       .detail(fit == Fit::Refused ? "Paddle fails or crashes when it reads the attribute."
                                   : "Paddle's executor converts it, but passes and converters that "
                                     "read the file may not.")
-      .help(fmt::format("store it as {}", attributeTypeName(wanted.type)))
-      .data("slot", wanted.name)
-      .data("given", attributeTypeName(given->type))
-      .data("expected", attributeTypeName(wanted.type));
-  return fit != Fit::Refused;
+      .help(fmt::format("store it as {}", attributeTypeName(wanted)))
+      .data("slot", given.name)
+      .data("given", attributeTypeName(given.type))
+      .data("expected", attributeTypeName(wanted));
+}
+
+/// False if it gave an error. A gradient op need not have all of its forward op's attributes.
+bool checkTypes(RuleContext& context, const Op& op, const OpSchema& schema) {
+  bool sound = true;
+  for (const AttributeSchema& wanted : schema.attributes) {
+    if (const Attribute* given = op.attribute(wanted.name)) {
+      const Fit fit = fitOf(context, op, *given, wanted);
+      if (fit != Fit::Exact) reportMistyped(context, op, *given, wanted.type, fit);
+      sound = sound && fit != Fit::Refused;
+    } else if ((wanted.required && schema.type == op.type) ||
+               predictorReadsRaw(context, op, wanted)) {
+      reportMissing(context, op, wanted);
+      sound = false;
+    }
+  }
+  return sound;
+}
+
+/// By op type. A ProgramDesc's gradient op declares no attributes, and is given its forward op's.
+std::vector<std::optional<OpSchema>> forwardSchemas(const Facts& facts) {
+  constexpr std::string_view kSuffix = "_grad";
+  std::vector<std::optional<OpSchema>> schemas(facts.program.opTypes.size());
+  for (std::size_t i = 0; i < schemas.size() && !facts.program.isPir(); ++i) {
+    const std::string_view type = facts.program.opTypes[i];
+    if (type.ends_with(kSuffix))
+      schemas[i] = findOpSchema(facts.opSet, type.substr(0, type.size() - kSuffix.size()));
+  }
+  return schemas;
 }
 
 void check(RuleContext& context) {
   IdMap<OpId, bool> refused(context.program.ops.size());
+  const auto forward = forwardSchemas(context.facts);
   for (const Op& op : context.program.ops) {
-    const OpSchema* schema = context.facts.schema(op);
-    if (schema == nullptr || context.hasErrorAt(op)) continue;
-    for (const AttributeSchema& wanted : schema->attributes) {
-      if (!checkAttribute(context, op, wanted)) refused[op.id] = true;
-    }
+    const OpSchema* schema =
+        forward[op.typeIndex] ? &*forward[op.typeIndex] : context.facts.schema(op);
+    if (schema != nullptr && !context.hasErrorAt(op))
+      refused[op.id] = !checkTypes(context, op, *schema);
   }
   for (const ShapeProblem& problem : context.facts.get<Shapes>().problems()) {
     const Op& op = context.program[problem.op];

@@ -16,7 +16,8 @@ void checkSlots(RuleContext& context, const Op& op, const OpSchema& schema) {
   for (const Slot& slot : op.inputs) {
     if (slot.vars.size() < 2) continue;
     const SlotSchema* declared = schema.input(slot.name);
-    if (declared == nullptr || declared->list || isGradientOp(op)) continue;
+    const bool isScalarCondition = slot.name == "Cond" && op.flag("is_scalar_condition");
+    if (declared == nullptr || (declared->list && !isScalarCondition) || isGradientOp(op)) continue;
     context
         .report("{} has {} in {}, which takes one", op.type, counted(slot.vars.size(), "variable"),
                 slot.name)

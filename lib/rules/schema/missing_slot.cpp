@@ -1,4 +1,5 @@
 #include "rules/context.h"
+#include "support/contains.h"
 #include "support/suggest.h"
 #include "support/text.h"
 
@@ -11,9 +12,12 @@ struct Side {
   std::span<const SlotSchema> declared;
 };
 
-/// The tables mark every list of a control-flow op optional, since most may be empty.
-bool isCondition(const Op& op, const SlotSchema& slot) {
-  return !op.subBlocks.empty() && (slot.name == "Condition" || slot.name == "Cond");
+/// The tables mark every list of a control-flow op optional. Paddle wants each to be there, but
+/// only the condition to hold something.
+bool mayLack(const Op& op, const SlotSchema& wanted, const Slot* slot) {
+  if (op.subBlocks.empty() || !isOneOf(op.type, {"while", "conditional_block"}))
+    return wanted.optional;
+  return slot != nullptr && wanted.optional && !wanted.name.starts_with("Cond");
 }
 
 std::string adviceFor(const Side& side, const SlotSchema& wanted) {
@@ -29,9 +33,9 @@ std::string adviceFor(const Side& side, const SlotSchema& wanted) {
 
 bool checkSide(RuleContext& context, const Op& op, const Side& side) {
   for (const SlotSchema& wanted : side.declared) {
-    if (wanted.optional && !isCondition(op, wanted)) continue;
+    if (wanted.optional && op.subBlocks.empty()) continue;
     const Slot* slot = findSlot(side.slots, wanted.name);
-    if (slot != nullptr && slot->filled()) continue;
+    if ((slot != nullptr && slot->filled()) || mayLack(op, wanted, slot)) continue;
     // A ProgramDesc says with `@EMPTY@` that it does not want an output.
     if (slot != nullptr && !slot->vars.empty() && side.noun == "output") continue;
     context

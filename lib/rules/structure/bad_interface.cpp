@@ -19,8 +19,11 @@ void checkColumns(RuleContext& context, std::span<const Port> ports, std::string
   // An op with no column is bad-attribute's.
   if (ports.empty() || !ports.front().column) return;
   const std::string help = fmt::format("number the {}s from 0 to {}", noun, ports.size() - 1);
+  // The same output fetched twice into one column does no harm.
   for (std::size_t i = 1; i < ports.size(); ++i) {
-    if (ports[i].column != ports[i - 1].column) continue;
+    if (ports[i].column != ports[i - 1].column ||
+        (noun == "output" && ports[i].var == ports[i - 1].var))
+      continue;
     reportPort(context, ports[i],
                fmt::format("{}s `{}` and `{}` both have column {}", noun, ports[i - 1].name,
                            ports[i].name, *ports[i].column))

@@ -1,3 +1,4 @@
+#include "analysis/def_use.h"
 #include "rules/context.h"
 #include "support/text.h"
 
@@ -35,10 +36,31 @@ void checkLoop(RuleContext& context, const Op& op, const Block& body) {
                            counted(op.writes.size(), "result")));
 }
 
+/// A forward region hands values to its gradient region through the two ends of a stack.
+void checkStack(RuleContext& context, const Op& create) {
+  const auto& uses = context.facts.get<DefUse>();
+  if (create.writes.size() != 3) return;
+  const auto pushes = uses.readers(create.writes[1]);
+  const auto pops = uses.readers(create.writes[2]);
+  if (pushes.size() != 1 || pops.size() != 1) return;
+  const Op& push = context.program[pushes.front().op];
+  const Op& pop = context.program[pops.front().op];
+  if (push.name != "tuple_push" || pop.name != "tuple_pop" || pop.writes.size() < push.reads.size())
+    return;
+  context
+      .report("{} takes {} from a stack that is given {}", pop.type,
+              counted(pop.writes.size(), "value"), push.reads.size() - 1)
+      .at(pop)
+      .related(push, "pushed here")
+      .detail("Paddle fails when it prepares the op to run.")
+      .help("push every value that the gradient region pops");
+}
+
 void check(RuleContext& context) {
   const Program& program = context.program;
   if (!program.isPir()) return;
   for (const Op& op : program.ops) {
+    if (op.type == "cf.stack_create") checkStack(context, op);
     const bool isLoop = op.type == "pd_op.while";
     if (!isLoop && op.type != "pd_op.if") continue;
     const std::size_t wanted = isLoop ? 1 : 2;

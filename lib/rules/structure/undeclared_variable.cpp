@@ -1,9 +1,11 @@
+#include <algorithm>
+#include <unordered_set>
+
 #include "analysis/def_use.h"
 #include "analysis/execution_order.h"
 #include "analysis/gradient_pairs.h"
 #include "rules/context.h"
 #include "support/suggest.h"
-#include "support/text.h"
 
 namespace proglint::rules::undeclared_variable {
 namespace {
@@ -49,45 +51,79 @@ std::string adviceFor(const Program& program, const Op& op, std::string_view nam
   return "declare it, or correct the name" + didYouMean(name, inReach);
 }
 
+class UndeclaredNames {
+ public:
+  explicit UndeclaredNames(RuleContext& context)
+      : context_(context),
+        program_(context.program),
+        forwardBlocks_(forwardBlocksAtRunTime(context.facts)),
+        reported_(program_.variables.size()) {
+    for (const Variable& var : program_.variables) {
+      if (var.persistable && var.block.index() != 0) innerPersistables_.insert(var.name);
+    }
+  }
+
+  void checkSlot(const Op& op, const Slot& slot) {
+    for (const VarId var : slot.vars) {
+      const std::string_view name = program_[var].name;
+      if (!var || program_[var].declared() || reported_[var] || needsNoDeclaration(op, slot, name))
+        continue;
+      if (forwardBlocks_[op.block] && program_.find(forwardBlocks_[op.block], name)) continue;
+      reported_[var] = true;
+      report(op, slot, program_[var]);
+    }
+  }
+
+ private:
+  /// Why Paddle runs all the same; empty if it does not.
+  std::string_view excuse(const Variable& var) {
+    if (innerPersistables_.contains(var.name)) {
+      return "Persistable variables share one scope, so the executor finds it, but saving and "
+             "loading may not.";
+    }
+    const auto& uses = context_.facts.get<DefUse>();
+    const auto isIgnored = [&](const Use& use) {
+      return isIgnoredAtRunTime(program_[use.op], program_[use.op].inputs[use.slot]);
+    };
+    if (uses.writers(var.id).empty() && std::ranges::all_of(uses.readers(var.id), isIgnored)) {
+      return "The op does not read it, but the name that was meant is not kept alive.";
+    }
+    return {};
+  }
+
+  void report(const Op& op, const Slot& slot, const Variable& var) {
+    const std::string_view harmless = excuse(var);
+    context_.report("{} names `{}` in {}, which is not declared", op.type, var.name, slot.name)
+        .at(op)
+        .about(var.id)
+        .severity(harmless.empty() ? Severity::Error : Severity::Warning)
+        .detail(std::string(harmless.empty() ? "Paddle fails or crashes here." : harmless))
+        .help(count_++ < kMostSuggestions ? adviceFor(program_, op, var.name)
+                                          : "declare it, or correct the name")
+        .data("slot", slot.name);
+  }
+
+  RuleContext& context_;
+  const Program& program_;
+  IdMap<BlockId, BlockId> forwardBlocks_;
+  std::unordered_set<std::string_view> innerPersistables_;
+  IdMap<VarId, bool> reported_;
+  std::size_t count_ = 0;
+};
+
 void check(RuleContext& context) {
   const Program& program = context.program;
   // A PIR number with no definition is a value that nothing wrote: read-before-write has it.
   // Undeclared names are added after all declarations.
   if (program.isPir() || program.variables.back().declared()) return;
-  const auto& uses = context.facts.get<DefUse>();
-  IdMap<VarId, bool> reported(program.variables.size());
-  const auto forwardBlocks = forwardBlocksAtRunTime(context.facts);
-  std::size_t count = 0;
-  const auto checkSlot = [&](const Op& op, const Slot& slot) {
-    for (const VarId var : slot.vars) {
-      const std::string_view name = program[var].name;
-      if (!var || program[var].declared() || reported[var] || needsNoDeclaration(op, slot, name))
-        continue;
-      if (forwardBlocks[op.block] && program.find(forwardBlocks[op.block], name)) continue;
-      reported[var] = true;
-      const std::size_t times = uses.readers(var).size() + uses.writers(var).size();
-      const bool harmless = times == 1 && isIgnoredAtRunTime(op, slot);
-      context.report("{} names `{}` in {}, which is not declared", op.type, name, slot.name)
-          .at(op)
-          .about(var)
-          .severity(harmless ? Severity::Warning : Severity::Error)
-          .detail(harmless
-                      ? "The op does not read it, but the name that was meant is not kept alive."
-                      : fmt::format("Paddle fails or crashes here. The program names it {}.",
-                                    counted(times, "time")))
-          .help(count++ < kMostSuggestions ? adviceFor(program, op, name)
-                                           : "declare it, or correct the name")
-          .data("slot", slot.name);
-    }
-  };
+  UndeclaredNames names(context);
   for (const OpId id : context.facts.get<ExecutionOrder>().ops()) {
     const Op& op = program[id];
-    // Blocks that are wrongly linked hide declarations from their ops.
+    // A block that the wrong op runs may not see its variables.
     const OpId owner = program[op.block].owner;
-    if (context.hasErrorAt(op) || (owner && context.hasErrorAt(program[owner]) && count == 0))
-      continue;
-    for (const Slot& slot : op.inputs) checkSlot(op, slot);
-    for (const Slot& slot : op.outputs) checkSlot(op, slot);
+    if (context.hasErrorAt(op) || (owner && context.hasErrorAt(program[owner]))) continue;
+    for (const Slot& slot : op.inputs) names.checkSlot(op, slot);
+    for (const Slot& slot : op.outputs) names.checkSlot(op, slot);
   }
 }
 
