@@ -1,14 +1,14 @@
 #include "cli/run.h"
 
 #include <CLI/CLI.hpp>
-#include <algorithm>
+#include <cerrno>
 #include <new>
 #include <ostream>
 #include <type_traits>
 
-#include "cli/command.h"
+#include "cli/manual.h"
+#include "support/contains.h"
 #include "support/suggest.h"
-#include "support/text.h"
 #include "support/usage_error.h"
 #include "support/version.h"
 
@@ -25,68 +25,101 @@ void addOption(CLI::App& app, const Option& option) {
       app.add_flag(names, *target, help);
     } else {
       CLI::Option* added = app.add_option(names, *target, help)->required(option.required);
-      added->type_name(std::string(option.valueName));
       if (!option.choices.empty()) added->check(CLI::IsMember(option.choices));
       // Otherwise `--keep x model.pb` would take the path as a second name.
       if (names.starts_with('-')) added->allow_extra_args(false);
+      // The last one counts, so that a hook's `args` can replace a flag of its entry.
+      if (names.starts_with('-') && !std::is_same_v<Value, std::vector<std::string>>) added->take_last();
     }
   };
   std::visit(add, option.target);
 }
 
-const CommandEntry* findCommand(const std::vector<std::string>& arguments) {
-  if (arguments.empty() || arguments.front().starts_with('-')) return nullptr;
+const CommandEntry& findCommand(const std::string& name) {
+  if (name.starts_with('-')) throw UsageError("the command must come first; see `proglint --help`");
   std::vector<std::string_view> names;
   for (const CommandEntry* entry : allCommands()) {
-    if (entry->name == arguments.front()) return entry;
+    if (entry->name == name) return *entry;
     names.push_back(entry->name);
   }
-  const std::string suggestion = didYouMean(arguments.front(), names);
+  const std::string suggestion = didYouMean(name, names);
   throw UsageError(
-      "there is no command `" + arguments.front() + "`" +
+      "there is no command `" + name + "`" +
       (suggestion.empty() ? "; to check a file, run `proglint check PATH`" : suggestion));
 }
 
-int parseAndRun(std::vector<std::string> arguments, Console& console) {
-  CLI::App app("A linter for PaddlePaddle programs", "proglint");
-  app.set_version_flag("--version", "proglint " + std::string(toolVersion()));
-  app.require_subcommand(1);
-  // Only the chosen command is set up, since that is a good part of a run on a small file.
-  const CommandEntry* chosen = findCommand(arguments);
-  const auto command = chosen != nullptr ? chosen->make() : nullptr;
-  for (const CommandEntry* entry : allCommands()) {
-    if (chosen != nullptr && entry != chosen) continue;
-    CLI::App* subcommand =
-        app.add_subcommand(std::string(entry->name), std::string(entry->summary));
-    if (!command) continue;
-    for (const Option& option : allOptions(*command, console.options))
-      addOption(*subcommand, option);
+/// CLI11 would blame what follows from a misspelt flag, such as a missing path.
+void refuseUnknownFlags(const CommandDoc& command, const std::vector<std::string>& unparsed) {
+  std::vector<std::string_view> known;
+  for (const OptionDoc& option : command.options) {
+    known.insert(known.end(), option.flags.begin(), option.flags.end());
   }
+  for (const std::string& argument : unparsed) {
+    if (!argument.starts_with('-') || argument == "--" || argument == "-") continue;
+    const std::string flag = argument.substr(0, argument.find('='));
+    throw UsageError("`" + std::string(command.name) + "` has no option `" + flag + "`" +
+                     didYouMean(flag, known));
+  }
+}
+
+int runCommand(const CommandEntry& entry, std::span<const std::string> arguments,
+               Console& console) {
+  const auto command = entry.make();
+  CLI::App app;
+  // On Windows, CLI11 would take a path that starts with `/` for a flag.
+  app.allow_windows_style_options(false);
+  for (const Option& option : allOptions(*command, console.options)) addOption(app, option);
+  try {
+    app.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend()));
+  } catch (const CLI::CallForHelp&) {
+    console.out << commandHelp(CommandDoc(entry));
+    return 0;
+  } catch (const CLI::ParseError& error) {
+    refuseUnknownFlags(CommandDoc(entry), app.remaining());
+    throw UsageError(std::string(error.what()) + "; see `proglint " + std::string(entry.name) +
+                     " --help`");
+  }
+  return command->run(console);
+}
+
+int parseAndRun(std::span<const std::string> arguments, Console& console) {
   if (arguments.empty()) {
-    console.err << app.help();
+    console.err << toolHelp();
     return kUsageExitCode;
   }
-  try {
-    std::ranges::reverse(arguments);
-    app.parse(arguments);
-  } catch (const CLI::ParseError& error) {
-    return app.exit(error, console.out, console.err) == 0 ? 0 : kUsageExitCode;
+  const std::string& first = arguments.front();
+  if (first == "--version") {
+    console.out << "proglint " << toolVersion() << '\n';
+  } else if (isOneOf(first, {"-h", "--help", "help"})) {
+    console.out << (arguments.size() > 1 ? commandHelp(CommandDoc(findCommand(arguments[1])))
+                                         : toolHelp());
+  } else {
+    return runCommand(findCommand(first), arguments.subspan(1), console);
   }
-  if (!command) throw UsageError("the command must come first; see `proglint --help`");
-  return command->run(console);
+  return 0;
+}
+
+/// As under `| head`. Windows gives EINVAL for a pipe that is being closed.
+bool readerHasLeft() {
+#ifdef _WIN32
+  if (errno == EINVAL) return true;
+#endif
+  return errno == EPIPE;
 }
 
 }  // namespace
 
 int runProglint(std::vector<std::string> arguments, Console& console) {
   try {
-    const int code = parseAndRun(std::move(arguments), console);
-    if (!console.out.flush()) throw UsageError("cannot write the report to standard output");
-    return code;
+    const int code = parseAndRun(arguments, console);
+    if (console.out.flush() || readerHasLeft()) return code;
+    console.tell("cannot write the report to standard output");
   } catch (const UsageError& error) {
-    console.err << "proglint: " << printable(error.what()) << '\n';
+    console.tell(error.what());
   } catch (const std::bad_alloc&) {
     console.err << "proglint: out of memory\n";
+  } catch (const std::exception& error) {
+    console.tell(std::string("stopped by a bug in proglint: ") + error.what());
   }
   return kUsageExitCode;
 }

@@ -1,12 +1,81 @@
-# Releases that need Abseil describe it only in their own package file; Debian 12 ships none.
-find_package(Protobuf CONFIG QUIET)
-if(NOT Protobuf_FOUND)
-  find_package(Protobuf REQUIRED)
+# Each library comes from the system if it is there, and otherwise from a pinned release.
+include(FetchContent)
+if(POLICY CMP0135)
+  cmake_policy(SET CMP0135 NEW)
 endif()
-find_package(CLI11 REQUIRED)
-find_package(fmt REQUIRED)
-find_package(nlohmann_json REQUIRED)
+
+macro(proglint_find)
+  if(NOT PROGLINT_FETCH STREQUAL always)
+    cmake_language(CALL ${ARGN})
+  endif()
+endmacro()
+
+# Downloads a release from GitHub and sets <name>_SOURCE_DIR, without running its CMake files.
+macro(proglint_fetch name repository tag sha256)
+  if(PROGLINT_FETCH STREQUAL never)
+    message(FATAL_ERROR "${name} is not installed; docs/install.md lists the packages")
+  endif()
+  message(STATUS "Fetching ${name} ${tag}")
+  FetchContent_Declare(${name} URL https://github.com/${repository}/archive/refs/tags/${tag}.tar.gz
+    URL_HASH SHA256=${sha256} SOURCE_SUBDIR none)
+  FetchContent_MakeAvailable(${name})
+endmacro()
+
+function(proglint_headers target folder)
+  add_library(${target} INTERFACE IMPORTED)
+  target_include_directories(${target} INTERFACE ${folder})
+endfunction()
+
 find_package(Threads REQUIRED)
+include(${CMAKE_CURRENT_LIST_DIR}/protobuf.cmake)
+
+proglint_find(find_package CLI11 2.1 QUIET)
+if(NOT TARGET CLI11::CLI11)
+  proglint_fetch(cli11 CLIUtils/CLI11 v2.4.2
+    f2d893a65c3b1324c50d4e682c0cdc021dd0477ae2c048544f39eed6654b699a)
+  proglint_headers(CLI11::CLI11 ${cli11_SOURCE_DIR}/include)
+endif()
+
+proglint_find(find_package fmt 9 QUIET)
+if(NOT TARGET fmt::fmt-header-only)
+  proglint_fetch(fmt fmtlib/fmt 11.2.0
+    bc23066d87ab3168f27cef3e97d545fa63314f5c79df5ea444d41d56f962c6af)
+  proglint_headers(fmt::fmt-header-only ${fmt_SOURCE_DIR}/include)
+  target_compile_definitions(fmt::fmt-header-only INTERFACE FMT_HEADER_ONLY=1)
+endif()
+if(PROGLINT_STATIC OR NOT TARGET fmt::fmt)
+  set(PROGLINT_FMT fmt::fmt-header-only)
+else()
+  set(PROGLINT_FMT fmt::fmt)
+endif()
+
+proglint_find(find_package nlohmann_json 3.11 QUIET)
+if(NOT TARGET nlohmann_json::nlohmann_json)
+  proglint_fetch(json nlohmann/json v3.11.3
+    0d8ef5af7f9794e3263480193c491549b2ba6cc74bb018906202ada498a79406)
+  proglint_headers(nlohmann_json::nlohmann_json ${json_SOURCE_DIR}/include)
+endif()
+
+# One source includes it, so its headers do, whatever library the system has made of it.
+proglint_find(find_path TOMLPLUSPLUS_INCLUDE_DIR toml++/toml.h)
+if(NOT TOMLPLUSPLUS_INCLUDE_DIR)
+  proglint_fetch(tomlplusplus marzer/tomlplusplus v3.4.0
+    8517f65938a4faae9ccf8ebb36631a38c1cadfb5efa85d9a72e15b9e97d25155)
+  set(TOMLPLUSPLUS_INCLUDE_DIR ${tomlplusplus_SOURCE_DIR}/include)
+endif()
+proglint_headers(proglint::toml ${TOMLPLUSPLUS_INCLUDE_DIR})
+
 if(PROGLINT_TESTS)
-  find_package(Catch2 REQUIRED)
+  proglint_find(find_package Catch2 QUIET)
+  if(NOT TARGET Catch2::Catch2)
+    proglint_fetch(catch2 catchorg/Catch2 v2.13.10
+      d54a712b7b1d7708bc7a819a8e6e47b2fde9536f487b89ccbca295072a7d9943)
+    proglint_headers(Catch2::Catch2 ${catch2_SOURCE_DIR}/single_include)
+  endif()
+  proglint_find(find_path VALIJSON_INCLUDE_DIR valijson/validator.hpp)
+  if(NOT VALIJSON_INCLUDE_DIR)
+    proglint_fetch(valijson tristanpenman/valijson v1.0.2
+      35d86e54fc727f1265226434dc996e33000a570f833537a25c8b702b0b824431)
+    set(VALIJSON_INCLUDE_DIR ${valijson_SOURCE_DIR}/include CACHE PATH "" FORCE)
+  endif()
 endif()

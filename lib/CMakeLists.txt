@@ -1,5 +1,5 @@
 # A folder may use only those above it; tests/unit/layering_test.cpp checks the includes.
-proglint_library(support fmt::fmt nlohmann_json::nlohmann_json)
+proglint_library(support ${PROGLINT_FMT} nlohmann_json::nlohmann_json)
 proglint_library(ir proglint_support)
 proglint_library(ops proglint_ir)
 proglint_library(load proglint_ops proglint_proto)
@@ -11,6 +11,8 @@ proglint_library(config proglint_rules)
 proglint_library(edit proglint_rules)
 proglint_library(report proglint_config proglint_edit)
 proglint_library(driver proglint_report Threads::Threads)
+
+target_link_libraries(proglint_config PRIVATE proglint::toml)
 
 proglint_embed(ops tables)
 proglint_embed(targets profiles)
