@@ -1,0 +1,195 @@
+#include "edit/editor.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <type_traits>
+
+#include "edit/naming_attributes.h"
+#include "support/contains.h"
+#include "support/usage_error.h"
+
+namespace proglint {
+namespace {
+
+struct ValueCopier {
+  Arena& arena;
+
+  template <class Single>
+  Attribute::Value operator()(Single value) const {
+    return value;
+  }
+  Attribute::Value operator()(std::string_view text) const { return arena.copyText(text); }
+  template <class Element>
+  Attribute::Value operator()(std::span<const Element> values) const {
+    const std::span<Element> copy = arena.copy(values);
+    if constexpr (std::is_same_v<Element, std::string_view>) {
+      for (std::string_view& text : copy) text = arena.copyText(text);
+    }
+    return std::span<const Element>(copy);
+  }
+};
+
+void requireVariableName(std::string_view name) {
+  if (name.empty() || name == kEmptyVarName) {
+    throw UsageError(fmt::format("`{}` cannot be the name of a variable", name));
+  }
+}
+
+}  // namespace
+
+Editor::Editor(const Program& original)
+    : program(original), order_(original.blocks.size()), created_(original.blocks.size()) {
+  ops_.reserve(program.ops.size());
+  for (const Op& op : program.ops) {
+    std::list<OpId>& order = order_[op.block];
+    ops_.push_back({op.block, order.insert(order.end(), op.id)});
+  }
+  variables_.reserve(program.variables.size());
+  for (const Variable& var : program.variables) variables_.push_back({var.block, var.name});
+}
+
+VarId Editor::findOwn(BlockId block, std::string_view name) const {
+  const auto holds = [&](VarId var) {
+    const VariableState& state = variables_[var.index()];
+    return var && !state.removed && state.block == block && state.name == name;
+  };
+  const auto recent = newNames_.find({block, name});
+  if (recent != newNames_.end() && holds(recent->second)) return recent->second;
+  const VarId original = program.findOwn(block, name);
+  return holds(original) ? original : VarId();
+}
+
+VarId Editor::find(BlockId block, std::string_view name) const {
+  for (const BlockId scope : program[block].scopes) {
+    if (const VarId var = findOwn(scope, name)) return var;
+  }
+  return {};
+}
+
+void Editor::assignName(VarId var, std::string_view name) {
+  VariableState& state = variables_[var.index()];
+  state.name = arena_.copyText(name);
+  newNames_[{state.block, state.name}] = var;
+  edited_ = true;
+}
+
+VarId Editor::findOrCreate(BlockId block, std::string_view name, const NewVariable& declaration) {
+  if (const VarId found = find(block, name)) return found;
+  requireVariableName(name);
+  // Ops that used the name without a declaration now mean the new variable.
+  VarId var = findOwn(BlockId(), name);
+  if (!var) {
+    var = VarId(variables_.size());
+    variables_.emplace_back();
+  }
+  variables_[var.index()].block = block;
+  assignName(var, name);
+  created_[block].emplace_back(var, declaration);
+  return var;
+}
+
+bool Editor::wouldClash(VarId var, std::string_view name) const {
+  const BlockId home = variables_[var.index()].block;
+  if (findOwn(BlockId(), name)) return true;
+  return std::ranges::any_of(program.blocks, [&](const Block& block) {
+    return (!home || contains(block.scopes, home)) && find(block.id, name);
+  });
+}
+
+void Editor::rename(std::span<const VarId> vars, std::string_view name) {
+  requireVariableName(name);
+  for (const VarId var : vars) {
+    if (this->name(var) != name && wouldClash(var, name)) {
+      throw UsageError(
+          fmt::format("cannot rename `{}`: there is a variable `{}`", this->name(var), name));
+    }
+  }
+  for (const VarId var : vars) assignName(var, name);
+  anyRenamed_ = true;
+}
+
+bool Editor::isRenamed(VarId var) const {
+  return var.index() < program.variables.size() && name(var) != program[var].name;
+}
+
+void Editor::remove(VarId var) { variables_[var.index()].removed = edited_ = true; }
+
+OpId Editor::insertAt(BlockId block, std::list<OpId>::iterator next, NewOp op) {
+  const OpId id(ops_.size());
+  ops_.push_back({block, order_[block].insert(next, id)});
+  added_.push_back(std::move(op));
+  edited_ = true;
+  return id;
+}
+
+OpId Editor::append(BlockId block, NewOp op) {
+  return insertAt(block, order_[block].end(), std::move(op));
+}
+
+OpId Editor::prepend(BlockId block, NewOp op) {
+  return insertAt(block, order_[block].begin(), std::move(op));
+}
+
+OpId Editor::insertBefore(OpId next, NewOp op) {
+  const OpState& state = ops_[next.index()];
+  if (state.removed) throw UsageError("cannot insert an op before one that was removed");
+  return insertAt(state.block, state.position, std::move(op));
+}
+
+void Editor::remove(OpId op) {
+  OpState& state = ops_[op.index()];
+  if (!state.removed) order_[state.block].erase(state.position);
+  state.removed = edited_ = true;
+}
+
+const NewOp* Editor::added(OpId op) const {
+  return op.index() < program.ops.size() ? nullptr : &added_[op.index() - program.ops.size()];
+}
+
+const OpEdits* Editor::edits(OpId op) const {
+  const auto found = edits_.find(op);
+  return found == edits_.end() ? nullptr : &found->second;
+}
+
+OpEdits& Editor::editsOf(OpId op) {
+  edited_ = true;
+  return edits_[op];
+}
+
+void Editor::dropInput(OpId op, std::string_view slot) {
+  editsOf(op).droppedInputs.emplace_back(slot);
+}
+
+void Editor::emptyInput(OpId op, std::string_view slot) {
+  editsOf(op).emptiedInputs.emplace_back(slot);
+}
+
+std::vector<VarId> Editor::variablesNamedBy(OpId op, const Attribute& attribute) const {
+  const NewOp* fresh = added(op);
+  const std::string_view type = fresh != nullptr ? std::string_view(fresh->type) : program[op].type;
+  const NameScope scope = nameScopeOf(type, attribute);
+  if (scope == NameScope::NoNames) return {};
+  BlockId block = ops_[op.index()].block;
+  if (scope == NameScope::SubBlock) {
+    if (fresh == nullptr && !program[op].subBlocks.empty()) block = program[op].subBlocks.front();
+    for (const SetAttribute& set : edits_.at(op).attributes) {
+      if (set.attribute.type != AttributeType::Block) continue;
+      if (const BlockId owned = program.blockAt(set.attribute.integer().value_or(-1)))
+        block = owned;
+    }
+  }
+  std::vector<VarId> named;
+  for (const std::string_view text : attribute.texts()) named.push_back(find(block, text));
+  return named;
+}
+
+void Editor::setAttribute(OpId op, const Attribute& attribute) {
+  std::vector<SetAttribute>& all = editsOf(op).attributes;
+  std::erase_if(all, [&](const SetAttribute& set) { return set.attribute.name == attribute.name; });
+  const Attribute copy{arena_.copyText(attribute.name), attribute.type,
+                       std::visit(ValueCopier{arena_}, attribute.value)};
+  all.push_back({copy, variablesNamedBy(op, copy)});
+}
+
+}  // namespace proglint

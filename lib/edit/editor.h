@@ -1,0 +1,137 @@
+#pragma once
+
+#include <cstdint>
+#include <list>
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "ir/program.h"
+
+namespace proglint {
+
+struct NewSlot {
+  std::string name;
+  std::vector<VarId> vars;
+};
+
+/// Its attributes are set once it has an id.
+struct NewOp {
+  std::string type;
+  std::vector<NewSlot> inputs;
+  std::vector<NewSlot> outputs;
+};
+
+/// A dense tensor.
+struct NewVariable {
+  DataType dataType = DataType::Float32;
+  std::vector<std::int64_t> dims;
+  bool persistable = false;
+};
+
+struct SetAttribute {
+  Attribute attribute;
+  /// What each of its texts meant when it was set, if it names variables.
+  std::vector<VarId> named;
+};
+
+struct OpEdits {
+  std::vector<std::string> droppedInputs;
+  std::vector<std::string> emptiedInputs;
+  std::vector<SetAttribute> attributes;
+};
+
+/// Edits to the blocks of a program. They are only recorded, and each sees those before it;
+/// desc_writer.h and pir_writer.h apply them all in one pass over the original document.
+///
+/// The program's ids stay valid, and new ops and variables get further ones. A PIR program takes
+/// only the removal of ops and new values for attributes.
+class Editor {
+ public:
+  /// `original` must outlive this.
+  explicit Editor(const Program& original);
+  explicit Editor(Program&&) = delete;
+  Editor(const Editor&) = delete;
+  Editor& operator=(const Editor&) = delete;
+
+  /// What an op of `block` gets under that name, through parents and forward blocks; or none.
+  [[nodiscard]] VarId find(BlockId block, std::string_view name) const;
+  /// The same, but declares the name in `block` if it is not found.
+  VarId findOrCreate(BlockId block, std::string_view name, const NewVariable& declaration);
+  /// Gives `vars` one new name, in every slot and attribute that means them. Throws UsageError if
+  /// a block could then take one of them for another variable, or the other way round.
+  void rename(std::span<const VarId> vars, std::string_view name);
+  /// Removes every declaration of it. No op that stays may name it.
+  void remove(VarId var);
+
+  OpId append(BlockId block, NewOp op);
+  OpId prepend(BlockId block, NewOp op);
+  OpId insertBefore(OpId next, NewOp op);
+  /// In PIR its regions go with it; the blocks of a ProgramDesc stay.
+  void remove(OpId op);
+
+  void dropInput(OpId op, std::string_view slot);
+  /// Leaves the slot with no variable, as Paddle writes one that is not used.
+  void emptyInput(OpId op, std::string_view slot);
+  /// Replaces all of that name, or adds it. The value is copied.
+  void setAttribute(OpId op, const Attribute& attribute);
+  void removeCallStacks() { dropsCallStacks_ = edited_ = true; }
+
+  // The program as it now is.
+
+  [[nodiscard]] bool edited() const { return edited_; }
+  [[nodiscard]] bool dropsCallStacks() const { return dropsCallStacks_; }
+  [[nodiscard]] bool anyRenamed() const { return anyRenamed_; }
+  [[nodiscard]] const std::list<OpId>& ops(BlockId block) const { return order_[block]; }
+  [[nodiscard]] bool isRemoved(OpId op) const { return ops_[op.index()].removed; }
+  [[nodiscard]] bool isRemoved(VarId var) const { return variables_[var.index()].removed; }
+  [[nodiscard]] std::string_view name(VarId var) const { return variables_[var.index()].name; }
+  [[nodiscard]] bool isRenamed(VarId var) const;
+  /// Null for an op of the original.
+  [[nodiscard]] const NewOp* added(OpId op) const;
+  /// Null if there are none.
+  [[nodiscard]] const OpEdits* edits(OpId op) const;
+  [[nodiscard]] const std::vector<std::pair<VarId, NewVariable>>& created(BlockId block) const {
+    return created_[block];
+  }
+
+  const Program& program;
+
+ private:
+  struct OpState {
+    BlockId block;
+    std::list<OpId>::iterator position;
+    bool removed = false;
+  };
+
+  struct VariableState {
+    BlockId block;
+    std::string_view name;
+    bool removed = false;
+  };
+
+  [[nodiscard]] VarId findOwn(BlockId block, std::string_view name) const;
+  [[nodiscard]] bool wouldClash(VarId var, std::string_view name) const;
+  [[nodiscard]] std::vector<VarId> variablesNamedBy(OpId op, const Attribute& attribute) const;
+  void assignName(VarId var, std::string_view name);
+  OpId insertAt(BlockId block, std::list<OpId>::iterator next, NewOp op);
+  OpEdits& editsOf(OpId op);
+
+  Arena arena_;
+  std::vector<OpState> ops_;
+  std::vector<VariableState> variables_;
+  IdMap<BlockId, std::list<OpId>> order_;
+  IdMap<BlockId, std::vector<std::pair<VarId, NewVariable>>> created_;
+  std::vector<NewOp> added_;
+  std::map<OpId, OpEdits> edits_;
+  /// Tried before the program's own table.
+  std::map<std::pair<BlockId, std::string_view>, VarId> newNames_;
+  bool edited_ = false;
+  bool dropsCallStacks_ = false;
+  bool anyRenamed_ = false;
+};
+
+}  // namespace proglint
