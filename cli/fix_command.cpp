@@ -1,0 +1,195 @@
+#include <fmt/format.h>
+
+#include <ostream>
+
+#include "cli/common_options.h"
+#include "driver/export_writer.h"
+#include "driver/fingerprints.h"
+#include "driver/inputs.h"
+#include "driver/work_list.h"
+#include "edit/weights_transfer.h"
+#include "report/fix_report.h"
+#include "rules/load_failure.h"
+#include "support/files.h"
+#include "support/text.h"
+#include "support/usage_error.h"
+
+namespace proglint::fix_command {
+namespace {
+
+namespace fs = std::filesystem;
+using Status = FixOutcome::Status;
+
+constexpr std::string_view kStandardOutputPath = "-";
+
+void settle(const fs::path& program, const Console& console) {
+  if (settleInterruptedWrite(program)) {
+    console.tell(fmt::format("tidied up after an interrupted write of {}", fromPath(program)));
+  }
+}
+
+void listFiles(const CompanionFiles& files, const fs::path& folder, FixOutcome& outcome) {
+  for (const PlannedFile& file : files.written) {
+    outcome.filesWritten.push_back(fromPath(folder / file.name));
+  }
+  for (const fs::path& name : files.removed)
+    outcome.filesRemoved.push_back(fromPath(folder / name));
+}
+
+class Fix : public Command {
+ public:
+  std::vector<Option> options() override {
+    std::vector<Option> all{
+        {"PATH", "", "The program, or a folder with one; - is standard input", &path_, {}, true},
+        {"-o,--output", "OUT", "File or folder to write to; - is standard output", &out_},
+        {"--in-place", "", "Overwrite the program and its weights", &inPlace_},
+        {"--dry-run", "", "Only print what would change", &dryRun_},
+        {"--ignore", "RULES", "Leave the findings of these rules (a,b,...)", &ignore_},
+        {"--rename", "OLD=NEW", "Rename an input, output or other variable", &renames_},
+        {"--remove-unused-feeds", "", "Remove the inputs that reach no output", &removeFeeds_},
+        {"--inference-mode", "", "Set is_test on dropout, batch norm and the like", &inference_},
+        {"--to", "", "Write a ProgramDesc in this form", &to_, {"pbtxt", "protobuf"}},
+    };
+    output_.addTo(all);
+    analysis_.addRelease(all);
+    analysis_.addWeights(all);
+    return all;
+  }
+
+  int run(Console& console) override {
+    checkFlags();
+    if (inPlace_ && !dryRun_) settle(toPath(path_), console);
+    const WorkList::Item input = findInput(console);
+    const fs::path target = targetFor(input.path);
+    if (!inPlace_ && !dryRun_ && !target.empty()) settle(target, console);
+    Batch batch;
+    FileReport& report = batch.files.emplace_back(FileReport{.path = input.path});
+    try {
+      const SourceProgram source(readInput(input.path, console));
+      fix(source, *input.entry.settings, target, report, console);
+    } catch (const LoadError& error) {
+      report.diagnostics.push_back(diagnoseLoadFailure(error));
+    }
+    assignFingerprints(report);
+    if (out_ != kStandardOutputPath || dryRun_) return output_.write(batch, console);
+    Console besideTheProgram{console.in, console.err, console.err};
+    return output_.write(batch, besideTheProgram);
+  }
+
+ private:
+  void checkFlags() const {
+    if (inPlace_ && !out_.empty()) throw UsageError("give either -o or --in-place, not both");
+    if (!inPlace_ && !dryRun_ && out_.empty()) {
+      throw UsageError("say where the result goes, with -o OUT or --in-place, or use --dry-run");
+    }
+    if (inPlace_ && path_ == kStandardInputPath) {
+      throw UsageError("standard input cannot be fixed in place");
+    }
+  }
+
+  [[nodiscard]] WorkList::Item findInput(const Console& console) const {
+    SettingsLayer flags;
+    for (const std::string& list : ignore_) {
+      for (const std::string_view name : split(list, ',')) flags.ignore.emplace_back(name);
+    }
+    Workspace workspace(console.options.configFile, console.options.isolated, flags);
+    WorkList work = makeWorkList({&path_, 1}, false, workspace);
+    if (!work.failures.empty()) throw UsageError(work.failures.front());
+    if (work.items.size() != 1) {
+      throw UsageError(fmt::format("{} holds {} programs; name one", path_, work.items.size()));
+    }
+    return std::move(work.items.front());
+  }
+
+  /// Empty for standard output.
+  [[nodiscard]] fs::path targetFor(const std::string& input) const {
+    const bool fromStream = input == kStandardInputPath;
+    if (out_ == kStandardOutputPath || (out_.empty() && fromStream)) return {};
+    fs::path target = toPath(out_.empty() ? input : out_);
+    std::error_code absent;
+    if (!out_.empty() && (!target.has_filename() || fs::is_directory(target, absent) ||
+                          fs::is_directory(toPath(path_), absent))) {
+      if (fromStream) throw UsageError(fmt::format("{} is a folder; name a file", out_));
+      target /= toPath(input).filename();
+    }
+    if (fs::exists(target, absent) && !fs::is_regular_file(target, absent)) {
+      throw UsageError(fmt::format("cannot write {}: it is no regular file", fromPath(target)));
+    }
+    if (!out_.empty() && !fromStream && isSameFile(target, toPath(input))) {
+      throw UsageError(fmt::format("{} is the input; to overwrite it, use --in-place", input));
+    }
+    return target;
+  }
+
+  [[nodiscard]] FixOptions fixOptions(const Settings& settings, std::string obstacle) const {
+    FixOptions chosen{.rules = settings.rules,
+                      .removeUnusedFeeds = removeFeeds_,
+                      .inferenceMode = inference_,
+                      .whyParametersStay = std::move(obstacle)};
+    for (const std::string& text : renames_) chosen.renames.push_back(parseRename(text));
+    if (!to_.empty()) chosen.format = to_ == "pbtxt" ? Format::Pbtxt : Format::Protobuf;
+    return chosen;
+  }
+
+  [[nodiscard]] Status statusOf(const FixedProgram& fixed, bool converted) const {
+    if (!fixed.newErrors.empty()) return Status::Refused;
+    if (dryRun_) return Status::DryRun;
+    return inPlace_ && fixed.changes.empty() && !converted ? Status::Unchanged : Status::Written;
+  }
+
+  void fix(const SourceProgram& source, const Settings& settings, const fs::path& target,
+           FileReport& report, Console& console) const {
+    AnalysisOptions chosen = analysis_.get();
+    if (!chosen.release) chosen.release = settings.release;
+    Facts facts(source.program, chosen, report.path == kStandardInputPath ? "" : report.path);
+    report.format = source.program.format;
+    report.kind = facts.get<Roles>().kind();
+    const WeightsTransfer transfer(facts, target);
+    FixedProgram fixed = fixProgram(source, facts, fixOptions(settings, transfer.obstacle()));
+    const WeightsPlan weights = transfer.plan(fixed.parameters);
+
+    const bool converted = fixed.format != source.program.format;
+    FixOutcome outcome{
+        .status = statusOf(fixed, converted),
+        .input = report.path,
+        .output = target.empty() || (out_.empty() && !inPlace_) ? out_ : fromPath(target),
+        .format = fixed.format,
+        .converted = converted,
+        .changes = std::move(fixed.changes),
+        .notes = std::move(fixed.notes),
+        .program = {source.program.fileBytes, std::ssize(fixed.bytes)},
+        .weights = {weights.bytesBefore, weights.bytesAfter}};
+    outcome.notes.insert(outcome.notes.end(), weights.notes.begin(), weights.notes.end());
+    if (outcome.status == Status::Written && target.empty()) {
+      if (!(console.out << fixed.bytes).flush()) throw UsageError("cannot write standard output");
+    } else if (outcome.status == Status::Written) {
+      writeExport(target, fixed.bytes, weights.files);
+      listFiles(weights.files, target.parent_path(), outcome);
+    }
+    report.diagnostics = std::move(fixed.newErrors);
+    if (output_.isJson()) {
+      report.json = fixJson(outcome);
+    } else {
+      report.text = fixText(outcome, output_.style(console));
+    }
+  }
+
+  std::string path_;
+  std::string out_;
+  std::string to_;
+  std::vector<std::string> ignore_;
+  std::vector<std::string> renames_;
+  bool inPlace_ = false;
+  bool dryRun_ = false;
+  bool removeFeeds_ = false;
+  bool inference_ = false;
+  OutputFlags output_;
+  AnalysisFlags analysis_;
+};
+
+}  // namespace
+
+extern const CommandEntry kCommand{
+    "fix", "Write the same program without the waste, with its weights", makeCommand<Fix>};
+
+}  // namespace proglint::fix_command

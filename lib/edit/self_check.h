@@ -1,0 +1,34 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "analysis/facts.h"
+#include "edit/change.h"
+#include "rules/settings.h"
+
+namespace proglint {
+
+/// Compares the errors of a fixed program with those of its input. It runs the rules that say
+/// whether Paddle runs a program, whatever the user has disabled.
+class SelfCheck {
+ public:
+  SelfCheck(Facts& input, const RuleSettings& settings);
+
+  /// The rule of an error that can make what is needed seem unused, such as a misspelt name; or
+  /// empty.
+  [[nodiscard]] std::string_view ruleThatMisleads() const { return misleading_; }
+
+  [[nodiscard]] std::vector<Diagnostic> newErrors(Facts& result,
+                                                  std::span<const Change> changes) const;
+
+ private:
+  [[nodiscard]] std::vector<Diagnostic> errorsOf(Facts& facts) const;
+
+  RuleSettings settings_;
+  std::vector<Diagnostic> known_;
+  std::string_view misleading_;
+};
+
+}  // namespace proglint
