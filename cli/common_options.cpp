@@ -12,9 +12,13 @@ Option pathsOption(std::vector<std::string>& paths) {
 }
 
 void OutputFlags::addTo(std::vector<Option>& options, std::vector<std::string> formats) {
-  options.push_back({"--format", "FORMAT", "Output format (default: text)", &format, std::move(formats)});
   options.push_back(
-      {"--color", "WHEN", "When to use colour (default: auto)", &color, {"auto", "always", "never"}});
+      {"--format", "FORMAT", "Output format (default: text)", &format, std::move(formats)});
+  options.push_back({"--color",
+                     "WHEN",
+                     "When to use colour (default: auto)",
+                     &color,
+                     {"auto", "always", "never"}});
 }
 
 Style OutputFlags::style(const Console& console) const {
@@ -31,7 +35,8 @@ int OutputFlags::write(const Batch& batch, Console& console) const {
 }
 
 void AnalysisFlags::addRelease(std::vector<Option>& options) {
-  options.push_back({"--paddle", "RELEASE",
+  options.push_back({"--paddle",
+                     "RELEASE",
                      "The release whose ops apply (default: by the file)",
                      &release_,
                      {"2.6", "3.3"}});

@@ -55,7 +55,8 @@ class Man : public Command {
            "Paddle would\nfail on. The format is told from the content. Paddle is not needed.\n"
         << commandsSection() << rulesSection() << ".SH EXIT STATUS\n"
         << entry("0", "No finding at or above --fail-on.") << entry("1", "Findings.")
-        << entry("2", "Wrong usage, a bad config, a path that cannot be read or written, or no program.")
+        << entry("2",
+                 "Wrong usage, a bad config, a path that cannot be read or written, or no program.")
         << ".SH ENVIRONMENT\n"
         << entry("NO_COLOR", "Turns colour off, unless --color says always.") << ".SH FILES\n"
         << entry("proglint.toml", "The config: the nearest in a program's folder or above it.");

@@ -50,7 +50,8 @@ std::string OptionDoc::description() const {
 CommandDoc::CommandDoc(const CommandEntry& entry) : name(entry.name), summary(entry.summary) {
   RunOptions unused;
   const auto command = entry.make();
-  for (const Option& option : allOptions(*command, unused)) options.push_back(documentOption(option));
+  for (const Option& option : allOptions(*command, unused))
+    options.push_back(documentOption(option));
   options.push_back({.flags = {"-h", "--help"}, .help = "Print this help"});
 }
 

@@ -29,7 +29,8 @@ void addOption(CLI::App& app, const Option& option) {
       // Otherwise `--keep x model.pb` would take the path as a second name.
       if (names.starts_with('-')) added->allow_extra_args(false);
       // The last one counts, so that a hook's `args` can replace a flag of its entry.
-      if (names.starts_with('-') && !std::is_same_v<Value, std::vector<std::string>>) added->take_last();
+      if (names.starts_with('-') && !std::is_same_v<Value, std::vector<std::string>>)
+        added->take_last();
     }
   };
   std::visit(add, option.target);

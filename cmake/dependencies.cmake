@@ -4,9 +4,9 @@ if(POLICY CMP0135)
   cmake_policy(SET CMP0135 NEW)
 endif()
 
-macro(proglint_find)
+macro(proglint_find command)
   if(NOT PROGLINT_FETCH STREQUAL always)
-    cmake_language(CALL ${ARGN})
+    cmake_language(CALL ${command} ${ARGN})
   endif()
 endmacro()
 
