@@ -92,6 +92,8 @@ const Workspace::Folder& Workspace::folderOf(const fs::path& path) {
   if (!isNew) return folder;
   const fs::path absolute = absoluteFolder(typed);
   folder.config = searches_ ? nearestConfig(absolute) : givenConfig_;
+  // An export in a scratch folder is still held to the rules of the project that checks it.
+  if (searches_ && !folder.config) folder.config = nearestConfig(working_);
   const fs::path& configFolder = folder.config ? folder.config->folder : working_;
   auto stable = repository_ ? pathWithin(*repository_, absolute) : std::nullopt;
   if (!stable) stable = pathWithin(configFolder, absolute);
