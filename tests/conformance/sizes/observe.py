@@ -14,6 +14,7 @@ from ..exports import numpy_dtype
 from ..isolation import Failure, isolated
 
 CPU_SECONDS = 120
+KEPT_SCOPES: list[Any] = []
 Shapes = dict[str, list[int]]
 
 
@@ -49,6 +50,9 @@ class DescRun:
     def keep_everything(self) -> None:
         paddle.set_flags({"FLAGS_eager_delete_tensor_gb": -1.0})
 
+    def scope(self) -> Any:
+        return static.global_scope()
+
     def run(self) -> None:
         block, scope = self.program.global_block(), static.global_scope()
         for op in block.ops:
@@ -68,6 +72,7 @@ class PirRun:
         self.program = static.Program()
         core.deserialize_pir_program(str(path), self.program)
         self.shapes = shapes
+        self.executor = static.Executor(paddle.CPUPlace())
         self.names, self.results, self.inputs, self.fetches = {}, {}, [], []
         stored = json.loads(path.read_text())["program"]["regions"][0]["blocks"][0]["ops"]
         for op, written in zip(self.program.global_block().ops, stored, strict=True):
@@ -88,10 +93,14 @@ class PirRun:
                 self.names[number] = f"kept_{number[1:]}"
                 paddle._pir_ops.set_persistable_value(value, self.names[number])
 
+    def scope(self) -> Any:
+        """The executor's own. Python would delete it a second time, so it is never let go."""
+        KEPT_SCOPES.extend(static.global_scope()._kids())
+        return KEPT_SCOPES[0]
+
     def run(self) -> None:
         feed = {each.name: filled(self.shapes[each.name], each.dtype, 1) for each in self.inputs}
-        executor = static.Executor(paddle.CPUPlace())
-        executor.run(self.program, feed=feed, fetch_list=self.fetches, return_numpy=False)
+        self.executor.run(self.program, feed=feed, fetch_list=self.fetches, return_numpy=False)
 
 
 def prepare(path: Path, shapes: Shapes) -> DescRun | PirRun:
@@ -104,9 +113,9 @@ def tensor_sizes(path: Path, shapes: Shapes) -> dict[str, dict[str, Any]]:
     program = prepare(path, shapes)
     program.keep_everything()
     program.run()
-    sizes = {}
+    scope, sizes = program.scope(), {}
     for name, kept_as in program.names.items():
-        if (var := static.global_scope().find_var(kept_as)) is None:
+        if (var := scope.find_var(kept_as)) is None:
             continue
         tensor = var.get_tensor()
         dims = list(tensor.shape())
