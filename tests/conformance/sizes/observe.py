@@ -88,6 +88,7 @@ class PirRun:
                         self.results[f"%{result['%']}"] = value
 
     def keep_everything(self) -> None:
+        paddle.set_flags({"FLAGS_eager_delete_tensor_gb": -1.0, "FLAGS_pir_apply_inplace_pass": 0})
         with static.program_guard(self.program):
             for number, value in self.results.items():
                 self.names[number] = f"kept_{number[1:]}"

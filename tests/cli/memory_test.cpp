@@ -1,0 +1,171 @@
+#include <nlohmann/json.hpp>
+
+#include "analysis/memory/budget.h"
+#include "support/contains.h"
+#include "support/text.h"
+#include "support/usage_error.h"
+#include "tests/testing/catch.h"
+#include "tests/testing/json_schema.h"
+#include "tests/testing/paths.h"
+#include "tests/testing/run_cli.h"
+#include "tests/testing/sketch.h"
+
+namespace proglint::testing {
+namespace {
+
+/// For each row of `x` with width 8: x and h take 32 and 64 bytes, then h and y 64 each.
+std::string memoryModel() {
+  return sketch(R"(
+    var x float32[-1,8]
+    var h,y float32[-1,16]
+    var w float32[8,16] persistable
+    feed x 0
+    matmul_v2 X=x Y=w -> Out=h | trans_x=false trans_y=false
+    relu X=h -> Out=y
+    fetch y 0)");
+}
+
+std::string openWidthModel() {
+  return sketch(R"(
+    var a,b,sum float32[-1,-1]
+    feed a 0
+    feed b 1
+    elementwise_add X=a Y=b -> Out=sum | axis=-1
+    fetch sum 0)");
+}
+
+CliResult runMemory(const std::string& program, Lines flags = {}) {
+  flags.insert(flags.begin(), {"memory", "-"});
+  return runCli(flags, program);
+}
+
+nlohmann::json memoryOf(const std::string& program, Lines flags = {}) {
+  flags.emplace_back("--format=json");
+  const CliResult result = runMemory(program, flags);
+  REQUIRE(schemaViolations(result.out, "docs/schemas/memory.schema.json").empty());
+  return result.json()["files"][0];
+}
+
+void checkMemoryRefuses(const std::string& program, const Lines& flags, std::string_view cause) {
+  const CliResult result = runMemory(program, flags);
+  CAPTURE(flags, result.err);
+  CHECK(result.exitCode == 2);
+  CHECK(result.out.empty());
+  CHECK(hasSubstring(result.err, cause));
+}
+
+TEST_CASE("memory counts an op's inputs and outputs together", "[memory]") {
+  const auto file = memoryOf(memoryModel(), {"--batch", "10"});
+  CHECK(file["parameter_bytes"] == 512);
+  CHECK(file["total_bytes"] == 1600);
+  CHECK(file["alive_bytes"] == nlohmann::json{320, 960, 1280, 640});
+  CHECK(file["peak_bytes"] == 1280);
+  CHECK(file["planned_bytes"] == 1280);
+  CHECK(file["peak"]["op_type"] == "relu");
+  CHECK(file["steps"][2] == nlohmann::json{{"block", 0}, {"op", 2}});
+  CHECK(file["tensors"][1]["shape"] == nlohmann::json{10, 16});
+  CHECK(file["unknown"].empty());
+  CHECK(memoryOf(memoryModel())["peak_bytes"] == 128);
+  CHECK(memoryOf(memoryModel(), {"--shape", "x=3,8", "--batch", "10"})["peak_bytes"] == 384);
+  CHECK(memoryOf(memoryModel(), {"--align", "256"})["planned_bytes"] == 512);
+}
+
+TEST_CASE("memory tells gradients and optimizer state apart", "[memory]") {
+  const auto file = memoryOf(sketch(R"(
+    var x,y,y@GRAD,w@GRAD float32[100]
+    var w,v float32[100] persistable
+    var rate float32[1] persistable
+    elementwise_mul X=x Y=w -> Out=y
+    elementwise_mul_grad X=x Y=w Out@GRAD=y -> Y@GRAD=w@GRAD
+    momentum Param=w Grad=w@GRAD Velocity=v LearningRate=rate -> ParamOut=w VelocityOut=v)"));
+  CHECK(file["parameter_bytes"] == 804);
+  CHECK(file["optimizer_state_bytes"] == 404);
+  CHECK(file["gradient_bytes"] == 400);
+  CHECK(file["peak_bytes"] == 1200);
+}
+
+TEST_CASE("memory lists what it cannot size, with the flag that binds it", "[memory]") {
+  const auto file = memoryOf(openWidthModel(), {"--shape", "a=1,5"});
+  CHECK(file["unknown"][0] == "b");
+  CHECK(file["unknown_causes"][0]["flag"] == "--shape b=1,N");
+  const CliResult text = runMemory(openWidthModel());
+  CHECK(text.exitCode == 0);
+  CHECK(hasSubstring(text.out, "needs at least"));
+  CHECK(hasSubstring(text.out, "bind it with --shape a=1,N"));
+  CHECK(hasSubstring(runMemory(openWidthModel(), {"--format=csv"}).err, "leaves out 3 tensors"));
+
+  const CliResult conflict = runMemory(openWidthModel(), {"--shape=a=1,5", "--shape=b=1,6"});
+  CHECK(conflict.exitCode == 1);
+  CHECK(hasSubstring(conflict.out, "error[shape-conflict]"));
+}
+
+TEST_CASE("A budget fails above the need and on an unknown one", "[memory]") {
+  CHECK(runMemory(memoryModel(), {"--budget", "640"}).exitCode == 0);
+  CHECK(runMemory(memoryModel(), {"--budget", "639"}).exitCode == 1);
+  CHECK(runMemory(openWidthModel(), {"--budget", "1GiB"}).exitCode == 1);
+  CHECK(runMemory(memoryModel(), {"--budget", "639", "--format=html"}).exitCode == 1);
+  CHECK(hasSubstring(runMemory(memoryModel(), {"--budget", "1KiB"}).out, "batch that fits is 4"));
+
+  const auto largest = [](const Lines& flags) {
+    return memoryOf(memoryModel(), flags)["budget"]["largest_batch"];
+  };
+  CHECK(largest({"--budget=639"}) == 0);
+  CHECK(largest({"--budget=1MiB"}) == 8188);
+  CHECK(largest({"--budget=1MiB", "--shape=x=100000,8"}) == 8188);
+}
+
+TEST_CASE("Budgets are read in binary and decimal units", "[memory]") {
+  CHECK(parseBudget("512MiB") == 536'870'912);
+  CHECK(parseBudget("1.5 GiB") == 1'610'612'736);
+  CHECK(parseBudget("0.001mb") == 1000);
+  CHECK(parseBudget("77") == 77);
+  for (const char* text : {"MiB", "-1", "1.2.3kB", "5 apples", "9999999999TiB", "1e9"})
+    CHECK_THROWS_AS(parseBudget(text), UsageError);
+}
+
+TEST_CASE("memory refuses shapes that do not suit, and lists the inputs", "[memory]") {
+  const std::string model = memoryModel();
+  for (const char* shape : {"image=1,8", "x=1,8,1", "x=1,9", "h=1,16"})
+    checkMemoryRefuses(model, {"--shape", shape}, "inputs: `x` float32[-1, 8]");
+  checkMemoryRefuses(model, {"--shape", "x=1x8"}, "`1x8` is not a size");
+  checkMemoryRefuses(model, {"--shape", "1,8"}, "names no input");
+  checkMemoryRefuses(model, {"--shape=x=1,8", "--shape=x=2,8"}, "two different shapes");
+  checkMemoryRefuses(model, {"--batch", "0"}, "at least 1");
+  checkMemoryRefuses(model, {"--align", "48"}, "power of two");
+  for (const char* rows : {"99999999999999999999", "9223372036854775807", "50000000000000000"})
+    checkMemoryRefuses(model, {std::string("--shape=x=") + rows + ",8"}, "overflow");
+}
+
+TEST_CASE("memory writes minimalloc's tables, with half-open lifetimes", "[memory]") {
+  const std::string model = sketch(R"(
+    var =a"b float32[2]
+    var y float32[2]
+    relu X==a"b -> Out=y
+    fetch y 0)");
+  CHECK(runMemory(model, {"--format=csv-problem"}).out == "id,lower,upper,size\n_=a_b,0,1,8\ny,0,2,8\n");
+  CHECK(runMemory(model, {"--format=csv"}).out ==
+        "id,lower,upper,size,offset\n_=a_b,0,1,8,8\ny,0,2,8,0\n");
+}
+
+TEST_CASE("memory's chart marks the peak", "[memory]") {
+  CHECK(hasSubstring(runMemory(memoryModel()).out, R"(
+       128 B |        ####
+             |    ....####
+             |    ########
+             |    ############
+             |....############
+             |################
+           0 +--------^-------
+        step  0              3
+)"));
+}
+
+TEST_CASE("memory takes every case, valid or not", "[memory][shared]") {
+  if (!sharedIsPresent()) return;
+  const CliResult result = runCli({"memory", sharedPath("cases"), "--color=never"});
+  CHECK(result.err.empty());
+  CHECK(hasSubstring(result.out, "planned arena"));
+}
+
+}  // namespace
+}  // namespace proglint::testing
