@@ -142,7 +142,8 @@ TEST_CASE("memory writes minimalloc's tables, with half-open lifetimes", "[memor
     var y float32[2]
     relu X==a"b -> Out=y
     fetch y 0)");
-  CHECK(runMemory(model, {"--format=csv-problem"}).out == "id,lower,upper,size\n_=a_b,0,1,8\ny,0,2,8\n");
+  CHECK(runMemory(model, {"--format=csv-problem"}).out ==
+        "id,lower,upper,size\n_=a_b,0,1,8\ny,0,2,8\n");
   CHECK(runMemory(model, {"--format=csv"}).out ==
         "id,lower,upper,size,offset\n_=a_b,0,1,8,8\ny,0,2,8,0\n");
 }

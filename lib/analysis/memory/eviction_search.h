@@ -39,7 +39,6 @@ class EvictionSearch {
   std::vector<std::int64_t> costs_;
   std::priority_queue<std::pair<std::int64_t, std::uint32_t>> waiting_;
   std::vector<Edge> edges_;
-  std::uint64_t random_ = 1;
 };
 
 }  // namespace proglint

@@ -11,38 +11,79 @@
 namespace proglint {
 namespace {
 
-constexpr std::uint32_t kNoStep = std::numeric_limits<std::uint32_t>::max();
+constexpr std::uint32_t kNoEntry = std::numeric_limits<std::uint32_t>::max();
+constexpr std::size_t kLooksPerBufferAndLevel = 32;
 
-/// The buffers still to place: a tree over their order that holds each range's earliest end.
+/// The buffers still to place, as a tree over their order.
 class Unplaced {
  public:
-  explicit Unplaced(std::span<const Buffer> buffers)
-      : buffers_(buffers), leaves_(std::bit_ceil(buffers.size() + 1)), ends_(2 * leaves_, kNoStep) {
-    for (std::size_t i = 0; i < buffers.size(); ++i) ends_[leaves_ + i] = buffers[i].last;
+  Unplaced(std::span<const Buffer> buffers, std::span<const std::uint32_t> preference)
+      : buffers_(buffers),
+        preference_(preference),
+        leaves_(std::bit_ceil(buffers.size() + 1)),
+        nodes_(2 * leaves_) {
+    for (std::uint32_t rank = 0; rank < preference.size(); ++rank)
+      nodes_[leaves_ + preference[rank]] = {buffers[preference[rank]].last, rank};
     for (std::size_t node = leaves_ - 1; node > 0; --node) refresh(node);
   }
 
-  /// Removes the first buffer that lives within the steps [from, to).
+  /// Removes the most preferred buffer that lives within the steps [from, to).
   std::optional<std::size_t> takeWithin(std::uint32_t from, std::uint32_t to) {
     const auto start = std::ranges::lower_bound(buffers_, from, {}, &Buffer::first);
-    std::size_t node = leaves_ + static_cast<std::size_t>(start - buffers_.begin());
-    while (ends_[node] >= to) {
-      node >>= std::countr_one(node);
-      if (node == 0) return std::nullopt;
-      ++node;
-    }
-    while (node < leaves_) node = ends_[2 * node] < to ? 2 * node : 2 * node + 1;
-    ends_[node] = kNoStep;
-    for (std::size_t above = node / 2; above > 0; above /= 2) refresh(above);
-    return node - leaves_;
+    const std::uint32_t rank = bestRank(static_cast<std::size_t>(start - buffers_.begin()), to);
+    if (rank == kNoEntry) return std::nullopt;
+    const std::size_t leaf = leaves_ + preference_[rank];
+    nodes_[leaf] = {};
+    for (std::size_t above = leaf / 2; above > 0; above /= 2) refresh(above);
+    return preference_[rank];
+  }
+
+  [[nodiscard]] bool hasLookedTooLong() const {
+    return looks_ > kLooksPerBufferAndLevel * leaves_ * (1 + std::countr_zero(leaves_));
   }
 
  private:
-  void refresh(std::size_t node) { ends_[node] = std::min(ends_[2 * node], ends_[2 * node + 1]); }
+  /// The least of each in a range of buffers.
+  struct Node {
+    std::uint32_t last = kNoEntry;
+    std::uint32_t rank = kNoEntry;
+  };
+
+  void refresh(std::size_t node) {
+    const Node& left = nodes_[2 * node];
+    const Node& right = nodes_[2 * node + 1];
+    nodes_[node] = {std::min(left.last, right.last), std::min(left.rank, right.rank)};
+  }
+
+  /// Of the buffers from `start` on that end before `to`.
+  std::uint32_t bestRank(std::size_t start, std::uint32_t to) {
+    std::uint32_t best = kNoEntry;
+    for (std::size_t node = leaves_ + start; node > 0;) {
+      search(node, to, best);
+      node >>= std::countr_one(node);
+      if (node > 0) ++node;
+    }
+    return best;
+  }
+
+  // NOLINTNEXTLINE(misc-no-recursion): the tree has at most 33 levels.
+  void search(std::size_t node, std::uint32_t to, std::uint32_t& best) {
+    ++looks_;
+    if (nodes_[node].last >= to || nodes_[node].rank >= best) return;
+    if (node >= leaves_) {
+      best = nodes_[node].rank;
+      return;
+    }
+    const std::size_t better = nodes_[2 * node].rank == nodes_[node].rank ? 2 * node : 2 * node + 1;
+    search(better, to, best);
+    search(better ^ 1U, to, best);
+  }
 
   std::span<const Buffer> buffers_;
+  std::span<const std::uint32_t> preference_;
   std::size_t leaves_;
-  std::vector<std::uint32_t> ends_;
+  std::vector<Node> nodes_;
+  std::size_t looks_ = 0;
 };
 
 /// The top of what is placed. A ledge runs from its step to the next ledge's.
@@ -68,7 +109,10 @@ class Skyline {
 
   void put(const Ledge& ledge, const Buffer& buffer) {
     if (ledge.from < buffer.first) lowest_.emplace(ledge.height, ledge.from);
-    if (buffer.last + 1 < ledge.to) start(buffer.last + 1, ledge.height);
+    if (buffer.last + 1 < ledge.to) {
+      heights_.emplace(buffer.last + 1, ledge.height);
+      lowest_.emplace(ledge.height, buffer.last + 1);
+    }
     start(buffer.first, ledge.height + buffer.bytes);
   }
 
@@ -99,12 +143,13 @@ class Skyline {
 
 }  // namespace
 
-Offsets packSkyline(std::span<const Buffer> buffers) {
-  if (buffers.empty()) return {};
+std::optional<Offsets> packSkyline(std::span<const Buffer> buffers, std::span<const std::uint32_t> preference) {
+  if (buffers.empty()) return Offsets();
   Offsets offsets(buffers.size());
-  Unplaced unplaced(buffers);
+  Unplaced unplaced(buffers, preference);
   Skyline skyline(std::ranges::max(buffers, {}, &Buffer::last).last + 1);
   for (std::size_t left = buffers.size(); left > 0;) {
+    if (unplaced.hasLookedTooLong()) return std::nullopt;
     const Skyline::Ledge ledge = skyline.takeLowest();
     if (const auto next = unplaced.takeWithin(ledge.from, ledge.to)) {
       offsets[*next] = ledge.height;

@@ -1,12 +1,17 @@
 #pragma once
 
+#include <optional>
+
 #include "analysis/memory/buffer.h"
 
 namespace proglint {
 
-/// Fills the arena from the bottom up, always on the lowest ledge of what is placed so far. Takes
-/// O(n log n) however many buffers are alive together, and is exact when lifetimes nest, as they
-/// nearly do in training. The buffers must be sorted by `first`, and then the longest first.
-Offsets packSkyline(std::span<const Buffer> buffers);
+/// Fills the arena from the bottom up. The lowest ledge of what is placed so far gets the first
+/// buffer of `preference` that fits on it in time. The buffers must be sorted by `first`.
+///
+/// It gives up, with nothing, before it would take more than O(n log n) steps. That cannot happen
+/// when `preference` is the buffers' own order.
+std::optional<Offsets> packSkyline(std::span<const Buffer> buffers,
+                                   std::span<const std::uint32_t> preference);
 
 }  // namespace proglint

@@ -102,7 +102,8 @@ TEST_CASE("A PIR list stands for its members that have no number", "[memory]") {
     builtin.split 2 -> 3:float32[4] 4:float32[4]
     unbind 1 -> 5:vec:float32[4]+float32[4] | axis=0
     add_n 5 -> 6:float32[4]
-    add 3 6 -> 7:float32[4])")) == Lines{"%1 0-3", "%3 1-5", "%4 1-1", "%5 3-4", "%6 4-5", "%7 5-5"});
+    add 3 6 -> 7:float32[4])")) ==
+        Lines{"%1 0-3", "%3 1-5", "%4 1-1", "%5 3-4", "%6 4-5", "%7 5-5"});
 }
 
 }  // namespace

@@ -26,7 +26,9 @@ bool anyTwoCollide(const std::vector<Buffer>& buffers, const Offsets& offsets) {
 
 std::vector<Buffer> randomBuffers(std::uint32_t seed) {
   std::mt19937 random(seed);
-  const auto below = [&](std::uint32_t limit) { return static_cast<std::uint32_t>(random() % limit); };
+  const auto below = [&](std::uint32_t limit) {
+    return static_cast<std::uint32_t>(random() % limit);
+  };
   std::vector<Buffer> buffers(below(24));
   for (Buffer& buffer : buffers) {
     buffer.first = below(20);
@@ -95,7 +97,8 @@ TEST_CASE("The validator refuses exactly the plans that are wrong", "[memory]") 
     const auto buffers = randomBuffers(seed);
     std::mt19937 random(seed);
     Plan scattered{Offsets(buffers.size()), 1050};
-    for (std::int64_t& offset : scattered.offsets) offset = static_cast<std::int64_t>(random() % 1000);
+    for (std::int64_t& offset : scattered.offsets)
+      offset = static_cast<std::int64_t>(random() % 1000);
     CHECK(planFault(buffers, scattered).has_value() == anyTwoCollide(buffers, scattered.offsets));
   }
 }
