@@ -81,7 +81,7 @@ class Memory : public Command {
 
   [[nodiscard]] MemoryEstimate estimateFor(Facts& facts, const FileReport& report) const {
     try {
-      return {facts, requestFor(Settings())};
+      return {facts, requestFor(*report.settings)};
     } catch (const UsageError& error) {
       throw UsageError(fmt::format("{}: {}", report.path, error.what()));
     }

@@ -19,7 +19,8 @@ constexpr std::int64_t kStepsPerTry = 4000;
 constexpr std::int64_t kStepsPerTryAndBuffer = 10;
 
 /// The most bytes alive at any step of each buffer's life. The buffers are sorted by `first`.
-std::vector<std::int64_t> crowding(std::span<const Buffer> buffers, std::span<const std::int64_t> alive) {
+std::vector<std::int64_t> crowding(std::span<const Buffer> buffers,
+                                   std::span<const std::int64_t> alive) {
   std::vector<std::int64_t> most(buffers.size());
   // The steps, from the latest down to the present one, that are higher than all before them.
   std::vector<std::size_t> records;

@@ -143,7 +143,8 @@ class Skyline {
 
 }  // namespace
 
-std::optional<Offsets> packSkyline(std::span<const Buffer> buffers, std::span<const std::uint32_t> preference) {
+std::optional<Offsets> packSkyline(std::span<const Buffer> buffers,
+                                   std::span<const std::uint32_t> preference) {
   if (buffers.empty()) return Offsets();
   Offsets offsets(buffers.size());
   Unplaced unplaced(buffers, preference);
