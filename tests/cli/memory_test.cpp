@@ -138,9 +138,9 @@ TEST_CASE("memory refuses shapes that do not suit, and lists the inputs", "[memo
 
 TEST_CASE("memory writes minimalloc's tables, with half-open lifetimes", "[memory]") {
   const std::string model = sketch(R"(
-    var =a"b float32[2]
+    var =a#b float32[2]
     var y float32[2]
-    relu X==a"b -> Out=y
+    relu X==a#b -> Out=y
     fetch y 0)");
   CHECK(runMemory(model, {"--format=csv-problem"}).out ==
         "id,lower,upper,size\n_=a_b,0,1,8\ny,0,2,8\n");

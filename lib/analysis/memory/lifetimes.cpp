@@ -26,6 +26,7 @@ class LifetimeTracer {
         storage_(facts.get<PirStorage>()),
         owners_(owners),
         current_(program_.variables.size()),
+        awaitsBroadcast_(program_.variables.size()),
         running_(program_.blocks.size()),
         loops_(program_.blocks.size()),
         holdsUnnamed_(program_.variables.size()) {
@@ -44,6 +45,8 @@ class LifetimeTracer {
  private:
   void visit(const Op& op) {
     running_[op.block] = op.id;
+    // Making a list, or taking one apart, only gives names.
+    if (runsNoInstruction(op) && !op.reads.empty()) return;
     for (const BlockId inner : op.subBlocks)
       loops_[inner] = isOneOf(op.name, {"while", "recurrent"}) ? op.id : loops_[op.block];
     for (const Slot& slot : op.inputs) {
@@ -57,7 +60,10 @@ class LifetimeTracer {
     // What `fetch` gives belongs to the caller.
     if (op.name != "fetch") forEachTensor(op.writes, [&](VarId var) { touch(var, op, true); });
     for (const VarId var : deletion_.frees(op.id)) {
-      if (deletion_.freedBy(var) != op.id) current_[owners_[var]] = {};
+      const LifetimeId id = current_[owners_[var]];
+      if (!id) continue;
+      all_[id.index()].last = std::max(all_[id.index()].last, order_.lastStep(op.id));
+      if (deletion_.freedBy(var) != op.id) awaitsBroadcast_[var] = true;
     }
   }
 
@@ -90,20 +96,28 @@ class LifetimeTracer {
     const OpId around = running_[home];
     const bool isInside = around && order_.lastStep(around) >= order_.step(op.id);
     const OpId holder = isInside ? around : op.id;
-    if (!current_[owner]) {
-      const bool isFed = home == program_.topBlock().id && isOneOf(op.name, {"feed", "data"});
-      const std::uint32_t step = order_.step(holder);
-      if (writes && !isFed) firstResult_ = std::min(firstResult_, step);
-      current_[owner] = LifetimeId(all_.size());
-      // Inputs are all there before anything is computed.
-      all_.push_back({owner, isFed ? std::min(step, firstResult_) : step, step});
-      if (!writes) all_.back().first = std::min(step, firstStepOf(home));
-    }
+    if (!current_[owner] || awaitsBroadcast_[owner]) begin(owner, op, order_.step(holder), writes);
     Lifetime& life = all_[current_[owner].index()];
     life.last = std::max(life.last, order_.lastStep(holder));
     if (deletion_.fate(var) != Fate::Freed && !holdsUnnamed_[var])
       life.last = std::max(life.last, lastStepOf(program_[var].block));
     if (around && !isInside) keepForBackward(var, order_.lastStep(outermostOp()));
+  }
+
+  void begin(VarId owner, const Op& op, std::uint32_t step, bool writes) {
+    std::uint32_t first = step;
+    if (awaitsBroadcast_[owner]) {
+      awaitsBroadcast_[owner] = false;
+    } else if (!writes) {
+      first = std::min(step, firstStepOf(program_[owner].block));
+    } else if (isOneOf(op.name, {"feed", "data"})) {
+      // Inputs are all there before anything is computed.
+      first = std::min(step, firstResult_);
+    } else {
+      firstResult_ = std::min(step, firstResult_);
+    }
+    current_[owner] = LifetimeId(all_.size());
+    all_.push_back({owner, first, step});
   }
 
   void keepForBackward(VarId var, std::size_t until) {
@@ -132,6 +146,8 @@ class LifetimeTracer {
   const IdMap<VarId, VarId>& owners_;
   std::vector<Lifetime> all_;
   IdMap<VarId, LifetimeId> current_;
+  /// Shards that were freed and will come back.
+  IdMap<VarId, bool> awaitsBroadcast_;
   /// The op of each block that was visited last, and the nearest loop around each block.
   IdMap<BlockId, OpId> running_;
   IdMap<BlockId, OpId> loops_;

@@ -32,7 +32,7 @@ TEST_CASE("A tensor lives from its first write until it is freed", "[memory]") {
     elementwise_add X=x Y=w -> Out=y
     feed late 1
     elementwise_add X=y Y=late -> Out=z
-    shape Input=x -> Out=size
+    fill_constant_batch_size_like Input=x -> Out=size
     fetch z 0)");
   CHECK(lifetimesIn(text) == Lines{"late 1-3", "size 4-4", "x 0-1", "y 1-3", "z 3-5"});
   CHECK(lifetimesIn(text, {.keep = {"y"}, .unpersist = {"w"}}) ==
