@@ -6,12 +6,21 @@
 
 namespace proglint {
 
-IdMap<VarId, VarId> bufferOwners(Facts& facts) {
-  const Program& program = facts.program;
-  IdMap<VarId, VarId> owners(program.variables.size());
-  for (const Variable& var : program.variables) owners[var.id] = var.id;
-  if (!program.isPir()) return owners;
+namespace {
 
+/// Parameters are left alone: they are loaded one by one before anything fuses them.
+void shareFusedBuffers(const Program& program, IdMap<VarId, VarId>& owners) {
+  for (const Op& op : program.ops) {
+    if (op.type != "coalesce_tensor") continue;
+    const VarId fused = op.firstOutput("FusedOutput");
+    for (const VarId member : op.output("Output")) {
+      if (fused && member && !program[member].persistable) owners[member] = owners[fused];
+    }
+  }
+}
+
+void sharePirValues(Facts& facts, IdMap<VarId, VarId>& owners) {
+  const Program& program = facts.program;
   const auto& storage = facts.get<PirStorage>();
   const auto share = [&](VarId result, VarId source) {
     if (result && source) owners[result] = owners[source];
@@ -37,6 +46,15 @@ IdMap<VarId, VarId> bufferOwners(Facts& facts) {
     for (const BufferAlias& alias : schema->inPlace) shareSlots(op, alias);
     for (const BufferAlias& alias : schema->views) shareSlots(op, alias);
   }
+}
+
+}  // namespace
+
+IdMap<VarId, VarId> bufferOwners(Facts& facts) {
+  const Program& program = facts.program;
+  IdMap<VarId, VarId> owners(program.variables.size());
+  for (const Variable& var : program.variables) owners[var.id] = var.id;
+  program.isPir() ? sharePirValues(facts, owners) : shareFusedBuffers(program, owners);
   return owners;
 }
 

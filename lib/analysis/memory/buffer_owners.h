@@ -4,8 +4,8 @@
 
 namespace proglint {
 
-/// For each variable, the one that owns its buffer. That is itself, except for a PIR value that is
-/// another name for an earlier one, the result of an in-place op, or a loop's argument.
+/// For each variable, the one that owns its buffer. That is itself, except for a member of a fused
+/// buffer and, in PIR, another name for a value, an in-place op's result and a loop's argument.
 IdMap<VarId, VarId> bufferOwners(Facts& facts);
 
 }  // namespace proglint

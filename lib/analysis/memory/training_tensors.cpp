@@ -13,7 +13,7 @@ TrainingTensors::TrainingTensors(Facts& facts)
   const auto& lifetimes = facts.get<Lifetimes>();
   const auto& storage = facts.get<PirStorage>();
   const auto& pairs = facts.get<Roles>().pairs();
-  for (const ParameterGradient& pair : pairs) isGradient[pair.gradient] = true;
+  for (const ParameterGradient& pair : pairs) isGradient[lifetimes.owner(pair.gradient)] = true;
   for (const Op& op : facts.program.ops) {
     if (!isOptimizerOp(op)) continue;
     for (const Slot& slot : op.inputs) {

@@ -83,6 +83,16 @@ TEST_CASE("A shard is absent between its lives", "[memory]") {
         Lines{"w 0-1", "w 3-3", "x 1-2", "y 2-2"});
 }
 
+TEST_CASE("A fused buffer stands for its members", "[memory]") {
+  CHECK(lifetimesIn(sketch(R"(
+    var w float32[4] persistable
+    var g,h,y float32[4]
+    var fused float32[8]
+    coalesce_tensor Input=w,w -> Output=g,h FusedOutput=fused
+    relu X=w -> Out=g
+    relu X=g -> Out=y)")) == Lines{"fused 0-2", "y 2-2"});
+}
+
 TEST_CASE("PIR values that share a buffer have one lifetime", "[memory]") {
   CHECK(lifetimesIn(sketchPir(R"(
     p -> 1:float32[4] | w
