@@ -6,7 +6,6 @@
 #include <algorithm>
 
 #include "edit/naming_attributes.h"
-#include "support/contains.h"
 #include "support/usage_error.h"
 
 namespace proglint {
@@ -121,11 +120,11 @@ void storeAttribute(const Editor& editor, const SetAttribute& set, proto::OpAttr
 void applyOpEdits(const Editor& editor, const OpEdits& edits, proto::OpDesc& message) {
   SlotMessages& inputs = *message.mutable_inputs();
   const auto isDropped = [&](const proto::OpSlot& slot) {
-    return contains(edits.droppedInputs, slot.parameter());
+    return edits.droppedInputs.contains(slot.parameter());
   };
   inputs.erase(std::remove_if(inputs.begin(), inputs.end(), isDropped), inputs.end());
   for (proto::OpSlot& slot : inputs) {
-    if (contains(edits.emptiedInputs, slot.parameter())) slot.clear_arguments();
+    if (edits.emptiedInputs.contains(slot.parameter())) slot.clear_arguments();
   }
   for (const SetAttribute& set : edits.attributes) {
     bool present = false;

@@ -6,7 +6,6 @@
 #include <type_traits>
 
 #include "edit/naming_attributes.h"
-#include "support/contains.h"
 #include "support/usage_error.h"
 
 namespace proglint {
@@ -89,22 +88,24 @@ VarId Editor::findOrCreate(BlockId block, std::string_view name, const NewVariab
   return var;
 }
 
-bool Editor::wouldClash(VarId var, std::string_view name) const {
-  const BlockId home = variables_[var.index()].block;
-  if (findOwn(BlockId(), name)) return true;
-  return std::ranges::any_of(program.blocks, [&](const Block& block) {
-    return (!home || contains(block.scopes, home)) && find(block.id, name);
-  });
+bool Editor::wouldClash(std::span<const VarId> vars, std::string_view name) const {
+  IdMap<BlockId, bool> declares(program.blocks.size());
+  bool anyUndeclared = false;
+  for (const VarId var : vars) {
+    const BlockId home = variables_[var.index()].block;
+    if (home) declares[home] = true;
+    anyUndeclared = anyUndeclared || !home;
+  }
+  const auto seesBoth = [&](const Block& block) {
+    const auto isHome = [&](BlockId scope) -> bool { return declares[scope]; };
+    return (anyUndeclared || std::ranges::any_of(block.scopes, isHome)) && find(block.id, name);
+  };
+  return findOwn(BlockId(), name) || std::ranges::any_of(program.blocks, seesBoth);
 }
 
 void Editor::rename(std::span<const VarId> vars, std::string_view name) {
   requireVariableName(name);
-  for (const VarId var : vars) {
-    if (this->name(var) != name && wouldClash(var, name)) {
-      throw UsageError(
-          fmt::format("cannot rename `{}`: there is a variable `{}`", this->name(var), name));
-    }
-  }
+  if (wouldClash(vars, name)) throw UsageError(fmt::format("there is a variable `{}`", name));
   for (const VarId var : vars) assignName(var, name);
   anyRenamed_ = true;
 }
@@ -158,11 +159,11 @@ OpEdits& Editor::editsOf(OpId op) {
 }
 
 void Editor::dropInput(OpId op, std::string_view slot) {
-  editsOf(op).droppedInputs.emplace_back(slot);
+  editsOf(op).droppedInputs.emplace(slot);
 }
 
 void Editor::emptyInput(OpId op, std::string_view slot) {
-  editsOf(op).emptiedInputs.emplace_back(slot);
+  editsOf(op).emptiedInputs.emplace(slot);
 }
 
 std::vector<VarId> Editor::variablesNamedBy(OpId op, const Attribute& attribute) const {

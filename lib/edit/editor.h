@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <list>
 #include <map>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -39,8 +40,8 @@ struct SetAttribute {
 };
 
 struct OpEdits {
-  std::vector<std::string> droppedInputs;
-  std::vector<std::string> emptiedInputs;
+  std::set<std::string> droppedInputs;
+  std::set<std::string> emptiedInputs;
   std::vector<SetAttribute> attributes;
 };
 
@@ -114,7 +115,7 @@ class Editor {
   };
 
   [[nodiscard]] VarId findOwn(BlockId block, std::string_view name) const;
-  [[nodiscard]] bool wouldClash(VarId var, std::string_view name) const;
+  [[nodiscard]] bool wouldClash(std::span<const VarId> vars, std::string_view name) const;
   [[nodiscard]] std::vector<VarId> variablesNamedBy(OpId op, const Attribute& attribute) const;
   void assignName(VarId var, std::string_view name);
   OpId insertAt(BlockId block, std::list<OpId>::iterator next, NewOp op);

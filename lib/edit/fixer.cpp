@@ -77,12 +77,15 @@ class Fixer {
     std::vector<FixKind> kinds{CallStacks};
     if (const std::string_view rule = check.ruleThatMisleads(); !rule.empty()) {
       fixed_.notes.push_back(fmt::format(
-          "what seems unused stays, since that may come from the program's {} error", rule));
+          "no op, feed or parameter is removed, since the program's {} error may make it seem unused",
+          rule));
     } else {
       // Dead ops come first, so that nothing else is reported about them.
-      kinds.insert(kinds.end(), {DeadOp, UnusedInput, UnusedVariable});
+      kinds.push_back(DeadOp);
       if (options_.whyParametersStay.empty()) kinds.push_back(UnusedParameter);
     }
+    kinds.push_back(UnusedInput);
+    if (check.structureIsSound()) kinds.push_back(UnusedVariable);
     std::erase_if(kinds, [&](FixKind kind) { return !isEnabled(kind); });
     if (options_.removeUnusedFeeds && check.ruleThatMisleads().empty()) kinds.push_back(UnusedFeed);
     if (options_.inferenceMode) {

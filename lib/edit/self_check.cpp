@@ -29,7 +29,9 @@ SelfCheck::SelfCheck(Facts& input, const RuleSettings& settings)
   }
   known_ = errorsOf(input);
   for (const Diagnostic& error : known_) {
-    if (misleading_.empty() && breaksDataFlow(*findRule(error.rule))) misleading_ = error.rule;
+    const Rule& rule = *findRule(error.rule);
+    if (misleading_.empty() && breaksDataFlow(rule)) misleading_ = rule.name;
+    if (rule.group <= Group::Structure) structureIsSound_ = false;
   }
 }
 

@@ -19,6 +19,7 @@ class SelfCheck {
   /// The rule of an error that can make what is needed seem unused, such as a misspelt name; or
   /// empty.
   [[nodiscard]] std::string_view ruleThatMisleads() const { return misleading_; }
+  [[nodiscard]] bool structureIsSound() const { return structureIsSound_; }
 
   [[nodiscard]] std::vector<Diagnostic> newErrors(Facts& result,
                                                   std::span<const Change> changes) const;
@@ -29,6 +30,7 @@ class SelfCheck {
   RuleSettings settings_;
   std::vector<Diagnostic> known_;
   std::string_view misleading_;
+  bool structureIsSound_ = true;
 };
 
 }  // namespace proglint
