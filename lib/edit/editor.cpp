@@ -158,13 +158,9 @@ OpEdits& Editor::editsOf(OpId op) {
   return edits_[op];
 }
 
-void Editor::dropInput(OpId op, std::string_view slot) {
-  editsOf(op).droppedInputs.emplace(slot);
-}
+void Editor::dropInput(OpId op, std::string_view slot) { editsOf(op).droppedInputs.emplace(slot); }
 
-void Editor::emptyInput(OpId op, std::string_view slot) {
-  editsOf(op).emptiedInputs.emplace(slot);
-}
+void Editor::emptyInput(OpId op, std::string_view slot) { editsOf(op).emptiedInputs.emplace(slot); }
 
 std::vector<VarId> Editor::variablesNamedBy(OpId op, const Attribute& attribute) const {
   const NewOp* fresh = added(op);

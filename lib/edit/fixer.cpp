@@ -76,9 +76,10 @@ class Fixer {
     using enum FixKind;
     std::vector<FixKind> kinds{CallStacks};
     if (const std::string_view rule = check.ruleThatMisleads(); !rule.empty()) {
-      fixed_.notes.push_back(fmt::format(
-          "no op, feed or parameter is removed, since the program's {} error may make it seem unused",
-          rule));
+      fixed_.notes.push_back(
+          fmt::format("no op, feed or parameter is removed, since the program's {} error may make "
+                      "it seem unused",
+                      rule));
     } else {
       // Dead ops come first, so that nothing else is reported about them.
       kinds.push_back(DeadOp);
