@@ -90,7 +90,8 @@ class Fixer {
     std::erase_if(kinds, [&](FixKind kind) { return !isEnabled(kind); });
     if (options_.removeUnusedFeeds && check.ruleThatMisleads().empty()) kinds.push_back(UnusedFeed);
     if (options_.inferenceMode) {
-      if (inputFacts_.get<Roles>().kind() == ProgramKind::Training) {
+      const ProgramKind kind = inputFacts_.get<Roles>().kind();
+      if (kind == ProgramKind::Training || kind == ProgramKind::Partial) {
         throw UsageError("--inference-mode would break the gradient ops of a training program");
       }
       kinds.push_back(InferenceMode);
@@ -144,13 +145,21 @@ class Fixer {
   std::vector<Rename> renamesToMake() {
     std::vector<Rename> left;
     if (options_.renames.empty()) return left;
-    const auto names = renamableNames(input_.program);
+    const Program& program = input_.program;
+    const auto names = renamableNames(program);
+    const auto exists = [&](std::string_view name) {
+      return std::ranges::binary_search(names, name);
+    };
+    const auto isOuter = [&](std::string_view name) {
+      return !program.isPir() && program.findOwn(program.topBlock().id, name);
+    };
     for (const Rename& rename : options_.renames) {
-      if (std::ranges::binary_search(names, std::string_view(rename.from))) {
+      // A sub-block that shadowed the old name still has it.
+      if (exists(rename.from) ? !isOuter(rename.from) && isOuter(rename.to) : exists(rename.to)) {
+        fixed_.notes.push_back(fmt::format("`{}` is not renamed, since `{}` is there already",
+                                           rename.from, rename.to));
+      } else if (exists(rename.from)) {
         if (rename.from != rename.to) left.push_back(rename);
-      } else if (std::ranges::binary_search(names, std::string_view(rename.to))) {
-        fixed_.notes.push_back(
-            fmt::format("there is no `{}` to rename, and `{}` is there", rename.from, rename.to));
       } else {
         throw UsageError(fmt::format("there is no variable `{}` to rename{}", rename.from,
                                      didYouMean(rename.from, names)));
@@ -174,6 +183,11 @@ class Fixer {
       if (parameter != fixed_.parameters.end()) parameter->second = to;
     }
     if (editor.edited()) adopt(editor);
+    if (jitLoadKeepsOutputOrder(inputFacts_) && !jitLoadKeepsOutputOrder(facts())) {
+      fixed_.notes.emplace_back(
+          "paddle.jit.load now returns the outputs in another order, with those named "
+          "`save_infer_model/scale_*` first; rename these too to keep it");
+    }
     // A name that a sub-block's parameter shares with a temporary of block 0 stays with the former.
     for (auto& [original, present] : fixed_.parameters) {
       if (facts().get<Parameters>().find(present) == nullptr) present = original;

@@ -6,8 +6,10 @@
 #include "analysis/def_use.h"
 #include "analysis/interface.h"
 #include "analysis/liveness.h"
+#include "analysis/op_classes.h"
 #include "analysis/train_mode.h"
 #include "analysis/unused_inputs.h"
+#include "support/usage_error.h"
 
 namespace proglint {
 namespace {
@@ -131,6 +133,10 @@ void setInferenceMode(const FixRound& round) {
   for (const OpId op : training.batchNorms) trains[op] = true;
   for (const Op& op : program.ops) {
     if (round.editor.isRemoved(op.id) || (!trains[op.id] && op.flag("is_test", true))) continue;
+    if (isGradientOp(op)) {
+      throw UsageError("--inference-mode would break " + std::string(op.type) +
+                       ", an op of training");
+    }
     round.editor.setAttribute(op.id, {"is_test", AttributeType::Bool, std::int64_t{1}});
     if (op.flag("trainable_statistics")) {
       round.editor.setAttribute(op.id,

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "analysis/gradient_pairs.h"
+#include "analysis/interface.h"
 #include "analysis/op_classes.h"
 #include "support/contains.h"
 #include "support/usage_error.h"
@@ -146,6 +147,14 @@ std::vector<Rename> applyRenames(Facts& facts, Editor& editor, std::span<const R
   refuseClashes(renamableNames(facts.program), renames);
   renameLabels(editor, renames);
   return {renames.begin(), renames.end()};
+}
+
+bool jitLoadKeepsOutputOrder(Facts& facts) {
+  const auto hasExportersName = [](const Port& output) {
+    return output.name.starts_with("save_infer_model/scale_");
+  };
+  return facts.program.isPir() ||
+         std::ranges::is_partitioned(facts.get<Interface>().outputs, hasExportersName);
 }
 
 }  // namespace proglint

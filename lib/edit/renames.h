@@ -26,4 +26,8 @@ std::vector<std::string_view> renamableNames(const Program& program);
 /// gradients that had to follow. Throws UsageError.
 std::vector<Rename> applyRenames(Facts& facts, Editor& editor, std::span<const Rename> renames);
 
+/// Whether `paddle.jit.load` returns the outputs in the order of their columns. It puts those
+/// that still have the name which the exporter gave them first.
+bool jitLoadKeepsOutputOrder(Facts& facts);
+
 }  // namespace proglint
