@@ -1,0 +1,1 @@
+"""What the `fix` suite runs under Paddle."""
