@@ -1,6 +1,7 @@
 #include "analysis/parallel/fusion.h"
 
 #include <algorithm>
+#include <tuple>
 #include <unordered_map>
 #include <utility>
 
@@ -21,8 +22,8 @@ Count elementsOf(const Type& type) { return type.hasShape ? elementCount(type.di
 
 Grouping inOneSortedGroup(const Program& program, std::span<const Gradient> dense) {
   std::vector<Gradient> sorted(dense.begin(), dense.end());
-  std::ranges::stable_sort(sorted, {}, [&](const Gradient& gradient) {
-    return std::pair(gradient.parameter, program[gradient.var].name);
+  std::ranges::sort(sorted, {}, [&](const Gradient& gradient) {
+    return std::tuple(gradient.parameter, program[gradient.var].name, gradient.op);
   });
   return {sorted};
 }
