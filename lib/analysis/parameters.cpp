@@ -38,11 +38,7 @@ void collectPersistableValues(const Program& program, Parameters& parameters) {
   for (const Op& op : program.ops) {
     if (!defines[op.typeIndex] || op.writes.empty()) continue;
     const Variable& value = program[op.writes.front()];
-    if (value.persistable) {
-      parameters.all.push_back({value.displayName(), value.id, op.id});
-    } else if (op.name == "parameter" && !value.label.ends_with("__non_persistable")) {
-      parameters.unfilled.push_back(op.id);
-    }
+    if (value.persistable) parameters.all.push_back({value.displayName(), value.id, op.id});
   }
 }
 

@@ -41,8 +41,6 @@ struct Parameters {
   ParameterTotals totals;
   /// Persistable variables of a kind that Paddle tries to load and cannot.
   std::vector<VarId> unloadable;
-  /// PIR parameter ops that are not persistable, so that nothing fills them.
-  std::vector<OpId> unfilled;
 };
 
 }  // namespace proglint

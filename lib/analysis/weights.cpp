@@ -132,6 +132,10 @@ bool Weights::areComplete() const {
   return found() && extraBytes == 0 && std::ranges::all_of(stored, &StoredParameter::isReadable);
 }
 
+bool Weights::hasLfsPointer() const {
+  return std::ranges::count(stored, Fit::LfsPointer, &StoredParameter::fit) > 0;
+}
+
 std::filesystem::path Weights::fileOf(const StoredParameter& one) const {
   const std::filesystem::path place = toPath(location.path);
   return isCombined() ? place : variableFile(place, one.parameter.name).value_or(place);

@@ -48,6 +48,7 @@ class Weights {
   }
   /// Each parameter has a whole record, and none is left over, so the names can be trusted.
   [[nodiscard]] bool areComplete() const;
+  [[nodiscard]] bool hasLfsPointer() const;
   /// The file that holds, or should hold, the record.
   [[nodiscard]] std::filesystem::path fileOf(const StoredParameter& one) const;
 

@@ -157,8 +157,9 @@ TEST_CASE("PIR weights hold persistable parameters and data by name", "[weights]
   CHECK(firstWeightsFinding(biasRecord(), program) == "error mismatch absent w");
   auto untrainable = nlohmann::json::parse(program);
   untrainable["program"]["regions"][0]["blocks"][0]["ops"][0].erase("OA");
+  // That is read-before-write's finding, and the record too many only follows from it.
   CHECK(firstWeightsFinding(biasRecord() + matrixRecord(), untrainable.dump()) ==
-        "error mismatch not-persistable w");
+        "skipped mismatch");
 }
 
 TEST_CASE("values are judged by what they do to the results", "[weights]") {

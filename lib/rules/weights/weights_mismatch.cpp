@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "analysis/def_use.h"
 #include "analysis/roles.h"
+#include "analysis/unwritten_reads.h"
 #include "rules/weights/common.h"
 #include "support/text.h"
 
@@ -14,25 +14,6 @@ constexpr std::string_view kPairHelp =
 /// Returns whether the program cannot get its values from any weights file.
 bool reportUnloadable(RuleContext& context) {
   const Parameters& parameters = context.facts.get<Parameters>();
-  std::vector<OpId> unfilled = parameters.unfilled;
-  std::erase_if(unfilled, [&](OpId op) {
-    return context.facts.get<DefUse>().readers(context.program[op].writes.front()).empty();
-  });
-  if (!unfilled.empty() && !context.hasErrorIn(Group::Flow)) {
-    const Op& op = context.program[unfilled.front()];
-    const VarId var = op.writes.front();
-    context
-        .report("parameter `{}` is not persistable, so it is never loaded",
-                context.program[var].displayName())
-        .at(op)
-        .about(var)
-        .detail(fmt::format("Paddle fails for want of {}.", counted(unfilled.size(), "parameter")))
-        .help(parameters.all.empty()
-                  ? "saving with trainable=False drops that mark; export without that argument"
-                  : "mark it persistable and export again")
-        .data("problem", "not-persistable");
-  }
-  if (!unfilled.empty()) return true;
   if (parameters.unloadable.empty() || !context.facts.get<Roles>().isExport()) return false;
   const Variable& var = context.program[parameters.unloadable.front()];
   context
@@ -44,6 +25,22 @@ bool reportUnloadable(RuleContext& context) {
       .help("clear its persistable flag and export again")
       .data("problem", "not-storable");
   return true;
+}
+
+/// Whether the records too many are those of variables that an earlier error is about, which have
+/// lost their declaration or their persistable flag.
+bool followsFromEarlierError(RuleContext& context, const Weights& weights) {
+  if (weights.extraRecords == 0 ||
+      !(context.hasErrorIn(Group::Structure) || context.hasErrorIn(Group::Flow))) {
+    return false;
+  }
+  const Program& program = context.program;
+  IdMap<VarId, bool> unwritten(program.variables.size());
+  for (const UnwrittenRead& read : context.facts.get<UnwrittenReads>().all)
+    unwritten[read.var] = true;
+  return weights.extraRecords == std::ranges::count_if(program.variables, [&](const Variable& var) {
+           return unwritten[var.id] || (var.id && !var.declared());
+         });
 }
 
 void checkPointerSize(RuleContext& context, const Weights& weights) {
@@ -186,6 +183,9 @@ void check(RuleContext& context) {
   const Weights& weights = context.facts.get<Weights>();
   if (weights.otherKind == FileKind::LfsPointer) return checkPointerSize(context, weights);
   if (weights.otherKind) return reportOtherKind(context, weights, *weights.otherKind);
+  if (followsFromEarlierError(context, weights)) {
+    return context.skip("an earlier error changes which variables are parameters");
+  }
   const auto first = std::ranges::find_if(weights.stored, [](const StoredParameter& one) {
     return one.fit != Fit::Matches && one.fit != Fit::LfsPointer;
   });

@@ -109,9 +109,8 @@ void check(RuleContext& context) {
   const Weights& weights = context.facts.get<Weights>();
   if (weights.stored.empty()) return;
   if (!weights.areComplete()) {
-    context.skip(std::ranges::count(weights.stored, Fit::LfsPointer, &StoredParameter::fit) > 0
-                     ? "the weights are a Git LFS pointer"
-                     : "the weights do not fit the program");
+    context.skip(weights.hasLfsPointer() ? "the weights are a Git LFS pointer"
+                                         : "the weights do not fit the program");
     // A combined file has no names, so its records may now be other parameters'.
     if (weights.isCombined()) return;
   }
