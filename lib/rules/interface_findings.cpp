@@ -1,0 +1,63 @@
+#include "rules/interface_findings.h"
+
+namespace proglint {
+namespace {
+
+constexpr std::string_view kInterfaceRule = "interface-changed";
+
+std::string_view effectOnCallers(const InterfaceChange& change) {
+  if (!change.breaking) {
+    return change.kind == "renamed"
+               ? "Paddle generates both names. Only a caller that has the old one written out "
+                 "is affected."
+               : "Existing callers keep working.";
+  }
+  if (change.kind == "moved") return "A caller that goes by position gets the wrong tensor.";
+  if (change.kind == "added") return "Existing callers do not feed it.";
+  if (change.kind == "removed" || change.kind == "renamed") {
+    return "A caller that asks for it by its old name fails.";
+  }
+  return change.side == "input" ? "What existing callers feed may now be refused."
+                                : "Existing callers get something else than they expect.";
+}
+
+JsonText portAsJson(const std::optional<PortSignature>& port) {
+  JsonText written;
+  JsonWriter json(written.text);
+  writePortJson(json, port);
+  return written;
+}
+
+}  // namespace
+
+void describeInterfaceChange(Finding finding, const Program& program,
+                             const InterfaceChange& change) {
+  if (change.after && change.after->op) finding.at(program[change.after->op]);
+  finding.about(change.name())
+      .severity(change.breaking ? Severity::Error : Severity::Note)
+      .detail(std::string(effectOnCallers(change)))
+      .help(change.breaking ? "export with the earlier `input_spec` and outputs; if the change is "
+                              "meant, update the callers and any saved interface"
+                            : "if you keep a saved interface, write it again")
+      .data("side", change.side)
+      .data("change", change.kind)
+      .data("breaking", change.breaking)
+      .data("old", Datum(portAsJson(change.before)))
+      .data("new", Datum(portAsJson(change.after)));
+}
+
+Diagnostic diagnoseInterfaceChange(const Program& program, const InterfaceChange& change) {
+  Diagnostic diagnostic{.rule = kInterfaceRule, .message = change.message};
+  describeInterfaceChange(Finding(program, diagnostic), program, change);
+  return diagnostic;
+}
+
+Diagnostic diagnoseRemovedProgram() {
+  return {.rule = kInterfaceRule,
+          .message = "the program was removed",
+          .detail = "A caller that loads it fails.",
+          .help = "export it again, or update its callers",
+          .data = {{"change", std::string("removed")}, {"breaking", true}}};
+}
+
+}  // namespace proglint
