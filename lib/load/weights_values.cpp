@@ -117,6 +117,22 @@ class NonFiniteCounter {
   std::uint64_t aboveNumber_;
 };
 
+/// `type` is Unknown unless the values are floats.
+template <class Bits>
+void addChangedValues(DataType type, std::string_view before, std::string_view after,
+                      ValueDifference& difference) {
+  double largest = difference.largest.value_or(0);
+  for (std::size_t index = 0; index < before.size() / sizeof(Bits); ++index) {
+    const std::size_t at = index * sizeof(Bits);
+    if (std::memcmp(&before[at], &after[at], sizeof(Bits)) == 0) continue;
+    ++difference.changed;
+    if (type == DataType::Unknown) continue;
+    const double step = std::abs(floatAt(type, before, index) - floatAt(type, after, index));
+    largest = std::isnan(step) ? std::numeric_limits<double>::infinity() : std::max(largest, step);
+  }
+  if (type != DataType::Unknown) difference.largest = largest;
+}
+
 }  // namespace
 
 DataType floatPartOf(DataType type) {
@@ -127,10 +143,14 @@ DataType floatPartOf(DataType type) {
 
 double floatAt(DataType type, std::string_view data, std::size_t index) {
   using Limits = std::numeric_limits<double>;
+  if (type == DataType::Float32) {
+    float value = 0;
+    std::memcpy(&value, &data[index * sizeof value], sizeof value);
+    return value;
+  }
   const auto width = static_cast<std::size_t>(elementBytes(type));
   std::uint64_t pattern = 0;
   std::memcpy(&pattern, &data[index * width], width);
-  if (type == DataType::Float32) return std::bit_cast<float>(static_cast<std::uint32_t>(pattern));
   if (type == DataType::Float64) return std::bit_cast<double>(pattern);
   const FloatLayout layout(type);
   const std::uint64_t magnitude = pattern & ~layout.sign();
@@ -176,6 +196,28 @@ double leastValue(WeightsReader& reader, const WeightsRecord& record) {
     }
   }
   return least;
+}
+
+ValueDifference compareValues(WeightsReader& oldReader, const WeightsRecord& before,
+                              WeightsReader& newReader, const WeightsRecord& after) {
+  const DataType real = floatPartOf(before.dataType);
+  const std::int64_t width =
+      std::max<std::int64_t>(elementBytes(real == DataType::Unknown ? before.dataType : real), 1);
+  const std::int64_t oldBytes = before.end - before.dataBegin;
+  const std::int64_t newBytes = after.end - after.dataBegin;
+  const std::int64_t bytes = std::min(oldBytes, newBytes);
+  ValueDifference difference{.values = std::max(oldBytes, newBytes) / width};
+  difference.changed = difference.values - bytes / width;
+  for (std::int64_t at = 0; at < bytes; at += WeightsReader::kPieceBytes) {
+    const std::string_view was = oldReader.piece(before.dataBegin + at, before.dataBegin + bytes);
+    const std::string_view is = newReader.piece(after.dataBegin + at, after.dataBegin + bytes);
+    if (was == is) continue;
+    if (width == 1) addChangedValues<std::uint8_t>(real, was, is, difference);
+    if (width == 2) addChangedValues<std::uint16_t>(real, was, is, difference);
+    if (width == 4) addChangedValues<std::uint32_t>(real, was, is, difference);
+    if (width == 8) addChangedValues<std::uint64_t>(real, was, is, difference);
+  }
+  return difference;
 }
 
 }  // namespace proglint

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 #include "load/weights_reader.h"
@@ -29,5 +30,18 @@ NonFiniteCount countNonFinite(WeightsReader& reader, const WeightsRecord& record
 
 /// The least finite value of a whole record of real floats, or 0 if none is below that.
 double leastValue(WeightsReader& reader, const WeightsRecord& record);
+
+struct ValueDifference {
+  /// A complex element counts as two values, and a vocabulary's bytes as one each.
+  std::int64_t values = 0;
+  /// Those whose bits differ.
+  std::int64_t changed = 0;
+  /// Of floats; infinite where a number became NaN, or the reverse.
+  std::optional<double> largest;
+};
+
+/// Compares the data of two whole records of one type and shape.
+ValueDifference compareValues(WeightsReader& oldReader, const WeightsRecord& before,
+                              WeightsReader& newReader, const WeightsRecord& after);
 
 }  // namespace proglint
