@@ -133,12 +133,16 @@ class Fixer {
   }
 
   void noteParametersThatStay() {
-    if (options_.whyParametersStay.empty() || !isEnabled(FixKind::UnusedParameter)) return;
     const std::size_t count = facts().get<Liveness>().unusedParameters().size();
-    if (count == 0) return;
-    fixed_.notes.push_back(
-        fmt::format("{}: {}", counted(count, "unused parameter stays", "unused parameters stay"),
-                    options_.whyParametersStay));
+    if (count == 0 || !isEnabled(FixKind::UnusedParameter)) return;
+    std::string reason = options_.whyParametersStay;
+    if (reason.empty()) {
+      reason = facts().get<Parameters>().all.size() == 1
+                   ? "Paddle cannot load weights that hold nothing"
+                   : "another block uses a parameter of the same name";
+    }
+    fixed_.notes.push_back(fmt::format(
+        "{}: {}", counted(count, "unused parameter stays", "unused parameters stay"), reason));
   }
 
   /// One that an earlier run has made is no error, so that the same command can run twice.

@@ -7,6 +7,7 @@
 #include "analysis/interface.h"
 #include "analysis/liveness.h"
 #include "analysis/op_classes.h"
+#include "analysis/parameters.h"
 #include "analysis/train_mode.h"
 #include "analysis/unused_inputs.h"
 #include "support/usage_error.h"
@@ -107,9 +108,25 @@ std::vector<VarId> wholeParameters(const Program& program, std::vector<VarId> un
   return unused;
 }
 
+/// The predictor and `paddle.jit.load` fail on a weights file with no record.
+void spareLastParameter(Facts& facts, std::vector<VarId>& unused) {
+  const Program& program = facts.program;
+  const std::vector<Parameter>& all = facts.get<Parameters>().all;
+  const auto isUnused = [&](const Parameter& one) {
+    return std::ranges::binary_search(unused, one.var);
+  };
+  if (all.empty() || !std::ranges::all_of(all, isUnused)) return;
+  const auto smallest = std::ranges::min_element(
+      all, {}, [&](const Parameter& one) { return byteSize(program[one.var].type); });
+  std::erase_if(unused, [&](VarId var) { return program[var].displayName() == smallest->name; });
+}
+
 void removeUnusedParameters(const FixRound& round) {
   const Program& program = round.facts.program;
-  for (const VarId var : wholeParameters(program, round.facts.get<Liveness>().unusedParameters())) {
+  auto unused = wholeParameters(program, round.facts.get<Liveness>().unusedParameters());
+  std::ranges::sort(unused);
+  spareLastParameter(round.facts, unused);
+  for (const VarId var : unused) {
     if (program.isPir()) {
       removeOp(round, FixKind::UnusedParameter, round.facts.get<DefUse>().soleWriter(var));
     } else {

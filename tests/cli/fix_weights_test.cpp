@@ -168,6 +168,17 @@ TEST_CASE("Paddle 1.x's layouts keep their names", "[fix]") {
   }
 }
 
+TEST_CASE("the smallest parameter stays if none is used, since Paddle needs one", "[fix]") {
+  ExportWithSpareParameter model;
+  model.folder.write(model.path, sketch("var x,y float32[1]\n var a float32[2] parameter\n"
+                                        "var b float32[1] parameter\n"
+                                        "feed x 0\n relu X=x -> Out=y\n fetch y 0"));
+  model.folder.write("in/m.pdiparams", floatRecord({2}, {1, 2}) + model.b);
+  CHECK(hasSubstring(model.fix({"--in-place"}).out, "weights that hold nothing"));
+  CHECK(model.content()["in/m.pdiparams"] == model.b);
+  CHECK(model.fix({"--in-place"}).json()["files"][0]["status"] == "unchanged");
+}
+
 TEST_CASE("an unused PIR parameter goes with its record", "[fix]") {
   ExportWithSpareParameter model("in/m.json");
   const std::string used =
