@@ -41,8 +41,8 @@ void chooseSeverities(const SettingsLayer& layer, Settings& settings) {
   }
 }
 
-template <class Target, class Value>
-void replaceIfGiven(Target& target, const std::optional<Value>& given) {
+template <class Value>
+void replaceIfGiven(Value& target, const std::optional<Value>& given) {
   if (given) target = *given;
 }
 
@@ -72,14 +72,14 @@ void SettingsLayer::applyTo(Settings& settings) const {
     }
   }
   replaceIfGiven(settings.failOn, failOn);
-  replaceIfGiven(settings.release, release);
+  if (release) settings.release = release;
   replaceIfGiven(settings.baselineFile, baselineFile);
   replaceIfGiven(settings.rules.customOps, customOps);
   replaceIfGiven(settings.rules.deniedOps, deniedOps);
   replaceIfGiven(settings.rules.targets, targets);
   replaceIfGiven(settings.rules.interfaceFile, interfaceFile);
   replaceIfGiven(settings.shapes, shapes);
-  replaceIfGiven(settings.batch, batch);
+  if (batch) settings.batch = batch;
   replaceIfGiven(settings.budget, budget);
 }
 

@@ -18,7 +18,7 @@ std::optional<fs::path> repositoryAround(fs::path folder) {
   return folder;
 }
 
-std::string asPrefix(std::string folder) {
+std::string asPrefix(const std::string& folder) {
   if (folder == ".") return "";
   return folder.ends_with('/') ? folder : folder + '/';
 }

@@ -34,7 +34,7 @@ extern const Rule kRule{
         "A team may rule out ops that Paddle runs: those that print, write files or draw random "
         "numbers, or that its own runtime lacks. A name may hold `*`, and matches a PIR op with or "
         "without its dialect.",
-    .example = "With `denied-ops = [\"print\", \"c_*\"]`, a forgotten `paddle.static.Print` fails.",
+    .example = R"(With `denied-ops = ["print", "c_*"]`, a forgotten `paddle.static.Print` fails.)",
     .remedy = "Build the model without the op, or suppress that use with a reason.",
     .check = check,
 };
