@@ -19,6 +19,9 @@ struct ShapeBindings {
   std::vector<std::pair<std::string, std::vector<std::int64_t>>> inputs;
   /// For the first dimension of an input, where it is still dynamic.
   std::optional<std::int64_t> batch;
+  /// What parameters hold in place of their declared types. Without an entry here, nothing is
+  /// blamed on a parameter that the weights file stores otherwise than it is declared.
+  std::vector<std::pair<VarId, Type>> parameters;
 };
 
 /// Why a size is not known.

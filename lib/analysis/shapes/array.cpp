@@ -78,8 +78,11 @@ void arrayLength(Call& call) {
 
 void joinElements(Call& call) {
   const Tensor array = arrayOperand(call);
-  const Tensor element = elementOf(call, array);
   const Dim length = lengthOf(call, array);
+  if (length.is(0))
+    call.conflict(array, "is given the array `{}` with no element",
+                  call.program[array.var].displayName());
+  const Tensor element = elementOf(call, array);
   const bool stacks = call.flag("use_stack");
   const std::size_t axis = axisAttribute(call, "axis", 0, element.rank() + (stacks ? 1 : 0));
   Dims dims = element.dims;
@@ -100,13 +103,13 @@ void hasElements(Call& call) { call.out(DataType::Bool, {1}); }
 
 Families arrayOps() {
   static constexpr auto kOps = std::to_array<OpFamily>({
-{"create_array", createArray},
-{"write_to_array array_write", writeElement},
-{"read_from_array array_read", readElement},
-{"lod_array_length array_length", arrayLength},
-{"tensor_array_to_tensor array_to_tensor", joinElements},
-{"slice_array_dense", sliceElement},
-{"has_elements", hasElements},
+      {"create_array", createArray},
+      {"write_to_array array_write", writeElement},
+      {"read_from_array array_read", readElement},
+      {"lod_array_length array_length", arrayLength},
+      {"tensor_array_to_tensor array_to_tensor", joinElements},
+      {"slice_array_dense", sliceElement},
+      {"has_elements", hasElements},
   });
   return kOps;
 }

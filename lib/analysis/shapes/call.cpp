@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "analysis/op_classes.h"
+#include "analysis/roles.h"
 #include "analysis/shapes/engine.h"
 
 namespace proglint::shapes {
@@ -18,11 +19,16 @@ bool hasKernel(Takes takes, DataType type) {
   // Quantised models give int8 to kernels that only some libraries have.
   const bool whole = type == DataType::Int32 || type == DataType::Int64;
   switch (takes) {
-    case Takes::Numbers: return type != DataType::Bool;
-    case Takes::Floats: return type != DataType::Bool && !whole;
-    case Takes::Integers: return type != DataType::Bool && !isFloatingPoint(type);
-    case Takes::BoolsAndIntegers: return !isFloatingPoint(type);
-    default: return true;
+    case Takes::Numbers:
+      return type != DataType::Bool;
+    case Takes::Floats:
+      return type != DataType::Bool && !whole;
+    case Takes::Integers:
+      return type != DataType::Bool && !isFloatingPoint(type);
+    case Takes::BoolsAndIntegers:
+      return !isFloatingPoint(type);
+    default:
+      return true;
   }
 }
 
@@ -33,7 +39,8 @@ Call::Call(Engine& engine, const Op& called, Takes takes)
       program(engine.program),
       opSet(engine.facts.opSet),
       name(plainName(called)),
-      engine_(engine), takes_(takes) {}
+      engine_(engine),
+      takes_(takes) {}
 
 const Slot* Call::slotIn(std::span<const Slot> slots, Key key) const {
   for (const Slot& slot : slots) {
@@ -41,6 +48,8 @@ const Slot* Call::slotIn(std::span<const Slot> slots, Key key) const {
   }
   return nullptr;
 }
+
+bool Call::isExport() const { return engine_.facts.get<Roles>().isExport(); }
 
 bool Call::has(Key slot) const {
   const Slot* found = slotIn(op.inputs, slot);
@@ -66,13 +75,14 @@ Tensor Call::dense(Tensor tensor) {
 }
 
 Tensor Call::in(Key slot) {
-  if (!has(slot)) throw Abandoned{Cause::Fault};
-  const auto vars = slotIn(op.inputs, slot)->vars;
-  if (vars.size() > 1) throw Abandoned{Cause::Fault};
+  const Slot* found = slotIn(op.inputs, slot);
+  if (found == nullptr || found->vars.size() != 1 || !found->vars.front())
+    throw Abandoned{Cause::Fault};
+  const auto vars = found->vars;
   const Tensor tensor = read(vars.front());
-  if (tensor.kind == VarKind::Vector || tensor.kind == VarKind::TensorArray) {
+  if (tensor.kind >= VarKind::Vector || tensor.kind == VarKind::TensorArray) {
     if (!pir()) throw Abandoned{};
-    typeConflict(tensor, "takes a tensor as {}, and is given {}", slot.pir, show(tensor));
+    typeConflict(tensor, "takes a tensor as {}, and is given {}", found->name, show(tensor));
   }
   return dense(tensor);
 }
@@ -82,6 +92,15 @@ std::optional<Tensor> Call::optional(Key slot) {
 }
 
 std::span<const Tensor> Call::list(Key slot) {
+  if (pir() && has(slot)) {
+    const Tensor operand = read(slotIn(op.inputs, slot)->vars.front());
+    if (operand.kind == VarKind::DenseTensor)
+      typeConflict(operand, "needs a list of values, and is given {}", show(operand));
+  }
+  return tensorsIn(slot);
+}
+
+std::span<const Tensor> Call::tensorsIn(Key slot) {
   if (!has(slot)) throw Abandoned{Cause::Fault};
   std::vector<Tensor>& tensors = engine_.scratch;
   tensors.clear();

@@ -52,6 +52,8 @@ class Call {
 
   [[nodiscard]] bool pir() const { return opSet == OpSet::Pir33; }
 
+  [[nodiscard]] bool isExport() const;
+
   // Operands. A missing one abandons the op: another rule reports it.
 
   [[nodiscard]] bool has(Key slot) const;
@@ -145,7 +147,11 @@ class Call {
   [[nodiscard]] const Slot* slotIn(std::span<const Slot> slots, Key key) const;
   [[nodiscard]] const Attribute* attribute(Key key) const;
   Tensor dense(Tensor tensor);
-  std::optional<Dims> numbersInOperands(const Source& source);
+  /// The first of the source's input slots that is filled.
+  [[nodiscard]] std::optional<Key> filledSlot(const Source& source) const;
+  Tensor single(Key slot);
+  /// `list`, also where PIR takes one tensor in place of a list.
+  std::span<const Tensor> tensorsIn(Key slot);
 
   Engine& engine_;
   Takes takes_;

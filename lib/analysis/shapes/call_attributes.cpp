@@ -2,9 +2,10 @@
 
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <cmath>
 
-#include "analysis/shapes/call.h"
+#include "analysis/shapes/operands.h"
 #include "support/contains.h"
 
 namespace proglint::shapes {
@@ -77,19 +78,32 @@ Dims Call::contents(const Tensor& tensor) {
   return values;
 }
 
-std::optional<Dims> Call::numbersInOperands(const Source& source) {
+std::optional<Key> Call::filledSlot(const Source& source) const {
+  // Loading turns an attribute that names variables into a slot.
   for (const Key slot : {Key(source.firstSlot, source.name.pir), Key(source.secondSlot, {}),
                          Key(source.name.desc, {})}) {
-    if (spelling(slot).empty() || !has(slot)) continue;
-    Dims values;
-    for (const Tensor& part : list(slot)) values.append(contents(part));
-    return values;
+    if (!spelling(slot).empty() && has(slot)) return slot;
   }
   return std::nullopt;
 }
 
+Tensor Call::single(Key slot) {
+  const Tensor operand = in(slot);
+  if (std::ranges::any_of(operand.dims, [](Dim dim) { return differ(dim, 1); })) {
+    conflict(operand, "takes one number as {}, and is given {}", spelling(slot), show(operand));
+  }
+  return operand;
+}
+
 Dims Call::numbers(const Source& source) {
-  if (auto values = numbersInOperands(source)) return *values;
+  if (const auto slot = filledSlot(source)) {
+    Dims values;
+    for (const Tensor& part : tensorsIn(*slot)) {
+      requireIndices(*this, part);
+      values.append(contents(part));
+    }
+    return values;
+  }
   const Attribute* found = attribute(source.name);
   if (found == nullptr) return {};
   if (found->text() || !found->texts().empty() || !found->reals().empty()) {
@@ -101,15 +115,15 @@ Dims Call::numbers(const Source& source) {
 }
 
 Dim Call::number(const Source& source, std::int64_t fallback) {
+  if (const auto slot = filledSlot(source)) return contents(single(*slot))[0];
   const Dims values = numbers(source);
   if (values.size() > 1) throw Abandoned{Cause::Fault};
   return values.empty() ? fallback : values[0];
 }
 
 std::optional<double> Call::scalar(const Source& source, double fallback) {
-  for (const Key slot : {Key(source.firstSlot, source.name.pir), Key(source.name.desc, {})}) {
-    if (spelling(slot).empty() || !has(slot)) continue;
-    const Tensor operand = in(slot);
+  if (const auto slot = filledSlot(source)) {
+    const Tensor operand = single(*slot);
     if (operand.reals.size() == 1) return operand.reals[0];
     if (operand.values.size() != 1 || !operand.values[0].known()) return std::nullopt;
     return static_cast<double>(operand.values[0].value());

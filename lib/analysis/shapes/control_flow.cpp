@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/shapes/engine.h"
+#include "analysis/shapes/operands.h"
 #include "ir/limits.h"
 #include "support/contains.h"
 
@@ -16,6 +17,9 @@ Origin variesAt(const Op& op) { return Origin(Cause::Varies, op.id.index()); }
 Engine::Control Engine::findControl(std::string_view name, bool pir) {
   if (isOneOf(name, {"feed", "data", "read", "builtin.parameter"})) return &Engine::runInput;
   if (name == "while") return pir ? &Engine::runWhile : &Engine::runLoopBlock;
+  if (name == "stack_create") return &Engine::runStackCreate;
+  if (name == "tuple_push") return &Engine::runPush;
+  if (name == "tuple_pop") return &Engine::runPop;
   if (name == "if") return &Engine::runIf;
   if (name == "pylayer" && pir) return &Engine::runRegion;
   if (isOneOf(name, {"conditional_block", "conditional_block_infer", "pylayer"})) {
@@ -55,6 +59,28 @@ void Engine::checkCondition(const Op& op, VarId condition) {
   }
 }
 
+void Engine::checkScopes(const Op& op, std::string_view slot) {
+  const Variable& scopes = program[op.firstOutput(slot)];
+  if (scopes.type.kind != VarKind::DenseTensor) return;
+  record({ShapeProblem::Kind::DataType,
+          op.id,
+          scopes.id,
+          {},
+          fmt::format("{} keeps its scopes in `{}`, which is declared as a tensor", op.type,
+                      scopes.name)});
+}
+
+void Engine::checkCarriedTypes(const Op& op) {
+  std::vector<Type> types;
+  for (const VarId result : op.writes) types.push_back(program[result].type);
+  try {
+    Call call(*this, op);
+    requireDeclaredAs(call, op.reads.subspan(1), types);
+  } catch (const Abandoned&) {
+    return;  // Its block can still be checked.
+  }
+}
+
 /// Lets each variable that was written since `mark` hold either value. Tells whether that is more
 /// than it could hold before.
 bool Engine::joinWritesSince(const Op& op, std::size_t mark) {
@@ -86,7 +112,17 @@ void Engine::passThrough(const Op& op) {
 }
 
 // NOLINTBEGIN(misc-no-recursion): mayEnter checks the depth.
+void Engine::runBranch(BlockId block, VarId condition) {
+  const DimSpan truth = valueOf(condition).values;
+  const bool guards =
+      !truth.empty() && !truth[0].known() && truth[0].origin().cause() == Cause::Input;
+  sizeGuards_ += guards ? 1 : 0;
+  runBlock(block);
+  sizeGuards_ -= guards ? 1 : 0;
+}
+
 void Engine::runConditionalBlock(const Op& op) {
+  checkScopes(op, "Scope");
   std::optional<bool> taken = op.name == "pylayer" ? std::optional(true) : std::nullopt;
   if (op.flag("is_scalar_condition") && op.input("Cond").size() == 1) {
     checkCondition(op, op.firstInput("Cond"));
@@ -94,12 +130,13 @@ void Engine::runConditionalBlock(const Op& op) {
   }
   if (!mayEnter(op, 0)) return;
   const std::size_t mark = trail_.size();
-  if (taken != false) runBlock(op.subBlocks.front());
+  if (taken != false) runBranch(op.subBlocks.front(), op.firstInput("Cond"));
   if (!taken) joinWritesSince(op, mark);
   passThrough(op);
 }
 
 void Engine::runLoopBlock(const Op& op) {
+  checkScopes(op, "StepScopes");
   const VarId condition = op.firstInput("Condition");
   checkCondition(op, condition);
   if (!mayEnter(op, 0)) return;
@@ -118,8 +155,10 @@ void Engine::runLoopBlock(const Op& op) {
 
 void Engine::runGradientBlock(const Op& op) {
   const std::size_t mark = trail_.size();
-  if (op.name == "conditional_block_grad" && mayEnter(op, 0)) {
-    if (truthOf(op.firstInput("Cond")) != false) runBlock(op.subBlocks.front());
+  if (isOneOf(op.name, {"conditional_block_grad", "while_grad"}) && mayEnter(op, 0)) {
+    const BlockId forward = program[op.subBlocks.front()].forward;
+    if (!forward || shapes_.reached_[forward])
+      runBranch(op.subBlocks.front(), op.firstInput("Cond"));
     joinWritesSince(op, mark);
   } else {
     runOtherBlocks(op);
@@ -162,7 +201,7 @@ void Engine::runIf(const Op& op) {
   for (const std::size_t branch : {0, 1}) {
     if (truth == (branch == 1) || !mayEnter(op, branch)) continue;
     const std::size_t mark = trail_.size();
-    runBlock(op.subBlocks[branch]);
+    runBranch(op.subBlocks[branch], op.reads.front());
     if (!truth) joinWritesSince(op, mark);
     outcomes.add(yielded(op.subBlocks[branch]));
   }
@@ -183,6 +222,7 @@ void Engine::runWhile(const Op& op) {
   if (op.reads.size() != count + 1 || next.size() != count + 1 || op.writes.size() != count) {
     return runOtherBlocks(op);
   }
+  checkCarriedTypes(op);
   std::vector<Tensor> carried;
   for (const VarId initial : op.reads.subspan(1)) carried.push_back(valueOf(initial));
   for (bool again = truthOf(op.reads.front()) != false; again;) {

@@ -29,18 +29,22 @@ std::optional<double> fillValue(Call& call) {
 
 void outFilled(Call& call, const Tensor& result) {
   const Dim count = product(result.dims);
+  const auto value = fillValue(call);
   if (!count.below(kMaxValues + 1)) return call.out(result);
-  if (const auto value = fillValue(call)) {
-    return call.out(call.holdingReals(result, SmallVector<double>::repeated(count.value(), *value)));
+  if (value) {
+    return call.out(
+        call.holdingReals(result, SmallVector<double>::repeated(count.value(), *value)));
   }
   const auto source = call.optional({"ValueTensor", "value"});
   const bool followed = source && source->values.size() == 1;
-  call.out(followed ? call.holding(result, Dims::repeated(count.value(), source->values[0])) : result);
+  call.out(followed ? call.holding(result, Dims::repeated(count.value(), source->values[0]))
+                    : result);
 }
 
 void fillConstant(Call& call) {
   const std::int64_t place = call.op.integer("place_type").value_or(-1);
-  if (place < -1 || place > 4) call.refuse("place_type", "has place_type {}, which is no device", place);
+  if (place < -1 || place > 4)
+    call.refuse("place_type", "has place_type {}, which is no device", place);
   const Dims dims = call.numbers({"shape", "ShapeTensor", "ShapeTensorList"});
   outFilled(call, ofShape(call, dims, call.dataType("dtype", DataType::Float32)));
 }
@@ -65,7 +69,9 @@ void fillWithBatchOf(Call& call) {
 
 void randomTensor(Call& call) {
   const Dims dims = call.numbers({"shape", "ShapeTensorList", "ShapeTensor"});
-  call.out(ofShape(call, dims, call.dataType("dtype", call.name == "randint" ? DataType::Int64 : DataType::Float32)));
+  call.out(ofShape(
+      call, dims,
+      call.dataType("dtype", call.name == "randint" ? DataType::Int64 : DataType::Float32)));
 }
 
 void integerList(Call& call) {
@@ -78,7 +84,8 @@ void integerList(Call& call) {
 }
 
 void assignValue(Call& call) {
-  const Tensor result = ofShape(call, call.numbers({"shape"}), call.dataType("dtype", DataType::Float32));
+  const Tensor result =
+      ofShape(call, call.numbers({"shape"}), call.dataType("dtype", DataType::Float32));
   for (const Attribute& attribute : call.op.attributes) {
     if (!attribute.name.ends_with("values")) continue;
     if (!attribute.reals().empty()) return call.out(call.holdingReals(result, attribute.reals()));
@@ -109,15 +116,18 @@ void arange(Call& call) {
   if (!start.reals.empty() && !end.reals.empty() && !step.reals.empty()) {
     if (step.reals[0] == 0) call.conflict(step, "has a step of 0");
     const double count = std::ceil((end.reals[0] - start.reals[0]) / step.reals[0]);
-    return call.out(type, {count >= 0 && count < 9e18 ? static_cast<std::int64_t>(count) : call.dataDependent()});
+    return call.out(type, {count >= 0 && count < 9e18 ? static_cast<std::int64_t>(count)
+                                                      : call.dataDependent()});
   }
   const Dim first = call.contents(start)[0];
   const Dim stride = call.contents(step)[0];
   if (stride.is(0) && step.reals.empty()) call.conflict(step, "has a step of 0");
   const Dim span = call.contents(end)[0] - first;
-  const Dim count = stride.below(0) ? ceilQuotient(span * -1, stride * -1) : ceilQuotient(span, stride);
+  const Dim count =
+      stride.below(0) ? ceilQuotient(span * -1, stride * -1) : ceilQuotient(span, stride);
   Dims values;
-  for (std::int64_t i = 0; count.below(kMaxValues + 1) && i < count.value(); ++i) values.add(first + stride * i);
+  for (std::int64_t i = 0; count.below(kMaxValues + 1) && i < count.value(); ++i)
+    values.add(first + stride * i);
   call.out(call.holding(call.tensor(type, {count}), values));
 }
 
@@ -142,19 +152,22 @@ void randomSeed(Call& call) { call.out(DataType::Int32, {1}); }
 
 Families creationOps() {
   static constexpr auto kOps = std::to_array<OpFamily>({
-{"fill_constant full full_with_tensor", fillConstant},
-{"fill_any_like full_like empty_like", fillLike},
-{"fill_constant_batch_size_like full_batch_size_like uniform_random_batch_size_like gaussian_random_batch_size_like", fillWithBatchOf},
-{"uniform_random uniform gaussian_random gaussian truncated_gaussian_random randint empty", randomTensor},
-{"full_int_array", integerList},
-{"assign_value", assignValue},
-{"shape shape64", shapeOf},
-{"size numel", elementsOf},
-{"range arange", arange, Takes::Numbers},
-{"linspace", linearSpace},
-{"eye", identityMatrix},
-{"randperm", permutation},
-{"seed", randomSeed},
+      {"fill_constant full full_with_tensor", fillConstant},
+      {"fill_any_like full_like empty_like", fillLike},
+      {"fill_constant_batch_size_like full_batch_size_like uniform_random_batch_size_like "
+       "gaussian_random_batch_size_like",
+       fillWithBatchOf},
+      {"uniform_random uniform gaussian_random gaussian truncated_gaussian_random randint empty",
+       randomTensor},
+      {"full_int_array", integerList},
+      {"assign_value", assignValue},
+      {"shape shape64", shapeOf},
+      {"size numel", elementsOf},
+      {"range arange", arange, Takes::Numbers},
+      {"linspace", linearSpace},
+      {"eye", identityMatrix},
+      {"randperm", permutation},
+      {"seed", randomSeed},
   });
   return kOps;
 }

@@ -4,6 +4,7 @@
 
 #include "analysis/interface.h"
 #include "analysis/shapes/engine.h"
+#include "analysis/weights.h"
 
 namespace proglint::shapes {
 
@@ -91,12 +92,21 @@ void Engine::findInputs() {
   }
 }
 
+void Engine::bindParameters() {
+  for (const StoredParameter& stored : facts.get<Weights>().stored) {
+    if (stored.fit != Fit::OtherShape && stored.fit != Fit::OtherType) continue;
+    Tensor tensor = *startingValue(stored.parameter.var);
+    tensor.trusted = false;
+    shapes_.values_[stored.parameter.var] = keep(tensor);
+  }
+  for (const auto& [var, type] : bindings_.parameters) {
+    shapes_.values_[var] = keep(declared(type, Origin(Cause::Undescribed), var.index()));
+  }
+}
+
 void Engine::runInput(const Op& op) {
   for (std::size_t i = 0; i < op.writes.size(); ++i) {
-    const VarId var = op.writes[i];
-    Tensor tensor = valueOf(var);
-    tensor.trusted = tensor.trusted || op.name == "parameter";
-    setResult(op, i, tensor);
+    setResult(op, i, valueOf(op.writes[i]));
   }
 }
 

@@ -89,6 +89,12 @@ constexpr bool differ(Dim left, Dim right) {
   return left.known() && right.known() && left != right;
 }
 
+/// Different multiples of one size of an input, which are equal only if that input is empty.
+inline bool outOfProportion(Dim left, Dim right) {
+  return !left.known() && left.origin().cause() == Cause::Input && left != right && !right.is(0) &&
+         (left / right).known();
+}
+
 Dim smaller(Dim left, Dim right);
 Dim larger(Dim left, Dim right);
 Dim product(DimSpan dims);

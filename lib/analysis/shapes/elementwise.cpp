@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 
 #include "analysis/shapes/families.h"
 #include "support/contains.h"
@@ -17,8 +18,9 @@ Dims broadcastAtAxis(Call& call, const Tensor& x, const Tensor& y) {
   const auto rank = static_cast<std::int64_t>(std::max(x.rank(), y.rank()));
   Dims shorter = xLonger ? y.dims : x.dims;
   const std::int64_t spare = rank - std::ssize(shorter);
-  if (std::ranges::equal(x.dims, y.dims) && (axis == 0 || !call.name.starts_with("elementwise"))) {
-    return x.dims;
+  // Paddle does not look at the axis of operands that have one shape.
+  if (spare == 0 && std::ranges::equal(x.dims, y.dims, std::not_fn(differ))) {
+    return broadcast(call, x, y);
   }
   if (spare == 0 && axis != 0) {
     call.refuse("axis", "has axis {}, but {} and {} have the same rank", axis, call.show(x),
@@ -175,17 +177,21 @@ void gatedUnit(Call& call) {
 
 Families elementwiseOps() {
   static constexpr auto kOps = std::to_array<OpFamily>({
-{"elementwise_add add grad_add elementwise_mul multiply elementwise_div divide", arithmetic},
-{"elementwise_sub subtract elementwise_max maximum elementwise_min minimum elementwise_pow "
- "elementwise_mod remainder elementwise_floordiv floor_divide elementwise_fmax fmax "
- "elementwise_fmin fmin elementwise_heaviside heaviside atan2 copysign", arithmetic, Takes::Numbers},
-{"bitwise_and bitwise_or bitwise_xor bitwise_left_shift bitwise_right_shift", arithmetic, Takes::BoolsAndIntegers},
-{"equal not_equal less_than less_equal greater_than greater_equal logical_and logical_or logical_xor", comparison},
-{"where", chooseWhere},
-{"lerp masked_fill", broadcastThree},
-{"add_n", addAll, Takes::Numbers},
-{"sum", sumInEitherFormat},
-{"swiglu", gatedUnit, Takes::Floats},
+      {"elementwise_add add grad_add elementwise_mul multiply elementwise_div divide", arithmetic},
+      {"elementwise_sub subtract elementwise_max maximum elementwise_min minimum elementwise_pow "
+       "elementwise_mod remainder elementwise_floordiv floor_divide elementwise_fmax fmax "
+       "elementwise_fmin fmin elementwise_heaviside heaviside atan2 copysign",
+       arithmetic, Takes::Numbers},
+      {"bitwise_and bitwise_or bitwise_xor bitwise_left_shift bitwise_right_shift", arithmetic,
+       Takes::BoolsAndIntegers},
+      {"equal not_equal less_than less_equal greater_than greater_equal logical_and logical_or "
+       "logical_xor",
+       comparison},
+      {"where", chooseWhere},
+      {"lerp masked_fill", broadcastThree},
+      {"add_n", addAll, Takes::Numbers},
+      {"sum", sumInEitherFormat},
+      {"swiglu", gatedUnit, Takes::Floats},
   });
   return kOps;
 }

@@ -13,6 +13,7 @@ Engine::Engine(Facts& known, const ShapeBindings& bindings, Shapes& shapes)
       shapes_(shapes),
       handlers_(program.opTypes.size()),
       faulty_(program.ops.size()),
+      blamed_(program.variables.size()),
       isInput_(program.variables.size()),
       budget_(static_cast<std::int64_t>(program.ops.size()) * 8 + 100'000) {
   shapes_.firstResult_ = IdMap<OpId, std::size_t>(program.ops.size());
@@ -34,6 +35,7 @@ Engine::Engine(Facts& known, const ShapeBindings& bindings, Shapes& shapes)
 
 void Engine::run() {
   findInputs();
+  bindParameters();
   runBlock(program.topBlock().id);
   for (const Block& block : program.blocks) {
     if (shapes_.reached_[block.id]) continue;
@@ -126,6 +128,8 @@ Tensor Engine::listOf(std::span<const Tensor> members, bool trusted) {
 void Engine::record(ShapeProblem problem) {
   if (doubt_ > 0 || faulty_[problem.op]) return;
   faulty_[problem.op] = true;
+  if (problem.var && blamed_[problem.var]) return;
+  blamed_[problem.var] = true;
   auto& problems = shapes_.problems_;
   // That the op also fixes a dimension no longer matters.
   if (!problems.empty() && problems.back().op == problem.op) problems.pop_back();
@@ -133,8 +137,8 @@ void Engine::record(ShapeProblem problem) {
 }
 
 bool Engine::isFreeInputDim(const Op& op, Dim dim) const {
-  return !dim.known() && dim.origin().cause() == Cause::Input && depth_ == 1 && !faulty_[op.id] &&
-         !fixedInputDims_[dim.origin().place()];
+  return !dim.known() && dim.origin().cause() == Cause::Input && doubt_ + sizeGuards_ == 0 &&
+         !faulty_[op.id] && !fixedInputDims_[dim.origin().place()];
 }
 
 void Engine::recordBaked(const Op& op, VarId operand, Dim dim, std::string message) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <utility>
 #include <vector>
@@ -23,7 +24,7 @@ class Engine {
   Arena& arena() { return shapes_.arena_; }
 
   void record(ShapeProblem problem);
-  /// Whether `dim` hangs on an input dimension that no op has fixed yet, and `op` always runs.
+  /// Whether `dim` hangs on an input dimension that no op has fixed yet, and no branch guards.
   [[nodiscard]] bool isFreeInputDim(const Op& op, Dim dim) const;
   void recordBaked(const Op& op, VarId operand, Dim dim, std::string message);
 
@@ -48,6 +49,7 @@ class Engine {
 
   // declarations.cpp
   void findInputs();
+  void bindParameters();
   void bindInput(VarId var, bool trusted);
   Tensor declared(const Type& type, Origin origin, std::uint64_t salt);
   const Tensor* startingValue(VarId var);
@@ -68,7 +70,16 @@ class Engine {
   void runSelectInput(const Op& op);
   void runIf(const Op& op);
   void runWhile(const Op& op);
+  void checkCarriedTypes(const Op& op);
   void runRegion(const Op& op);
+  void runBranch(BlockId block, VarId condition);
+  void checkScopes(const Op& op, std::string_view slot);
+
+  // stacks.cpp
+  void runStackCreate(const Op& op);
+  void runPush(const Op& op);
+  void runPop(const Op& op);
+  VarId stackOf(const Op& op);
 
   const ShapeBindings& bindings_;
   Shapes& shapes_;
@@ -76,11 +87,16 @@ class Engine {
   /// Kept only inside sub-blocks, whose writes may or may not happen.
   std::vector<Overwritten> trail_;
   IdMap<OpId, bool> faulty_;
+  IdMap<VarId, bool> blamed_;
   IdMap<VarId, bool> isInput_;
+  /// For each of PIR's stacks, what is pushed on it.
+  std::map<VarId, Tensor> pushed_;
   std::vector<bool> fixedInputDims_;
   std::size_t depth_ = 0;
   /// Above zero where what is computed may not be what happens.
   std::size_t doubt_ = 0;
+  /// Above zero in a branch that only some sizes of the inputs take.
+  std::size_t sizeGuards_ = 0;
   /// Ops that may still be run, so that nested loops cannot take exponential time.
   std::int64_t budget_ = 0;
 };

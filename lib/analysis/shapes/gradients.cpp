@@ -12,14 +12,16 @@ namespace {
 VarId namesake(const Call& call, VarId gradient) {
   const std::string_view name = call.program[gradient].name;
   const std::size_t mark = name.rfind("@GRAD");
-  return mark == std::string_view::npos ? VarId() : call.program.find(call.op.block, name.substr(0, mark));
+  return mark == std::string_view::npos ? VarId()
+                                        : call.program.find(call.op.block, name.substr(0, mark));
 }
 
 /// For an op that is not given the forward operand.
 std::optional<Tensor> gradientWithoutOperand(Call& call, VarId gradient) {
   if (const auto remembered = call.optional("XShape"); remembered && remembered->rank() > 0) {
     const bool zeroFirst = remembered->dims.front().is(0);
-    return call.tensor(remembered->dataType, remembered->dims.subspan(zeroFirst ? 1 : 0, remembered->rank() - 1));
+    return call.tensor(remembered->dataType,
+                       remembered->dims.subspan(zeroFirst ? 1 : 0, remembered->rank() - 1));
   }
   if (const VarId forward = namesake(call, gradient)) return Call::like(call.read(forward));
   return std::nullopt;
@@ -29,8 +31,9 @@ void writeGradients(Call& call) {
   const std::string_view suffix = call.pir() ? "_grad" : "@GRAD";
   for (const Slot& slot : call.op.outputs) {
     const bool named = slot.name.ends_with(suffix);
-    const auto sources = named ? call.op.input(slot.name.substr(0, slot.name.size() - suffix.size()))
-                               : std::span<const VarId>();
+    const auto sources = named
+                             ? call.op.input(slot.name.substr(0, slot.name.size() - suffix.size()))
+                             : std::span<const VarId>();
     for (std::size_t i = 0; i < slot.vars.size(); ++i) {
       if (!slot.vars[i]) continue;
       std::optional<Tensor> result = sources.size() == slot.vars.size() && sources[i]
@@ -50,7 +53,8 @@ constexpr Key kIncoming("Out@GRAD", "out_grad");
 
 /// Runs the forward op's function on the operands, and holds the incoming gradient to its result.
 void checkedGradient(Call& call) {
-  const Tensor incoming = call.in(call.has(kIncoming) ? kIncoming : Key(call.has("Y@GRAD") ? "Y@GRAD" : "Output@GRAD"));
+  const Tensor incoming =
+      call.in(call.has(kIncoming) ? kIncoming : Key(call.has("Y@GRAD") ? "Y@GRAD" : "Output@GRAD"));
   call.name.remove_suffix(std::string_view("_grad").size());
   call.rehearsing = true;
   findFamily(call.name).infer(call);
@@ -60,7 +64,8 @@ void checkedGradient(Call& call) {
     result.var = {};
     requireSameType(call, result, incoming);
     if (differ(product(result.dims), product(incoming.dims))) {
-      call.conflict(incoming, "is given {} as the gradient of a result of {}", call.show(incoming), formatShape(result.dims));
+      call.conflict(incoming, "is given {} as the gradient of a result of {}", call.show(incoming),
+                    formatShape(result.dims));
     }
   }
   writeGradients(call);
@@ -72,7 +77,8 @@ void pointwiseGradient(Call& call) {
   const auto forward = call.has("X") ? call.optional("X") : call.optional("Out");
   if (forward) {
     requireSameType(call, *forward, incoming);
-    agree(call, incoming, product(incoming.dims), *forward, product(forward->dims), "numbers of elements");
+    agree(call, incoming, product(incoming.dims), *forward, product(forward->dims),
+          "numbers of elements");
   }
   call.out({"X@GRAD", "x_grad"}, Call::like(forward.value_or(incoming)));
 }
@@ -83,7 +89,8 @@ void transposeGradient(Call& call) {
   const Dims order = call.constants({kOrder});
   requireLength(call, kOrder, order, incoming.rank());
   Dims dims = incoming.dims;
-  for (std::size_t i = 0; i < order.size(); ++i) dims[call.axis(kOrder, order[i], dims.size())] = incoming.dims[i];
+  for (std::size_t i = 0; i < order.size(); ++i)
+    dims[call.axis(kOrder, order[i], dims.size())] = incoming.dims[i];
   call.out({"X@GRAD", "x_grad"}, call.tensor(incoming.dataType, dims));
 }
 
@@ -104,13 +111,17 @@ Families gradientOps() {
   static constexpr auto kOps = std::to_array<OpFamily>({
       {"elementwise_add_grad add_grad elementwise_sub_grad subtract_grad elementwise_mul_grad "
        "multiply_grad matmul_grad matmul_v2_grad mul_grad conv2d_grad depthwise_conv2d_grad "
-       "pool2d_grad concat_grad mean_grad reduce_mean_grad layer_norm_grad lookup_table_v2_grad embedding_grad", checkedGradient},
+       "pool2d_grad concat_grad mean_grad reduce_mean_grad layer_norm_grad lookup_table_v2_grad "
+       "embedding_grad",
+       checkedGradient},
       {"relu_grad relu6_grad tanh_grad sigmoid_grad exp_grad sqrt_grad rsqrt_grad square_grad "
        "sin_grad cos_grad gelu_grad silu_grad swish_grad leaky_relu_grad hard_swish_grad "
        "hardswish_grad hard_sigmoid_grad hardsigmoid_grad softmax_grad log_softmax_grad "
-       "reciprocal_grad dropout_grad", pointwiseGradient, Takes::Numbers},
+       "reciprocal_grad dropout_grad",
+       pointwiseGradient, Takes::Numbers},
       {"transpose_grad transpose2_grad", transposeGradient},
-      {"softmax_with_cross_entropy_grad cross_entropy_with_softmax_grad", softmaxLossGradient, Takes::Floats},
+      {"softmax_with_cross_entropy_grad cross_entropy_with_softmax_grad", softmaxLossGradient,
+       Takes::Floats},
       {"cross_entropy_grad2", inferGradient},
   });
   return kOps;

@@ -22,7 +22,8 @@ Dim scaledSize(Dim size, double scale) {
 
 Dims scaledSizes(Call& call, DimSpan sizes, std::span<const double> scales) {
   if (scales.size() != 1 && scales.size() < sizes.size()) {
-    call.refuse("scale", "has {} for {}", counted(scales.size(), "scale"), counted(sizes.size(), "axis", "axes"));
+    call.refuse("scale", "has {} for {}", counted(scales.size(), "scale"),
+                counted(sizes.size(), "axis", "axes"));
   }
   Dims scaled;
   for (std::size_t i = 0; i < sizes.size(); ++i) {
@@ -67,7 +68,8 @@ void interpolate(Call& call) {
                     : x.rank() == 4 ? isOneOf(method, {"bilinear", "nearest", "bicubic"})
                                     : isOneOf(method, {"trilinear", "nearest"});
   if (!fits) {
-    call.refuse("interp_method", "has interp_method \"{}\", which does not apply to {}", method, call.show(x));
+    call.refuse("interp_method", "has interp_method \"{}\", which does not apply to {}", method,
+                call.show(x));
   }
   const std::size_t first = channelsLast(call, {"data_layout", "data_format"}) ? 1 : 2;
   const Dims sizes = resizedSizes(call, x.dims.subspan(first, x.rank() - 2));
@@ -140,13 +142,15 @@ void maxOut(Call& call) {
 
 Families imageOps() {
   static constexpr auto kOps = std::to_array<OpFamily>({
-{"linear_interp bilinear_interp bicubic_interp trilinear_interp nearest_interp linear_interp_v2 "
- "bilinear_interp_v2 bicubic_interp_v2 trilinear_interp_v2 nearest_interp_v2", interpolate, Takes::Numbers},
-{"pad2d pad3d", padImage, Takes::Numbers},
-{"pixel_shuffle pixel_unshuffle", shufflePixels, Takes::Floats},
-{"grid_sampler grid_sample", sampleGrid, Takes::Floats},
-{"affine_grid", affineGrid, Takes::Floats},
-{"maxout", maxOut, Takes::Floats},
+      {"linear_interp bilinear_interp bicubic_interp trilinear_interp nearest_interp "
+       "linear_interp_v2 "
+       "bilinear_interp_v2 bicubic_interp_v2 trilinear_interp_v2 nearest_interp_v2",
+       interpolate, Takes::Numbers},
+      {"pad2d pad3d", padImage, Takes::Numbers},
+      {"pixel_shuffle pixel_unshuffle", shufflePixels, Takes::Floats},
+      {"grid_sampler grid_sample", sampleGrid, Takes::Floats},
+      {"affine_grid", affineGrid, Takes::Floats},
+      {"maxout", maxOut, Takes::Floats},
   });
   return kOps;
 }

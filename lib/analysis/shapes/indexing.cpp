@@ -25,7 +25,8 @@ void gatherAlongAxis(Call& call) {
   const Dims taken = index.dims.first(std::min<std::size_t>(index.rank(), 1));
   Dims values;
   for (const Dim at : index.values) {
-    if (x.rank() == 1 && at.value() >= 0 && at.below(std::ssize(x.values))) values.add(x.values[at.value()]);
+    if (x.rank() == 1 && at.value() >= 0 && at.below(std::ssize(x.values)))
+      values.add(x.values[at.value()]);
   }
   call.out(call.holding(call.tensor(x.dataType, spliced(x.dims, axis, taken)), values));
 }
@@ -37,7 +38,8 @@ void gatherPoints(Call& call) {
   const Dim depth = index.dims.back();
   if (!depth.known()) throw Abandoned{Cause::Data};
   if (depth.value() > std::ssize(x.dims)) {
-    call.conflict(index, "has {} with more coordinates than {} has axes", call.show(index), call.show(x));
+    call.conflict(index, "has {} with more coordinates than {} has axes", call.show(index),
+                  call.show(x));
   }
   call.out(x.dataType, spliced(index.dims, index.rank() - 1, x.dims.subspan(depth.value())));
 }
@@ -45,7 +47,8 @@ void gatherPoints(Call& call) {
 void takeEach(Call& call) {
   const bool samples = call.name == "index_sample";
   const Tensor x = call.in(samples ? Key("X") : Key("Input", "arr"));
-  const Tensor result = call.tensor(x.dataType, indicesIn(call, {"Index", samples ? "index" : "indices"}).dims);
+  const Tensor result =
+      call.tensor(x.dataType, indicesIn(call, {"Index", samples ? "index" : "indices"}).dims);
   call.out(result);
   call.out("Result", result);
 }
@@ -108,7 +111,8 @@ void uniqueValues(Call& call) {
   call.out(x.dataType, axes.empty() ? Dims{count} : spliced(x.dims, axis, {count}));
   const DataType type = call.dataType("dtype", DataType::Int64);
   for (const Key slot : {"Indices", "Counts"}) call.out(slot, call.tensor(type, {count}));
-  call.out({"Index", "inverse"}, call.tensor(type, {axes.empty() ? product(x.dims) : x.dims[axis]}));
+  call.out({"Index", "inverse"},
+           call.tensor(type, {axes.empty() ? product(x.dims) : x.dims[axis]}));
 }
 
 void searchSorted(Call& call) {
@@ -119,17 +123,17 @@ void searchSorted(Call& call) {
 
 Families indexingOps() {
   static constexpr auto kOps = std::to_array<OpFamily>({
-{"gather index_select", gatherAlongAxis},
-{"gather_nd", gatherPoints},
-{"take_along_axis index_sample", takeEach},
-{"put_along_axis", putEach},
-{"scatter scatter_nd_add index_put index_add", scatterInto},
-{"lookup_table lookup_table_v2 embedding", lookUpRows, Takes::Floats},
-{"one_hot one_hot_v2", oneHot, Takes::Integers},
-{"where_index nonzero", nonZero},
-{"masked_select", maskedSelect},
-{"unique", uniqueValues},
-{"searchsorted", searchSorted},
+      {"gather index_select", gatherAlongAxis},
+      {"gather_nd", gatherPoints},
+      {"take_along_axis index_sample", takeEach},
+      {"put_along_axis", putEach},
+      {"scatter scatter_nd_add index_put index_add", scatterInto},
+      {"lookup_table lookup_table_v2 embedding", lookUpRows, Takes::Floats},
+      {"one_hot one_hot_v2", oneHot, Takes::Integers},
+      {"where_index nonzero", nonZero},
+      {"masked_select", maskedSelect},
+      {"unique", uniqueValues},
+      {"searchsorted", searchSorted},
   });
   return kOps;
 }

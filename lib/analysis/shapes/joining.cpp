@@ -16,7 +16,8 @@ Tensor withJoinedContents(Call& call, const Tensor& result, std::span<const Tens
   Dims values;
   for (const Tensor& part : parts) reals.append(part.reals);
   if (!reals.empty()) return call.holdingReals(result, reals);
-  if (std::ranges::all_of(parts, [](const Tensor& part) { return part.values.empty(); })) return result;
+  if (std::ranges::all_of(parts, [](const Tensor& part) { return part.values.empty(); }))
+    return result;
   for (const Tensor& part : parts) values.append(call.contents(part));
   return call.holding(result, values);
 }
@@ -35,13 +36,16 @@ void concatenate(Call& call) {
     }
     bool fits = part.rank() == first.rank();
     for (std::size_t i = 0; fits && i < dims.size(); ++i) {
-      fits = i == axis || !differ(first.dims[i], part.dims[i]);
+      fits = i == axis ||
+             !(differ(first.dims[i], part.dims[i]) || outOfProportion(first.dims[i], part.dims[i]));
       if (!fits) break;
-      dims[i] = i == axis ? dims[i] + part.dims[i]
-                          : agree(call, first, dims[i], part, part.dims[i], "sizes of another axis");
+      dims[i] = i == axis
+                    ? dims[i] + part.dims[i]
+                    : agree(call, first, dims[i], part, part.dims[i], "sizes of another axis");
     }
     if (!fits) {
-      call.conflict({}, "cannot join {} and {} along axis {}: they differ in another", call.show(first), call.show(part), axis);
+      call.conflict({}, "cannot join {} and {} along axis {}: they differ in another",
+                    call.show(first), call.show(part), axis);
     }
   }
   const Tensor result = call.tensor(first.dataType, dims);
@@ -64,7 +68,8 @@ void stackUp(Call& call) {
 }
 
 /// Writes the pieces of `x`, each with `sizes[i]` along `axis`, or without that axis.
-void outPieces(Call& call, Key slot, const Tensor& x, std::size_t axis, const Dims& sizes, bool keepsAxis) {
+void outPieces(Call& call, Key slot, const Tensor& x, std::size_t axis, const Dims& sizes,
+               bool keepsAxis) {
   if (sizes.size() != call.outCount(slot)) {
     call.conflict(x, "cuts {} into {}, and has {}", call.show(x), counted(sizes.size(), "piece"),
                   counted(call.outCount(slot), "output"));
@@ -84,7 +89,8 @@ void outPieces(Call& call, Key slot, const Tensor& x, std::size_t axis, const Di
 
 Dims equalSections(Call& call, const Tensor& x, Dim whole, std::int64_t count) {
   if (whole.known() && whole.value() % count != 0) {
-    call.conflict(x, "cannot cut a size of {} in {} into {} equal pieces", whole.value(), call.show(x), count);
+    call.conflict(x, "cannot cut a size of {} in {} into {} equal pieces", whole.value(),
+                  call.show(x), count);
   }
   if (static_cast<std::size_t>(count) != call.outCount("Out")) {
     call.refuse("num", "has num {} and {}", count, counted(call.outCount("Out"), "output"));
@@ -99,13 +105,15 @@ Dims givenSections(Call& call, const Tensor& x, Dim whole) {
   Dim total = 0;
   for (Dim& size : sizes) {
     if (size.below(-1) || (size.is(-1) && open != nullptr)) {
-      call.refuse("sections", "has sections {}, where only one may be negative, as -1", formatShape(asked));
+      call.refuse("sections", "has sections {}, where only one may be negative, as -1",
+                  formatShape(asked));
     }
     if (size.is(-1)) open = &size;
     if (!size.is(-1)) total = total + size;
   }
   if (open != nullptr ? (whole - total).below(0) : differ(whole, total)) {
-    call.conflict(x, "cannot cut a size of {} in {} into the sections {}", whole.value(), call.show(x), formatShape(asked));
+    call.conflict(x, "cannot cut a size of {} in {} into the sections {}", whole.value(),
+                  call.show(x), formatShape(asked));
   }
   if (open != nullptr) *open = whole - total;
   if (open == nullptr) call.fixes(x, whole, total);
@@ -118,7 +126,8 @@ void splitUp(Call& call) {
   const std::int64_t count =
       call.name == "split_with_num" ? positive(call, "num", 1) : call.integer({"num", ""}, 0);
   const Dim whole = x.dims[axis];
-  outPieces(call, "Out", x, axis, count > 0 ? equalSections(call, x, whole, count) : givenSections(call, x, whole), true);
+  outPieces(call, "Out", x, axis,
+            count > 0 ? equalSections(call, x, whole, count) : givenSections(call, x, whole), true);
 }
 
 void unstack(Call& call) {
@@ -141,21 +150,30 @@ void meshGrid(Call& call) {
     requireSameType(call, axes.front(), axis);
     dims.add(product(axis.dims));
   }
-  call.outList("Out", SmallVector<Tensor>::repeated(axes.size(), call.tensor(axes.front().dataType, dims)));
+  call.outList(
+      "Out", SmallVector<Tensor>::repeated(axes.size(), call.tensor(axes.front().dataType, dims)));
 }
 
 void combineValues(Call& call) {
   SmallVector<Tensor> members;
   for (const VarId var : call.op.reads) members.add(call.read(var));
+  if (call.op.writes.size() == 1)
+    requireDeclaredAs(call, call.op.reads, call.program[call.op.writes[0]].type.members());
   if (!call.op.outputs.empty()) call.outList({{}, call.op.outputs.front().name}, members);
 }
 
 /// `builtin.split` gives every member of a list, and `builtin.slice` one.
 void takeMembers(Call& call) {
   if (call.op.reads.size() != 1) throw Abandoned{Cause::Fault};
-  const auto members = call.read(call.op.reads.front()).members();
+  const Tensor list = call.read(call.op.reads.front());
+  if (list.kind == VarKind::DenseTensor)
+    call.typeConflict(list, "needs a list of values, and is given {}", call.show(list));
+  const auto members = list.members();
+  if (call.name == "split")
+    requireDeclaredAs(call, call.op.writes, call.program[list.var].type.members());
   const std::size_t first = call.name == "slice" ? call.integer("index", 0) : 0;
-  for (std::size_t i = 0; i < call.op.writes.size() && first < members.size() && first + i < members.size(); ++i) {
+  for (std::size_t i = 0;
+       i < call.op.writes.size() && first < members.size() && first + i < members.size(); ++i) {
     call.write(call.op.writes[i], members[first + i]);
   }
 }
@@ -169,14 +187,14 @@ void selectOutput(Call& call) {
 
 Families joiningOps() {
   static constexpr auto kOps = std::to_array<OpFamily>({
-{"concat", concatenate},
-{"stack", stackUp},
-{"split split_with_num", splitUp},
-{"unstack unbind", unstack},
-{"meshgrid", meshGrid, Takes::Numbers},
-{"builtin.combine", combineValues},
-{"builtin.split builtin.slice", takeMembers},
-{"select_output", selectOutput},
+      {"concat", concatenate},
+      {"stack", stackUp},
+      {"split split_with_num", splitUp},
+      {"unstack unbind", unstack},
+      {"meshgrid", meshGrid, Takes::Numbers},
+      {"builtin.combine", combineValues},
+      {"builtin.split builtin.slice", takeMembers},
+      {"select_output", selectOutput},
   });
   return kOps;
 }

@@ -22,7 +22,8 @@ Dims checkLabel(Call& call, const Tensor& scores, std::size_t axis) {
     if (i == axis && differ(label.dims[i], 1) && label.rank() == scores.rank()) {
       call.conflict(label, "needs one label along axis {}, and is given {}", i, call.show(label));
     }
-    if (i != axis) agree(call, label, label.dims[i], scores, scores.dims[i], "sizes of another axis");
+    if (i != axis)
+      agree(call, label, label.dims[i], scores, scores.dims[i], "sizes of another axis");
   }
   return loss;
 }
@@ -49,7 +50,8 @@ void crossEntropy(Call& call) {
 void pointwiseLoss(Call& call) {
   const bool logarithmic = call.name == "log_loss";
   const Tensor x = call.in(call.has("X") ? Key("X") : Key("Predicted", "input"));
-  const Tensor label = call.in(call.has("Label") ? Key("Label") : Key(logarithmic ? "Labels" : "Y"));
+  const Tensor label =
+      call.in(call.has("Label") ? Key("Label") : Key(logarithmic ? "Labels" : "Y"));
   requireSameType(call, x, label);
   const Tensor loss = call.tensor(x.dataType, requireSameShape(call, label, x));
   call.out(loss);
@@ -84,13 +86,14 @@ void areaUnderCurve(Call& call) {
 
 Families lossOps() {
   static constexpr auto kOps = std::to_array<OpFamily>({
-{"softmax_with_cross_entropy cross_entropy_with_softmax", softmaxLoss, Takes::Floats},
-{"cross_entropy cross_entropy2", crossEntropy, Takes::Floats},
-{"sigmoid_cross_entropy_with_logits bce_loss log_loss huber_loss", pointwiseLoss, Takes::Floats},
-{"kldiv_loss", divergence, Takes::Floats},
-{"nll_loss", likelihoodLoss, Takes::Floats},
-{"accuracy", accuracy},
-{"auc", areaUnderCurve},
+      {"softmax_with_cross_entropy cross_entropy_with_softmax", softmaxLoss, Takes::Floats},
+      {"cross_entropy cross_entropy2", crossEntropy, Takes::Floats},
+      {"sigmoid_cross_entropy_with_logits bce_loss log_loss huber_loss", pointwiseLoss,
+       Takes::Floats},
+      {"kldiv_loss", divergence, Takes::Floats},
+      {"nll_loss", likelihoodLoss, Takes::Floats},
+      {"accuracy", accuracy},
+      {"auc", areaUnderCurve},
   });
   return kOps;
 }

@@ -45,7 +45,8 @@ void multiplyMatrices(Call& call) {
 std::size_t foldPoint(Call& call, const Tensor& operand, Key key) {
   const auto point = static_cast<std::size_t>(positive(call, key, 1));
   if (point >= operand.rank()) {
-    call.conflict(operand, "has {} {}, so {} has too few dimensions", key.desc, point, call.show(operand));
+    call.conflict(operand, "has {} {}, so {} has too few dimensions", key.desc, point,
+                  call.show(operand));
   }
   return point;
 }
@@ -165,14 +166,14 @@ void attention(Call& call) {
 
 Families matrixOps() {
   static constexpr auto kOps = std::to_array<OpFamily>({
-{"matmul matmul_v2 bmm", multiplyMatrices, Takes::Numbers},
-{"mul matmul_with_flatten fc", multiplyFolded, Takes::Floats},
-{"linear_v2", linearLayer, Takes::Floats},
-{"addmm baddbmm", multiplyAndAdd, Takes::Floats},
-{"dot", dotProduct, Takes::Numbers},
-{"mv", matrixTimesVector, Takes::Floats},
-{"einsum", einsum, Takes::Numbers},
-{"flash_attn", attention, Takes::Floats},
+      {"matmul matmul_v2 bmm", multiplyMatrices, Takes::Numbers},
+      {"mul matmul_with_flatten fc", multiplyFolded, Takes::Floats},
+      {"linear_v2", linearLayer, Takes::Floats},
+      {"addmm baddbmm", multiplyAndAdd, Takes::Floats},
+      {"dot", dotProduct, Takes::Numbers},
+      {"mv", matrixTimesVector, Takes::Floats},
+      {"einsum", einsum, Takes::Numbers},
+      {"flash_attn", attention, Takes::Floats},
   });
   return kOps;
 }

@@ -14,7 +14,8 @@ DataType statisticsType(const Tensor& x) {
 }
 
 /// Those of the `slots` that are filled hold one number a channel.
-void requirePerChannel(Call& call, const Tensor& x, Dim channels, std::initializer_list<Key> slots) {
+void requirePerChannel(Call& call, const Tensor& x, Dim channels,
+                       std::initializer_list<Key> slots) {
   for (const Key slot : slots) {
     const auto operand = call.optional(slot);
     if (!operand) continue;
@@ -28,18 +29,28 @@ Dim channelsOf(Call& call, const Tensor& x, Key layout) {
   return channelsLast(call, layout) ? x.dims.back() : x.dims[1];
 }
 
+void requireUpdatedInPlace(Call& call, const char* input, std::string_view output) {
+  const VarId updated = call.op.firstOutput(output);
+  if (!updated || updated == call.op.firstInput(input)) return;
+  call.conflict(call.in(input), "updates {} in place, but reads {} and writes `{}`", input,
+                call.show(call.in(input)), call.program[updated].name);
+}
+
 void batchNorm(Call& call) {
   const Tensor x = call.in("X");
   const Dim channels = channelsOf(call, x, {"data_layout", "data_format"});
   requirePerChannel(call, x, channels, {"Scale", "Bias", "Mean", "Variance"});
   call.out(Call::like(x));
   const Tensor mean = Call::like(call.in("Mean"));
+  requireUpdatedInPlace(call, "Mean", "MeanOut");
+  requireUpdatedInPlace(call, "Variance", "VarianceOut");
   for (const Key slot : {Key("MeanOut", "mean_out"), Key("VarianceOut", "variance_out"),
                          Key("SavedMean", "saved_mean"), Key("SavedVariance", "saved_variance")}) {
     call.out(slot, mean);
   }
   // Only cuDNN fills it, and with workspace.
-  if (call.op.writes.size() > 5) call.out({"ReserveSpace", "reserve_space"}, call.tensor(DataType::UInt8, {0}));
+  if (call.op.writes.size() > 5)
+    call.out({"ReserveSpace", "reserve_space"}, call.tensor(x.dataType, {0}));
 }
 
 void outWithMoments(Call& call, const Tensor& x, const Dims& dims) {
@@ -55,11 +66,11 @@ void layerNorm(Call& call) {
   const Tensor x = call.in("X");
   const auto start = static_cast<std::size_t>(positive(call, "begin_norm_axis", 1));
   if (start >= x.rank()) {
-    call.refuse("begin_norm_axis", "has begin_norm_axis {}, which is past the last axis of {}", start, call.show(x));
+    call.refuse("begin_norm_axis", "has begin_norm_axis {}, which is past the last axis of {}",
+                start, call.show(x));
   }
   requirePerChannel(call, x, product(x.dims.subspan(start)), {"Scale", "Bias"});
-  const DimSpan rows = x.dims.first(start);
-  outWithMoments(call, x, call.opSet == OpSet::Paddle26 ? Dims{product(rows)} : Dims(rows));
+  outWithMoments(call, x, x.dims.first(start));
 }
 
 void groupNorm(Call& call) {
@@ -67,7 +78,8 @@ void groupNorm(Call& call) {
   const Dim channels = channelsOf(call, x, {"data_layout", "data_format"});
   const std::int64_t groups = positive(call, "groups", 1);
   if (channels.known() && channels.value() % groups != 0) {
-    call.conflict(x, "cannot divide the {} channels of {} into {} groups", channels.value(), call.show(x), groups);
+    call.conflict(x, "cannot divide the {} channels of {} into {} groups", channels.value(),
+                  call.show(x), groups);
   }
   requirePerChannel(call, x, channels, {"Scale", "Bias"});
   outWithMoments(call, x, {x.dims[0], groups});
@@ -113,14 +125,14 @@ void rootMeanSquareNorm(Call& call) {
 
 Families normalizationOps() {
   static constexpr auto kOps = std::to_array<OpFamily>({
-{"batch_norm sync_batch_norm", batchNorm, Takes::Floats},
-{"layer_norm", layerNorm, Takes::Floats},
-{"group_norm", groupNorm, Takes::Floats},
-{"instance_norm", instanceNorm, Takes::Floats},
-{"affine_channel", affineChannel, Takes::Floats},
-{"data_norm", dataNorm, Takes::Floats},
-{"norm", unitNorm, Takes::Floats},
-{"rms_norm", rootMeanSquareNorm, Takes::Floats},
+      {"batch_norm sync_batch_norm", batchNorm, Takes::Floats},
+      {"layer_norm", layerNorm, Takes::Floats},
+      {"group_norm", groupNorm, Takes::Floats},
+      {"instance_norm", instanceNorm, Takes::Floats},
+      {"affine_channel", affineChannel, Takes::Floats},
+      {"data_norm", dataNorm, Takes::Floats},
+      {"norm", unitNorm, Takes::Floats},
+      {"rms_norm", rootMeanSquareNorm, Takes::Floats},
   });
   return kOps;
 }

@@ -108,6 +108,22 @@ Dims broadcast(Call& call, const Tensor& first, DimSpan mine, const Tensor& seco
   return dims;
 }
 
+void requireDeclaredAs(Call& call, std::span<const VarId> vars, std::span<const Type> types) {
+  const auto compatible = [](std::int64_t a, std::int64_t b) { return a == b || a < 0 || b < 0; };
+  for (std::size_t i = 0; i < std::min(vars.size(), types.size()); ++i) {
+    const Variable& var = call.program[vars[i]];
+    if (var.type.kind != VarKind::DenseTensor || types[i].kind != VarKind::DenseTensor) continue;
+    const bool sameType = var.type.dataType == types[i].dataType;
+    if (sameType && std::ranges::equal(var.type.dims, types[i].dims, compatible)) continue;
+    if (!call.isExport()) return;
+    const std::string message =
+        fmt::format("declares {} for `{}`, which is declared as {}", formatType(types[i]),
+                    var.displayName(), formatType(var.type));
+    if (sameType) call.conflict({.var = var.id}, "{}", message);
+    call.typeConflict({.var = var.id}, "{}", message);
+  }
+}
+
 std::int64_t positive(Call& call, Key key, std::int64_t fallback) {
   const std::int64_t value = call.integer(key, fallback);
   if (value <= 0) call.refuse(key, "has {} {}, which must be above 0", call.spelling(key), value);

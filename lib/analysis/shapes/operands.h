@@ -32,6 +32,9 @@ inline Dims broadcast(Call& call, const Tensor& first, const Tensor& second) {
   return broadcast(call, first, first.dims, second, second.dims);
 }
 
+/// PIR's verifier, which the predictor runs, holds the declared types of `vars` to `types`.
+void requireDeclaredAs(Call& call, std::span<const VarId> vars, std::span<const Type> types);
+
 /// An attribute that has to be above zero.
 std::int64_t positive(Call& call, Key key, std::int64_t fallback);
 void requireLength(Call& call, Key key, const Dims& list, std::size_t length);

@@ -23,24 +23,30 @@ void updateInPlace(Call& call) {
 
 void optimize(Call& call) {
   const Tensor parameter = call.in("Param");
-  const Tensor gradient = call.in("Grad");
+
   const bool mixed = elementBytes(parameter.dataType) == 2;
   const Tensor rate = call.in({"LearningRate", "learning_rate"});
   requireCount(call, rate, 1);
-  if (gradient.kind == VarKind::DenseTensor && parameter.kind == VarKind::DenseTensor) {
-    agree(call, gradient, product(gradient.dims), parameter, product(parameter.dims), "numbers of elements");
-  }
-  if (!mixed) requireSameType(call, parameter, gradient);
+
   if (!mixed && call.name != "momentum") requireSameType(call, parameter, rate);
   for (const Key slot : {"Moment1", "Moment2", "Velocity"}) {
     const auto state = call.optional(slot);
     if (state && !mixed) requireSameType(call, parameter, *state);
-    if (state) agree(call, *state, product(state->dims), parameter, product(parameter.dims), "numbers of elements");
+    if (state)
+      agree(call, *state, product(state->dims), parameter, product(parameter.dims),
+            "numbers of elements");
   }
   for (const Key slot : {Key("Beta1Pow", "beta1_pow"), Key("Beta2Pow", "beta2_pow")}) {
     const auto power = call.optional(slot);
     if (power && !mixed) requireSameType(call, parameter, *power);
+    if (power) requireCount(call, *power, 1);
   }
+  const Tensor gradient = call.in("Grad");
+  if (gradient.kind == VarKind::DenseTensor && parameter.kind == VarKind::DenseTensor) {
+    agree(call, gradient, product(gradient.dims), parameter, product(parameter.dims),
+          "numbers of elements");
+  }
+  if (!mixed) requireSameType(call, parameter, gradient);
   updateInPlace(call);
 }
 
@@ -50,7 +56,8 @@ void scaleLoss(Call& call) {
   call.outList("Out", gradients);
   call.out({"FoundInfinite", "found_infinite"}, call.tensor(DataType::Bool, {1}));
   call.out({"LossScaling", "loss_scaling"}, call.tensor(DataType::Float32, {1}));
-  for (const Key slot : {Key("OutGoodSteps", "out_good_steps"), Key("OutBadSteps", "out_bad_steps")}) {
+  for (const Key slot :
+       {Key("OutGoodSteps", "out_good_steps"), Key("OutBadSteps", "out_bad_steps")}) {
     call.out(slot, call.tensor(DataType::Int32, {1}));
   }
 }
@@ -59,10 +66,11 @@ void scaleLoss(Call& call) {
 
 Families optimizerOps() {
   static constexpr auto kOps = std::to_array<OpFamily>({
-{"sgd momentum adam adamw", optimize, Takes::Floats},
-{"adagrad adadelta adamax decayed_adagrad rmsprop lamb ftrl lars_momentum merged_adam "
- "merged_momentum dgc_momentum nadam radam", updateInPlace},
-{"check_finite_and_unscale update_loss_scaling", scaleLoss, Takes::Floats},
+      {"sgd momentum adam adamw", optimize, Takes::Floats},
+      {"adagrad adadelta adamax decayed_adagrad rmsprop lamb ftrl lars_momentum merged_adam "
+       "merged_momentum dgc_momentum nadam radam",
+       updateInPlace},
+      {"check_finite_and_unscale update_loss_scaling", scaleLoss, Takes::Floats},
   });
   return kOps;
 }

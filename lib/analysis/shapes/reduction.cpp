@@ -47,9 +47,7 @@ void reduceAxes(Call& call) {
 
 void reduceToScalar(Call& call) { call.out(call.in("X").dataType, {}); }
 
-void meanInEitherFormat(Call& call) {
-  call.pir() ? reduceAxes(call) : reduceToScalar(call);
-}
+void meanInEitherFormat(Call& call) { call.pir() ? reduceAxes(call) : reduceToScalar(call); }
 
 void squaredNorm(Call& call) { call.out(call.in("X").dataType, {1}); }
 
@@ -96,25 +94,27 @@ void sortValues(Call& call) {
 
 void pickAlongAxis(Call& call) {
   const Tensor x = call.in("X");
-  outWithIndices(call, x, reducedDims(call, x, "axis", {call.integer("axis", -1)}, call.flag("keepdim")));
+  outWithIndices(call, x,
+                 reducedDims(call, x, "axis", {call.integer("axis", -1)}, call.flag("keepdim")));
 }
 
 }  // namespace
 
 Families reductionOps() {
   static constexpr auto kOps = std::to_array<OpFamily>({
-{"reduce_sum reduce_mean reduce_all all reduce_any any", reduceAxes},
-{"reduce_max max reduce_min min reduce_prod prod reduce_amax amax reduce_amin amin", reduceAxes, Takes::Numbers},
-{"logsumexp frobenius_norm", reduceAxes, Takes::Floats},
-{"mean", meanInEitherFormat},
-{"mean_all l1_norm dist", reduceToScalar, Takes::Floats},
-{"squared_l2_norm", squaredNorm, Takes::Floats},
-{"equal_all allclose is_empty", wholeTensorTest},
-{"p_norm", vectorNorm, Takes::Floats},
-{"arg_max argmax arg_min argmin", extremeIndex, Takes::Numbers},
-{"top_k top_k_v2 topk", topValues, Takes::Numbers},
-{"argsort", sortValues, Takes::Numbers},
-{"kthvalue mode", pickAlongAxis, Takes::Numbers},
+      {"reduce_sum reduce_mean reduce_all all reduce_any any", reduceAxes},
+      {"reduce_max max reduce_min min reduce_prod prod reduce_amax amax reduce_amin amin",
+       reduceAxes, Takes::Numbers},
+      {"logsumexp frobenius_norm", reduceAxes, Takes::Floats},
+      {"mean", meanInEitherFormat},
+      {"mean_all l1_norm dist", reduceToScalar, Takes::Floats},
+      {"squared_l2_norm", squaredNorm, Takes::Floats},
+      {"equal_all allclose is_empty", wholeTensorTest},
+      {"p_norm", vectorNorm, Takes::Floats},
+      {"arg_max argmax arg_min argmin", extremeIndex, Takes::Numbers},
+      {"top_k top_k_v2 topk", topValues, Takes::Numbers},
+      {"argsort", sortValues, Takes::Numbers},
+      {"kthvalue mode", pickAlongAxis, Takes::Numbers},
   });
   return kOps;
 }

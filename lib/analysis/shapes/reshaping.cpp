@@ -33,7 +33,8 @@ void noteBakedCount(Call& call, const Tensor& x, const Dims& target) {
   }
   for (const Dim dim : unmatched) {
     if (!call.wouldBake(dim)) continue;
-    call.bakes(x, dim, fmt::format("turns {} into the fixed shape {}", call.show(x), formatShape(target)));
+    call.bakes(x, dim,
+               fmt::format("turns {} into the fixed shape {}", call.show(x), formatShape(target)));
   }
 }
 
@@ -44,12 +45,14 @@ void reshape(Call& call) {
   std::optional<std::size_t> inferred;
   for (std::size_t i = 0; i < dims.size(); ++i) {
     if (dims[i].below(-1) || (dims[i].is(-1) && inferred)) {
-      call.refuse("shape", "has shape {}, where only one size may be negative, as -1", formatShape(asked));
+      call.refuse("shape", "has shape {}, where only one size may be negative, as -1",
+                  formatShape(asked));
     }
     if (dims[i].is(-1)) inferred = i;
     if (!dims[i].is(0) || product(x.dims).is(0)) continue;
     if (i >= x.rank()) {
-      call.conflict(x, "has shape {}, whose 0 copies a dimension that {} lacks", formatShape(asked), call.show(x));
+      call.conflict(x, "has shape {}, whose 0 copies a dimension that {} lacks", formatShape(asked),
+                    call.show(x));
     }
     dims[i] = x.dims[i];
   }
@@ -58,9 +61,9 @@ void reshape(Call& call) {
   if (inferred) dims[*inferred] = exactQuotient(count, product(dims));
   // A common unknown cancels, so [n, 6] cannot become [n, 8] for any n.
   const Dim wanted = product(dims);
-  const bool proportional = !count.known() && !inferred && (count / wanted).known();
-  if (differ(count, wanted) || (proportional && count != wanted)) {
-    call.conflict(x, "cannot give {} the shape {}: the numbers of elements differ", call.show(x), formatShape(asked));
+  if (differ(count, wanted) || outOfProportion(count, wanted)) {
+    call.conflict(x, "cannot give {} the shape {}: the numbers of elements differ", call.show(x),
+                  formatShape(asked));
   }
   if (!inferred) noteBakedCount(call, x, dims);
   outRearranged(call, x, dims);
@@ -117,13 +120,15 @@ void transpose(Call& call) {
   const Tensor x = call.in("X");
   const Dims order = call.constants({kOrder});
   if (order.size() != x.rank()) {
-    call.refuse(kOrder, "has the order {}, which does not name each axis of {}", formatShape(order), call.show(x));
+    call.refuse(kOrder, "has the order {}, which does not name each axis of {}", formatShape(order),
+                call.show(x));
   }
   std::array<bool, kMaxRank> used{};
   Dims dims;
   for (const Dim each : order) {
     const std::size_t axis = call.axis(kOrder, each, x.rank());
-    if (used[axis]) call.refuse(kOrder, "has the order {}, which repeats an axis", formatShape(order));
+    if (used[axis])
+      call.refuse(kOrder, "has the order {}, which repeats an axis", formatShape(order));
     used[axis] = true;
     dims.add(x.dims[axis]);
   }
@@ -165,7 +170,8 @@ void tile(Call& call) {
   Dims dims = withLeadingOnes(x.dims, times.size());
   for (std::size_t i = 0; i < dims.size(); ++i) {
     if (times[i].below(call.opSet == OpSet::Paddle26 ? 1 : 0)) {
-      call.refuse(source.name, "has {} {}, which must all be above 0", source.name.desc, formatShape(times));
+      call.refuse(source.name, "has {} {}, which must all be above 0", source.name.desc,
+                  formatShape(times));
     }
     dims[i] = dims[i] * times[i];
   }
@@ -192,7 +198,8 @@ void padEachAxis(Call& call) {
   const Dims paddings = call.numbers({"paddings"});
   requireLength(call, "paddings", paddings, 2 * x.rank());
   Dims dims = x.dims;
-  for (std::size_t i = 0; i < dims.size(); ++i) dims[i] = dims[i] + (paddings[2 * i] + paddings[2 * i + 1]);
+  for (std::size_t i = 0; i < dims.size(); ++i)
+    dims[i] = dims[i] + (paddings[2 * i] + paddings[2 * i + 1]);
   call.out(x.dataType, dims);
 }
 
@@ -200,17 +207,17 @@ void padEachAxis(Call& call) {
 
 Families reshapingOps() {
   static constexpr auto kOps = std::to_array<OpFamily>({
-{"reshape reshape2", reshape},
-{"flatten_contiguous_range", flattenRange},
-{"flatten flatten2", flattenToMatrix},
-{"squeeze squeeze2", squeeze},
-{"unsqueeze unsqueeze2", unsqueeze},
-{"transpose transpose2", transpose},
-{"expand expand_v2", expand},
-{"expand_as_v2 expand_as", expandAs},
-{"tile", tile},
-{"repeat_interleave repeat_interleave_with_tensor_index", repeatEach},
-{"pad", padEachAxis, Takes::Numbers},
+      {"reshape reshape2", reshape},
+      {"flatten_contiguous_range", flattenRange},
+      {"flatten flatten2", flattenToMatrix},
+      {"squeeze squeeze2", squeeze},
+      {"unsqueeze unsqueeze2", unsqueeze},
+      {"transpose transpose2", transpose},
+      {"expand expand_v2", expand},
+      {"expand_as_v2 expand_as", expandAs},
+      {"tile", tile},
+      {"repeat_interleave repeat_interleave_with_tensor_index", repeatEach},
+      {"pad", padEachAxis, Takes::Numbers},
   });
   return kOps;
 }

@@ -9,10 +9,12 @@ namespace proglint::shapes {
 namespace {
 
 /// All layers' matrices come first, two for each direction, and then their biases.
-void checkRecurrentWeights(Call& call, const Tensor& x, Dim gates, Dim hidden, Dim cells, Dim directions) {
+void checkRecurrentWeights(Call& call, const Tensor& x, Dim gates, Dim hidden, Dim cells,
+                           Dim directions) {
   const auto weights = call.list({"WeightList", "weight_list"});
   if (differ(std::ssize(weights), cells * 4)) {
-    call.conflict({}, "has {}, and needs {} for its layers and directions", counted(weights.size(), "weight"), (cells * 4).value());
+    call.conflict({}, "has {}, and needs {} for its layers and directions",
+                  counted(weights.size(), "weight"), (cells * 4).value());
   }
   for (std::size_t i = 0; i < weights.size(); ++i) {
     requireSameType(call, x, weights[i]);
@@ -37,7 +39,8 @@ void recurrentLayer(Call& call) {
     requireRank(call, state, 3);
     requireSameType(call, x, state);
     if (differ(state.dims[0], cells) || differ(state.dims[2], hidden)) {
-      call.conflict(state, "needs a state of [{}, -1, {}], and is given {}", cells.value(), hidden.value(), call.show(state));
+      call.conflict(state, "needs a state of [{}, -1, {}], and is given {}", cells.value(),
+                    hidden.value(), call.show(state));
     }
     agree(call, state, state.dims[1], x, x.dims[1], "batch sizes");
     states.add(Call::like(state));
@@ -61,7 +64,8 @@ void recurrentOverLod(Call& call) {
   requireSameType(call, x, weight);
   agree(call, x, x.dims[1], weight, weight.dims[1], "sizes of the gates");
   const Tensor hidden = call.tensor(x.dataType, {x.dims[0], weight.dims[0]});
-  for (const Key slot : {"Hidden", "Cell", "BatchHidden", "BatchResetHiddenPrev", "BatchCellPreAct", "ResetHiddenPrev"}) {
+  for (const Key slot : {"Hidden", "Cell", "BatchHidden", "BatchResetHiddenPrev", "BatchCellPreAct",
+                         "ResetHiddenPrev"}) {
     call.out(slot, hidden);
   }
   for (const Key slot : {"BatchGate", "Gate"}) call.out(slot, Call::like(x));
@@ -108,7 +112,8 @@ void padSequence(Call& call) {
   const Tensor x = call.in("X");
   const Dim count = call.dataDependent();
   const Dim length = call.integer("padded_length", -1);
-  call.out(x.dataType, spliced(x.dims, 0, {count, length.below(0) ? call.dataDependent() : length}));
+  call.out(x.dataType,
+           spliced(x.dims, 0, {count, length.below(0) ? call.dataDependent() : length}));
   call.out("Length", call.tensor(DataType::Int64, {count}));
 }
 
@@ -129,16 +134,17 @@ void clickCounts(Call& call) {
 
 Families sequenceOps() {
   static constexpr auto kOps = std::to_array<OpFamily>({
-{"rnn", recurrentLayer, Takes::Floats},
-{"gru lstm gru_unit", recurrentOverLod, Takes::Floats},
-{"crf_decoding", decodeCrf, Takes::Floats},
-{"viterbi_decode", decodeViterbi, Takes::Floats},
-{"sequence_pool sequence_expand sequence_expand_as sequence_slice sequence_erase", regroupRows},
-{"sequence_conv", convolveSequence, Takes::Floats},
-{"sequence_mask", maskSequence},
-{"sequence_pad", padSequence},
-{"sequence_unpad", unpadSequence},
-{"cvm", clickCounts, Takes::Floats},
+      {"rnn", recurrentLayer, Takes::Floats},
+      {"gru lstm gru_unit", recurrentOverLod, Takes::Floats},
+      {"crf_decoding", decodeCrf, Takes::Floats},
+      {"viterbi_decode", decodeViterbi, Takes::Floats},
+      {"sequence_pool sequence_expand sequence_expand_as sequence_slice sequence_erase",
+       regroupRows},
+      {"sequence_conv", convolveSequence, Takes::Floats},
+      {"sequence_mask", maskSequence},
+      {"sequence_pad", padSequence},
+      {"sequence_unpad", unpadSequence},
+      {"cvm", clickCounts, Takes::Floats},
   });
   return kOps;
 }

@@ -12,7 +12,8 @@ namespace {
 constexpr std::int64_t kOpenEnd = 10'000'000;
 
 Dim clampedIndex(Dim index, Dim size, std::int64_t least) {
-  if (index.below(0)) return index.below(-kOpenEnd + 1) && !size.known() ? least : larger(index + size, least);
+  if (index.below(0))
+    return index.below(-kOpenEnd + 1) && !size.known() ? least : larger(index + size, least);
   if (index.is(0) && least == 0) return 0;
   if (index.known() && index.value() >= kOpenEnd && !size.known()) return size + least;
   return smaller(index, size + least);
@@ -63,9 +64,12 @@ Selection selectRanges(Call& call, const Tensor& x, const Source& stepSource) {
 Dims withoutAxes(Call& call, const Tensor& x, const Dims& dims, Key key) {
   std::array<bool, kMaxRank> dropped{};
   for (const Dim each : call.constants({key})) {
+    if (each.below(0))
+      call.refuse(key, "has {} {}, which must not be negative", key.desc, each.value());
     const std::size_t axis = call.axis(key, each, dims.size());
     if (differ(dims[axis], 1)) {
-      call.conflict(x, "takes one index along axis {} of {}, but its range has {}", axis, call.show(x), counted(dims[axis].value(), "element"));
+      call.conflict(x, "takes one index along axis {} of {}, but its range has {}", axis,
+                    call.show(x), counted(dims[axis].value(), "element"));
     }
     dropped[axis] = true;
   }
@@ -79,9 +83,10 @@ Dims withoutAxes(Call& call, const Tensor& x, const Dims& dims, Key key) {
 void sliceRange(Call& call) {
   const bool stepped = call.name == "strided_slice";
   const Tensor x = call.in({"Input", stepped ? "x" : "input"});
-  const Selection selection =
-      selectRanges(call, x, stepped ? Source{"strides", "StridesTensor", "StridesTensorList"} : Source());
-  const Dims dims = withoutAxes(call, x, selection.dims, {"decrease_axis", stepped ? "" : "decrease_axis"});
+  const Selection selection = selectRanges(
+      call, x, stepped ? Source{"strides", "StridesTensor", "StridesTensorList"} : Source());
+  const Dims dims =
+      withoutAxes(call, x, selection.dims, {"decrease_axis", stepped ? "" : "decrease_axis"});
   Tensor result = call.tensor(x.dataType, dims);
   const auto [start, length] = selection.range;
   if (x.rank() == 1 && start.known() && length.known() && selection.step.is(1)) {
@@ -132,7 +137,8 @@ void diagonal(Call& call) {
     if (i != rows && i != columns) dims.add(x.dims[i]);
   }
   if (call.name == "diagonal") {
-    dims.add(larger(smaller(x.dims[rows] + smaller(offset, 0), x.dims[columns] - larger(offset, 0)), 0));
+    dims.add(
+        larger(smaller(x.dims[rows] + smaller(offset, 0), x.dims[columns] - larger(offset, 0)), 0));
   }
   call.out(x.dataType, dims);
 }
@@ -141,10 +147,10 @@ void diagonal(Call& call) {
 
 Families slicingOps() {
   static constexpr auto kOps = std::to_array<OpFamily>({
-{"slice strided_slice", sliceRange},
-{"set_value set_value_with_tensor", setRange},
-{"crop_tensor crop", crop},
-{"diagonal trace", diagonal},
+      {"slice strided_slice", sliceRange},
+      {"set_value set_value_with_tensor", setRange},
+      {"crop_tensor crop", crop},
+      {"diagonal trace", diagonal},
   });
   return kOps;
 }

@@ -46,7 +46,8 @@ void realPart(Call& call) {
 
 void castTo(Call& call) {
   const Tensor x = call.in("X");
-  const Tensor result = call.tensor(call.dataType({"out_dtype", "dtype"}, DataType::Unknown), x.dims);
+  const Tensor result =
+      call.tensor(call.dataType({"out_dtype", "dtype"}, DataType::Unknown), x.dims);
   if (!x.reals.empty()) return call.out(call.holdingReals(result, x.reals));
   if (!isFloatingPoint(result.dataType) && result.dataType != DataType::Bool) {
     return call.out(call.holding(result, x.values));
@@ -88,7 +89,8 @@ void increment(Call& call) {
 void rounding(Call& call) {
   const Tensor x = call.in("X");
   SmallVector<double> reals;
-  for (const double real : x.reals) reals.add(call.name == "ceil" ? std::ceil(real) : std::floor(real));
+  for (const double real : x.reals)
+    reals.add(call.name == "ceil" ? std::ceil(real) : std::floor(real));
   call.out(reals.empty() ? call.holdingUnknown(x, x.values) : call.holdingReals(x, reals));
 }
 
@@ -155,8 +157,8 @@ void quantize(Call& call) {
   if (call.name.starts_with("fake_channel_wise_quantize")) {
     scales = {x.dims[axisAttribute(call, "quant_axis", 0, x.rank())]};
   }
-  for (const Key slot : {Key("OutScale", "out_scale"), Key("OutState", "out_state"),
-                         Key("OutAccum", "out_accum")}) {
+  for (const Key slot :
+       {Key("OutScale", "out_scale"), Key("OutState", "out_state"), Key("OutAccum", "out_accum")}) {
     call.out(slot, call.tensor(x.dataType, scales));
   }
 }
@@ -172,39 +174,50 @@ void dequantize(Call& call) {
 
 Families unaryOps() {
   static constexpr auto kOps = std::to_array<OpFamily>({
-{"relu relu6 leaky_relu elu celu selu gelu silu swish mish sigmoid logsigmoid hard_sigmoid "
- "hardsigmoid hard_swish hardswish hard_shrink hardshrink softshrink tanh_shrink brelu hardtanh "
- "softplus softsign soft_relu thresholded_relu stanh tanh sin cos tan asin acos atan sinh cosh "
- "asinh acosh atanh sqrt rsqrt reciprocal erf erfinv lgamma digamma logit i0 i1 bernoulli poisson "
- "label_smooth sequence_softmax clip_by_norm add_position_encoding inverse cholesky "
- "temporal_shift shuffle_channel channel_shuffle lrn", sameAsOperand, Takes::Floats},
-{"square sign pow round trunc conj cumprod", sameAsOperand, Takes::Numbers},
-{"bitwise_not", sameAsOperand, Takes::BoolsAndIntegers},
-{"fill_zeros_like fill fill_any fill_diagonal sequence_reverse lod_reset row_conv shard_index "
- "c_allreduce_sum c_allreduce_max c_allreduce_min c_allreduce_prod c_allreduce_avg c_reduce_sum "
- "c_broadcast c_identity mp_allreduce_sum all_reduce allreduce broadcast io_copy layout print "
- "nan_to_num", sameAsOperand},
-{"exp expm1 log log2 log10 log1p", realFunction, Takes::Numbers},
-{"assign assign_out share_data memcpy memcpy_d2h memcpy_h2d depend fetch shadow_feed", copyOperand},
-{"isnan isinf isfinite isnan_v2 isinf_v2 isfinite_v2", predicate},
-{"logical_not", logicalNot},
-{"abs real imag angle", realPart, Takes::Numbers},
-{"cast", castTo},
-{"scale", scaleBy},
-{"increment", increment, Takes::Numbers},
-{"floor ceil", rounding, Takes::Numbers},
-{"clip", clipTo, Takes::Numbers},
-{"softmax log_softmax gumbel_softmax", alongAxis, Takes::Floats},
-{"cumsum logcumsumexp", cumulative, Takes::Numbers},
-{"flip reverse roll", alongAxes},
-{"tril triu tril_triu", triangle},
-{"dropout", dropOut, Takes::Floats},
-{"prelu", parametricRelu, Takes::Floats},
-{"fake_quantize_abs_max fake_quantize_range_abs_max fake_quantize_moving_average_abs_max "
- "fake_quantize_dequantize_abs_max fake_quantize_dequantize_moving_average_abs_max "
- "fake_channel_wise_quantize_abs_max fake_channel_wise_quantize_dequantize_abs_max "
- "moving_average_abs_max_scale quantize_linear", quantize, Takes::Floats},
-{"dequantize_linear fake_dequantize_max_abs fake_channel_wise_dequantize_max_abs", dequantize},
+      {"relu relu6 leaky_relu elu celu selu gelu silu swish mish sigmoid logsigmoid hard_sigmoid "
+       "hardsigmoid hard_swish hardswish hard_shrink hardshrink softshrink tanh_shrink brelu "
+       "hardtanh "
+       "softplus softsign soft_relu thresholded_relu stanh tanh sin cos tan asin acos atan sinh "
+       "cosh "
+       "asinh acosh atanh sqrt rsqrt reciprocal erf erfinv lgamma digamma logit i0 i1 bernoulli "
+       "poisson "
+       "label_smooth sequence_softmax clip_by_norm add_position_encoding inverse cholesky "
+       "temporal_shift shuffle_channel channel_shuffle lrn",
+       sameAsOperand, Takes::Floats},
+      {"square sign pow round trunc conj cumprod", sameAsOperand, Takes::Numbers},
+      {"bitwise_not", sameAsOperand, Takes::BoolsAndIntegers},
+      {"fill_zeros_like fill fill_any fill_diagonal sequence_reverse lod_reset row_conv "
+       "shard_index "
+       "c_allreduce_sum c_allreduce_max c_allreduce_min c_allreduce_prod c_allreduce_avg "
+       "c_reduce_sum "
+       "c_broadcast c_identity mp_allreduce_sum all_reduce allreduce broadcast io_copy layout "
+       "print "
+       "nan_to_num",
+       sameAsOperand},
+      {"exp expm1 log log2 log10 log1p", realFunction, Takes::Numbers},
+      {"assign assign_out share_data memcpy memcpy_d2h memcpy_h2d depend fetch shadow_feed",
+       copyOperand},
+      {"isnan isinf isfinite isnan_v2 isinf_v2 isfinite_v2", predicate},
+      {"logical_not", logicalNot},
+      {"abs real imag angle", realPart, Takes::Numbers},
+      {"cast", castTo},
+      {"scale", scaleBy},
+      {"increment", increment, Takes::Numbers},
+      {"floor ceil", rounding, Takes::Numbers},
+      {"clip", clipTo, Takes::Numbers},
+      {"softmax log_softmax gumbel_softmax", alongAxis, Takes::Floats},
+      {"cumsum logcumsumexp", cumulative, Takes::Numbers},
+      {"flip reverse roll", alongAxes},
+      {"tril triu tril_triu", triangle},
+      {"dropout", dropOut, Takes::Floats},
+      {"prelu", parametricRelu, Takes::Floats},
+      {"fake_quantize_abs_max fake_quantize_range_abs_max fake_quantize_moving_average_abs_max "
+       "fake_quantize_dequantize_abs_max fake_quantize_dequantize_moving_average_abs_max "
+       "fake_channel_wise_quantize_abs_max fake_channel_wise_quantize_dequantize_abs_max "
+       "moving_average_abs_max_scale quantize_linear",
+       quantize, Takes::Floats},
+      {"dequantize_linear fake_dequantize_max_abs fake_channel_wise_dequantize_max_abs",
+       dequantize},
   });
   return kOps;
 }

@@ -13,8 +13,7 @@ namespace {
 /// An image's axes, in either layout.
 struct ImageAxes {
   ImageAxes(Call& call, const Tensor& operand)
-      : image(operand),
-        last(isOneOf(call.op.text("data_format").value_or(""), {"NHWC", "NDHWC"})) {
+      : image(operand), last(isOneOf(call.op.text("data_format").value_or(""), {"NHWC", "NDHWC"})) {
     requireRank(call, operand, hasSubstring(call.name, "3d") ? 5 : 4);
   }
 
@@ -91,8 +90,9 @@ Tensor filterOf(Call& call, const Tensor& image) {
 
 void requireChannels(Call& call, const ImageAxes& axes, const Tensor& filter, Dim needed) {
   if (differ(axes.channels(), needed)) {
-    call.conflict(axes.image, "has the filter {} for {}, and is given {} with {}", call.show(filter),
-                  counted(needed.value(), "channel"), call.show(axes.image), axes.channels().value());
+    call.conflict(axes.image, "has the filter {} for {}, and is given {} with {}",
+                  call.show(filter), counted(needed.value(), "channel"), call.show(axes.image),
+                  axes.channels().value());
   }
   call.fixes(axes.image, axes.channels(), needed);
 }
@@ -104,11 +104,13 @@ void convolve(Call& call) {
   const std::int64_t groups = positive(call, "groups", 1);
   requireChannels(call, axes, filter, filter.dims[1] * groups);
   if (filter.dims[0].known() && filter.dims[0].value() % groups != 0) {
-    call.conflict(filter, "cannot divide the filters of {} into {} groups", call.show(filter), groups);
+    call.conflict(filter, "cannot divide the filters of {} into {} groups", call.show(filter),
+                  groups);
   }
   Dims sizes;
   for (std::size_t i = 0; i < axes.count(); ++i) {
-    sizes.add(requireRoom(call, axes.image, window.positions(i, axes.size(i), filter.dims[i + 2], false)));
+    sizes.add(requireRoom(call, axes.image,
+                          window.positions(i, axes.size(i), filter.dims[i + 2], false)));
   }
   call.out(axes.image.dataType, axes.resized(filter.dims[0], sizes));
 }
@@ -132,7 +134,8 @@ void convolveTransposed(Call& call) {
       overhang = kernel - stride - larger(covered - axes.size(i), 0);
     }
     const Dim natural = axes.size(i) * stride + overhang;
-    if (!wanted.empty() && ((wanted[i] - natural).below(0) || (natural + stride - wanted[i]).below(1))) {
+    if (!wanted.empty() &&
+        ((wanted[i] - natural).below(0) || (natural + stride - wanted[i]).below(1))) {
       call.refuse("output_size", "has output_size {}, which its strides cannot make of {}",
                   formatShape(wanted), call.show(axes.image));
     }
@@ -155,7 +158,8 @@ void pool(Call& call) {
   } else if (!call.flag("adaptive")) {
     const Window window(call, axes.count(), false);
     for (std::size_t i = 0; i < axes.count(); ++i) {
-      sizes[i] = requireRoom(call, axes.image, window.positions(i, axes.size(i), sizes[i], call.op.flag("ceil_mode")));
+      sizes[i] = requireRoom(
+          call, axes.image, window.positions(i, axes.size(i), sizes[i], call.op.flag("ceil_mode")));
     }
   }
   const Dims dims = axes.resized(axes.channels(), sizes);
@@ -185,10 +189,12 @@ void patches(Call& call) {
 
 Families windowOps() {
   static constexpr auto kOps = std::to_array<OpFamily>({
-{"conv2d depthwise_conv2d conv3d deformable_conv deformable_conv_v1", convolve, Takes::Floats},
-{"conv2d_transpose depthwise_conv2d_transpose conv3d_transpose", convolveTransposed, Takes::Floats},
-{"pool2d pool3d lp_pool2d max_pool2d_with_index max_pool3d_with_index", pool, Takes::Floats},
-{"unfold im2sequence", patches, Takes::Floats},
+      {"conv2d depthwise_conv2d conv3d deformable_conv deformable_conv_v1", convolve,
+       Takes::Floats},
+      {"conv2d_transpose depthwise_conv2d_transpose conv3d_transpose", convolveTransposed,
+       Takes::Floats},
+      {"pool2d pool3d lp_pool2d max_pool2d_with_index max_pool3d_with_index", pool, Takes::Floats},
+      {"unfold im2sequence", patches, Takes::Floats},
   });
   return kOps;
 }

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <vector>
+
+#include "analysis/shapes.h"
+
+namespace proglint {
+
+/// A result whose declaration says something else than its op computes.
+struct StaleDeclaration {
+  OpId op;
+  VarId var;
+  /// For a PIR list, the first member that differs.
+  const shapes::Tensor* computed = nullptr;
+  const Type* declared = nullptr;
+  /// For a data type in PIR, an op that fails because it goes by the declaration.
+  OpId misled;
+};
+
+/// Each list leaves out the results of ops whose operands are stale in the same way, so that a
+/// changed input gives one entry and not one for all that follows from it.
+struct StaleDeclarations {
+  explicit StaleDeclarations(Facts& facts);
+
+  std::vector<StaleDeclaration> shapes;
+  std::vector<StaleDeclaration> dataTypes;
+};
+
+}  // namespace proglint

@@ -1,0 +1,38 @@
+#include "rules/shape_findings.h"
+
+namespace proglint::rules::shape_conflict {
+namespace {
+
+void check(RuleContext& context) {
+  reportProblems(context, ShapeProblem::Kind::Shape,
+                 "correct the op's attributes or the layer before it, and export the model again");
+  if (hasFaultUpToHere(context)) return;
+  for (const StaleDeclaration& stale : context.facts.get<StaleDeclarations>().shapes) {
+    reportStale(context, stale, formatDims(stale.declared->dims),
+                shapes::formatShape(stale.computed->dims))
+        .severity(Severity::Warning)
+        .detail(
+            "Paddle's executor computes the shape anew, but converters and optimisation passes "
+            "trust the declaration.");
+  }
+}
+
+}  // namespace
+
+extern const Rule kRule{
+    .name = "shape-conflict",
+    .group = Group::Schema,
+    .severity = Severity::Error,
+    .milder = Severity::Warning,
+    .summary = "An op's operands cannot fit together, or a declared shape is not the computed one.",
+    .why =
+        "Paddle stops at such an op, but only once it has weights and inputs, and in a branch only "
+        "when the branch is taken. Shapes are computed from the inputs and parameters as Paddle "
+        "does at run time, and a size that is not known never counts as a conflict. A stale "
+        "declaration is a warning: the executor ignores it, and other tools do not.",
+    .example = "`matmul_v2` multiplies a [-1, 16] tensor by an [8, 4] weight.",
+    .remedy = "Correct the layer that gives the wrong size, and export the model again.",
+    .check = check,
+};
+
+}  // namespace proglint::rules::shape_conflict

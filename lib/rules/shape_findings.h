@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string_view>
+
+#include "analysis/shapes/stale_declarations.h"
+#include "rules/context.h"
+
+namespace proglint {
+
+// What shape-conflict and dtype-conflict have in common.
+
+void reportProblems(RuleContext& context, ShapeProblem::Kind kind, std::string_view help);
+
+/// Whatever broke the program has also left declarations behind, which are then not worth a word.
+bool hasFaultUpToHere(RuleContext& context);
+
+Finding reportStale(RuleContext& context, const StaleDeclaration& stale, std::string_view declared,
+                    std::string_view computed);
+
+}  // namespace proglint

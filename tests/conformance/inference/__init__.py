@@ -1,0 +1,1 @@
+"""Small programs whose shapes Paddle computes by running them."""
