@@ -124,7 +124,14 @@ void Engine::runBranch(BlockId block, VarId condition) {
 void Engine::runConditionalBlock(const Op& op) {
   checkScopes(op, "Scope");
   std::optional<bool> taken = op.name == "pylayer" ? std::optional(true) : std::nullopt;
-  if (op.flag("is_scalar_condition") && op.input("Cond").size() == 1) {
+  if (op.flag("is_scalar_condition") && op.input("Cond").size() > 1) {
+    record(
+        {ShapeProblem::Kind::Shape,
+         op.id,
+         {},
+         {},
+         fmt::format("{} takes one condition, and is given {}", op.type, op.input("Cond").size())});
+  } else if (op.flag("is_scalar_condition") && op.firstInput("Cond")) {
     checkCondition(op, op.firstInput("Cond"));
     taken = truthOf(op.firstInput("Cond"));
   }

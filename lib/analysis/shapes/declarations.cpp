@@ -33,8 +33,9 @@ Tensor Engine::declared(const Type& type, Origin origin, std::uint64_t salt) {
 const Tensor* Engine::startingValue(VarId var) {
   const Variable& variable = program[var];
   Tensor tensor = declared(variable.type, Origin(Cause::Undescribed), var.index());
-  // Programs leave the dims of a persistable variable empty when they do not know them.
-  tensor.trusted = variable.persistable && (program.isPir() || !tensor.dims.empty());
+  // Before Paddle 2.5 had scalars, empty dims meant that they were not known.
+  const bool hasScalars = program.isPir() || program.version >= 2'005'000;
+  tensor.trusted = variable.persistable && (hasScalars || !tensor.dims.empty());
   if (variable.type.kind == VarKind::TensorArray && !variable.persistable) {
     tensor.values = arena().make<Dim>(1);
     tensor.trusted = true;

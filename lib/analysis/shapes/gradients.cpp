@@ -51,8 +51,16 @@ void writeGradients(Call& call) {
 
 constexpr Key kIncoming("Out@GRAD", "out_grad");
 
+/// False if no values of the unknown dims of `second` give it as many elements as `first` has.
+bool countsMayAgree(const Tensor& first, const Tensor& second) {
+  const Dim count = product(first.dims);
+  Dim step = 1;
+  for (const Dim dim : second.dims) step = dim.known() ? step * dim : step;
+  return !differ(count, product(second.dims)) && !differ(count, count / step * step);
+}
+
 /// Runs the forward op's function on the operands, and holds the incoming gradient to its result.
-void checkedGradient(Call& call) {
+void checkIncoming(Call& call) {
   const Tensor incoming =
       call.in(call.has(kIncoming) ? kIncoming : Key(call.has("Y@GRAD") ? "Y@GRAD" : "Output@GRAD"));
   call.name.remove_suffix(std::string_view("_grad").size());
@@ -63,10 +71,19 @@ void checkedGradient(Call& call) {
     Tensor result = *call.rehearsed;
     result.var = {};
     requireSameType(call, result, incoming);
-    if (differ(product(result.dims), product(incoming.dims))) {
+    if (!countsMayAgree(result, incoming) || !countsMayAgree(incoming, result)) {
       call.conflict(incoming, "is given {} as the gradient of a result of {}", call.show(incoming),
                     formatShape(result.dims));
     }
+  }
+}
+
+void checkedGradient(Call& call) {
+  try {
+    checkIncoming(call);
+  } catch (const Abandoned&) {
+    call.rehearsing = false;
+    call.assume();
   }
   writeGradients(call);
 }

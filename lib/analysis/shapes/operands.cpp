@@ -67,6 +67,11 @@ Dim agree(Call& call, const Tensor& first, Dim mine, const Tensor& second, Dim t
     call.conflict(first, "cannot combine {} and {}: the {} are {} and {}", call.show(first),
                   call.show(second), what, mine.value(), theirs.value());
   }
+  if (outOfProportion(mine, theirs)) {
+    call.conflict(first,
+                  "cannot combine {} and {}: the {} are different multiples of one dynamic size",
+                  call.show(first), call.show(second), what);
+  }
   call.fixes(first, mine, theirs);
   call.fixes(second, theirs, mine);
   return betterKnown(mine, theirs);

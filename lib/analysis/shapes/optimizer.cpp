@@ -1,4 +1,4 @@
-// Optimizers, and the ops that scale gradients for them.
+// Optimizers, and the ops that scale or fuse gradients for them.
 
 #include <algorithm>
 #include <array>
@@ -50,6 +50,24 @@ void optimize(Call& call) {
   updateInPlace(call);
 }
 
+/// Each member starts at a multiple of the alignment, if one is given.
+void coalesce(Call& call) {
+  const DataType type = call.dataType("dtype", DataType::Float32);
+  const std::int64_t alignment = call.flag("use_align", true) ? call.integer("align_size", -1) : 0;
+  const Dim unit =
+      std::max<std::int64_t>(alignment / std::max<std::int64_t>(elementBytes(type), 1), 1);
+  SmallVector<Tensor> members;
+  Dim total = 0;
+  for (const Tensor& member : call.list("Input")) {
+    members.add(Call::like(member));
+    total = total + ceilQuotient(product(member.dims), unit) * unit;
+  }
+  call.outList("Output", members);
+  // The device may pad the members further.
+  call.assume();
+  call.out({"FusedOutput", "fused_output"}, call.tensor(type, {total}));
+}
+
 void scaleLoss(Call& call) {
   SmallVector<Tensor> gradients;
   for (const Tensor& gradient : call.list("X")) gradients.add(Call::like(gradient));
@@ -70,6 +88,7 @@ Families optimizerOps() {
       {"adagrad adadelta adamax decayed_adagrad rmsprop lamb ftrl lars_momentum merged_adam "
        "merged_momentum dgc_momentum nadam radam",
        updateInPlace},
+      {"coalesce_tensor", coalesce},
       {"check_finite_and_unscale update_loss_scaling", scaleLoss, Takes::Floats},
   });
   return kOps;

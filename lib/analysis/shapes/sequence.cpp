@@ -125,6 +125,14 @@ void unpadSequence(Call& call) {
   call.out(x.dataType, dims);
 }
 
+void filterByTag(Call& call) {
+  const Tensor rows = ranked(call, "Ins", 2);
+  const Dim groups = call.dataDependent();
+  call.out(rows.dataType, {call.dataDependent(), rows.dims[1]});
+  call.out("LossWeight", call.tensor(rows.dataType, {groups, 1}));
+  call.out("IndexMap", call.tensor(DataType::Int64, {groups, 3}));
+}
+
 void clickCounts(Call& call) {
   const Tensor x = ranked(call, "X", 2);
   call.out(x.dataType, {x.dims[0], x.dims[1] - (call.flag("use_cvm", true) ? 0 : 2)});
@@ -144,6 +152,7 @@ Families sequenceOps() {
       {"sequence_mask", maskSequence},
       {"sequence_pad", padSequence},
       {"sequence_unpad", unpadSequence},
+      {"filter_by_instag", filterByTag},
       {"cvm", clickCounts, Takes::Floats},
   });
   return kOps;

@@ -1,0 +1,135 @@
+#include "analysis/shapes.h"
+
+#include "load/load.h"
+#include "testing/catch.h"
+#include "testing/sketch.h"
+
+namespace proglint::testing {
+namespace {
+
+struct Inferred {
+  explicit Inferred(const std::string& content, const ShapeBindings& bindings = {})
+      : program(loadProgram(content)), facts(program), all(facts, bindings) {}
+
+  [[nodiscard]] const shapes::Tensor& operator[](std::string_view name) const {
+    return all.of(program.find(program.topBlock().id, name));
+  }
+  [[nodiscard]] std::string typeOf(std::string_view name) const {
+    return formatTensor((*this)[name]);
+  }
+
+  Program program;
+  Facts facts;
+  Shapes all;
+};
+
+/// The declarations of `a`, `b` and `y` are useless, so what is known of them was inferred.
+std::string overInput(const std::string& type, const std::string& ops) {
+  return sketch("var x " + type +
+                " checked\nvar a,b,y float32[-1]\nvar w float32[4,3,3,3] persistable\n"
+                "var c bool[1] persistable\nvar s scopes\nfeed x 0\n" +
+                ops);
+}
+
+TEST_CASE("unknown sizes cancel, and overflow is an unknown of its own", "[shapes]") {
+  using shapes::Dim;
+  const Dim n = Dim::unknown(shapes::Origin(shapes::Cause::Input, 0));
+  const Dim m = Dim::unknown(shapes::Origin(shapes::Cause::Input, 1));
+  CHECK(exactQuotient(n * m * 12, m * 4 * n).is(3));
+  CHECK(n + n == n * 2);
+  CHECK((n - n).is(0));
+  CHECK(n != m);
+  CHECK_FALSE(differ(n, 3));
+  CHECK((Dim(1LL << 40) * (1LL << 40)).origin().cause() == shapes::Cause::Overflow);
+}
+
+TEST_CASE("ops give the shapes that their attributes call for", "[shapes]") {
+  const auto [ops, expected] = GENERATE(table<std::string, std::string>({
+      {"conv2d Input=x Filter=w -> Output=y | strides=[2,2] paddings=[1,1]", "float32[2, 4, 5, 4]"},
+      {"conv2d Input=x Filter=w -> Output=y | strides=[2,2] padding_algorithm='VALID'",
+       "float32[2, 4, 4, 3]"},
+      {"pool2d X=x -> Out=y | ksize=[2,2] strides=[2,2] ceil_mode=true", "float32[2, 3, 5, 4]"},
+      {"reshape2 X=x -> Out=y | shape=[0,-1,4]", "float32[2, 54, 4]"},
+      {"reduce_sum X=x -> Out=y | reduce_all=true", "float32[]"},
+      {"arg_max X=x -> Out=y | axis=-1 keepdims=true", "int64[2, 3, 9, 1]"},
+      {"slice Input=x -> Out=y | axes=[0,2] starts=[1,-4] ends=[2,99] decrease_axis=[0]",
+       "float32[3, 4, 8]"},
+      {"nearest_interp_v2 X=x -> Out=y | scale=[0.5,2.0] interp_method='nearest'",
+       "float32[2, 3, 4, 16]"},
+      {"shape Input=x -> Out=a\nslice Input=a -> Out=b | axes=[0] starts=[2] ends=[4]\n"
+       "scale X=b -> Out=b | scale=2.0 bias=1.0\nfill_constant ShapeTensor=b -> Out=y | dtype=3",
+       "int64[19, 17]"},
+  }));
+  const Inferred inferred(overInput("float32[-1,3,-1,-1]", ops), {.inputs = {{"x", {2, 3, 9, 8}}}});
+  INFO(ops);
+  CHECK(inferred.typeOf("y") == expected);
+  CHECK(inferred.all.problems().empty());
+}
+
+TEST_CASE("an unknown size has its reason", "[shapes]") {
+  const Inferred inferred(
+      overInput("float32[-1,-1]",
+                "relu X=x -> Out=a\nwhere_index Condition=x -> Out=b\nmy_op X=x -> Out=y"),
+      {.batch = 2});
+  CHECK(inferred.typeOf("a") == "float32[2, -1]");
+  CHECK(inferred.all.why(inferred["a"]).cause == shapes::Cause::Input);
+  CHECK(inferred.all.why(inferred["a"]).axis == 1);
+  CHECK(inferred.all.why(inferred["b"]).cause == shapes::Cause::Data);
+  CHECK(inferred.all.why(inferred["b"]).op == OpId(2));
+  CHECK(inferred.all.why(inferred["y"]).cause == shapes::Cause::NoFunction);
+}
+
+TEST_CASE("one fault is one problem, and nothing is blamed on a declaration", "[shapes]") {
+  const std::string rest =
+      "\nreshape2 X=a -> Out=b | shape=[7]\ntranspose2 X=b -> Out=y | axis=[1,0,2]";
+  const Inferred faulty(overInput("float32[2,3]", "softmax X=x -> Out=a | axis=2" + rest));
+  REQUIRE(faulty.all.problems().size() == 1);
+  CHECK(faulty.all.problems()[0].attribute == "axis");
+  CHECK(Inferred(overInput("float32[2,3]", "my_op X=x -> Out=a" + rest)).all.problems().empty());
+}
+
+TEST_CASE("a variable that is written twice has a result for each write", "[shapes]") {
+  const Inferred inferred(overInput("float32[2,3]", "relu X=x -> Out=y\nconcat X=y,y -> Out=y"));
+  CHECK(inferred.all.result(inferred.program[OpId(1)], 0).bytes() == 24);
+  CHECK(inferred.all.result(inferred.program[OpId(2)], 0).bytes() == 48);
+}
+
+TEST_CASE("what a loop or a branch changes is unknown after it", "[shapes]") {
+  const std::string owner =
+      GENERATE("while X=y Condition=c -> Out=y StepScopes=s | ",
+               "conditional_block Input=y Cond=c -> Out=y Scope=s | is_scalar_condition=true ");
+  const Inferred inferred(
+      overInput("float32[2,3]",
+                "relu X=x -> Out=y\n" + owner + "sub_block=#1\nblock 0\nconcat X=y,x -> Out=y"));
+  CHECK(inferred.typeOf("y") == "float32[-1, 3]");
+  CHECK(inferred.all.why(inferred["y"]).cause == shapes::Cause::Varies);
+}
+
+TEST_CASE("a PIR loop carries what stays the same", "[shapes]") {
+  const Inferred inferred(sketchPir(R"(
+    data -> 1:float32[-1,3] | name='x'
+    data -> 2:bool[1] | name='c'
+    while 2 1 1 -> 3:float32[-1,-1] 4:float32[-1,-1]
+    { -1:float32[-1,-1] -2:float32[-1,-1]
+    full_int_array -> 5:int64[2] | value=[1L,2L] dtype=dtype:int64
+    tile -2 5 -> 6:float32[-1,-1]
+    cf.yield 2 -1 6
+    })"),
+                          {.batch = 4});
+  CHECK(inferred.typeOf("%3") == "float32[4, 3]");
+  CHECK(inferred.typeOf("%4") == "float32[4, -1]");
+}
+
+TEST_CASE("nested loops that each need two passes are not run exponentially often", "[shapes]") {
+  std::string ops;
+  for (int depth = 0; depth < 60; ++depth) {
+    ops += "relu X=x -> Out=y\nwhile X=y Condition=c -> Out=y StepScopes=s | sub_block=#" +
+           std::to_string(depth + 1) + "\nblock " + std::to_string(depth) + "\n";
+  }
+  const Inferred inferred(overInput("float32[2,3]", ops + "concat X=y,x -> Out=y"));
+  CHECK_FALSE(inferred["y"].bytes());
+  CHECK(inferred.all.problems().empty());
+}
+
+}  // namespace
+}  // namespace proglint::testing
