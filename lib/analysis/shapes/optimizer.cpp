@@ -28,7 +28,8 @@ void optimize(Call& call) {
   const Tensor rate = call.in({"LearningRate", "learning_rate"});
   requireCount(call, rate, 1);
 
-  if (!mixed && call.name != "momentum") requireSameType(call, parameter, rate);
+  // A ProgramDesc's executor converts the rate.
+  if (!mixed && call.pir() && call.name != "momentum") requireSameType(call, parameter, rate);
   for (const Key slot : {"Moment1", "Moment2", "Velocity"}) {
     const auto state = call.optional(slot);
     if (state && !mixed) requireSameType(call, parameter, *state);

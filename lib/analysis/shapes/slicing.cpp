@@ -54,7 +54,9 @@ Selection selectRanges(Call& call, const Tensor& x, const Source& stepSource) {
   for (std::size_t i = 0; i < axes.size(); ++i) {
     const std::size_t axis = call.axis("axes", axes[i], x.rank());
     if (steps[i].is(0)) call.refuse(stepSource.name, "has a step of 0");
-    selection.range = rangeOf(x.dims[axis], starts[i], ends[i], steps[i]);
+    // In Paddle 2.6, going backwards to -1 means going past the first element.
+    const bool toFront = call.opSet == OpSet::Paddle26 && steps[i].below(0) && ends[i].is(-1);
+    selection.range = rangeOf(x.dims[axis], starts[i], toFront ? -kOpenEnd : ends[i], steps[i]);
     selection.dims[axis] = selection.range.length;
     selection.step = steps[i];
   }

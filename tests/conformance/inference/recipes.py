@@ -37,7 +37,7 @@ class Draw(Random):
         return self.input(*self.sizes(rank, 2, 5))
 
     def image(self, rank: int = 2) -> Any:
-        """It has 4 channels in either layout."""
+        """Its 4 channels are declared, since many layers need that."""
         name = f"input{len(self.feed)}"
         self.feed[name] = np.ones([2, 4, *self.sizes(rank, 7, 12)], "float32")
         return p.static.data(name, [-1, 4] + [-1] * rank)
@@ -124,7 +124,7 @@ RECIPES: dict[str, Callable[[Draw], Any]] = {
 } | {
     "broadcast": lambda d: d.input(*d.sizes(3, 1, 2)) + d.input(*d.sizes(d.randrange(4), 1, 2)),
     "typed": lambda d: d.choice([p.sum, p.exp, p.abs, p.cumsum, p.mean, p.max, p.floor])(typed(d)),
-    "where": lambda d: p.where(d.input(2, 1) > 0, d.input(2, 3), d.input(1, 3)),
+    "where": lambda d: p.where(d.weight(2, 1) > 0, d.weight(2, 3), d.weight(1, 3)),
     "argmax": lambda d: p.argmax(d.any(), d.choice([None, d.axis()]), keepdim=d.flag()),
     "topk": lambda d: p.topk(d.any(), 2, d.axis()),
     "argsort": lambda d: p.argsort(d.any(), d.axis()),
@@ -184,7 +184,10 @@ RECIPES: dict[str, Callable[[Draw], Any]] = {
     "expand_as": lambda d: p.expand_as(d.input(3, 1), d.input(2, 3, 4)),
     "repeat": lambda d: p.repeat_interleave(d.any(), 2, d.axis()),
     "pad": lambda d: nn.pad(d.image(), d.sizes(d.choice([4, 8]), 0, 3)),
-    "pixel_shuffle": lambda d: nn.pixel_unshuffle(nn.pixel_shuffle(d.image(), 2), 2),
+    "pixel_shuffle": lambda d: [
+        nn.pixel_shuffle(d.image(), 2),
+        nn.pixel_unshuffle(d.weight(1, 2, 4, 6), 2),
+    ],
     "concat": lambda d: p.concat([d.input(2, size, 3) for size in d.sizes(3)], d.choice([1, -2])),
     "stack": lambda d: p.stack([d.input(2, 3), d.input(2, 3)], d.axis()),
     "split": lambda d: p.split(d.input(6, 6), d.choice([2, 3, [1, -1, 2], [4, 2]]), d.axis(2)),
@@ -198,7 +201,7 @@ RECIPES: dict[str, Callable[[Draw], Any]] = {
     "gather_nd": lambda d: p.gather_nd(d.any(), d.ids(2, 5, d.randint(1, 3))),
     "index_select": lambda d: p.index_select(d.any(), d.ids(7), d.axis()),
     "take_along_axis": lambda d: p.take_along_axis(d.weight(3, 4), d.ids(3, 2), 1),
-    "scatter": lambda d: p.scatter(d.input(5, 3), d.ids(2), d.input(2, 3)),
+    "scatter": lambda d: p.scatter(d.input(5, 3), d.ids(2), d.weight(2, 3)),
     "embedding": lambda d: nn.embedding(d.input(2, 3, dtype="int64"), d.weight(5, 4)),
     "one_hot": lambda d: nn.one_hot(d.input(2, 3, dtype="int64"), 5),
     "fill": lambda d: p.full(p.shape(d.any()), 1, "int32"),
@@ -220,10 +223,10 @@ RECIPES: dict[str, Callable[[Draw], Any]] = {
         d.image(), d.image(), [2.0], [4.0], [2.0, 0.5, 3.0], flip=d.flag()
     ),
     "yolo_box": lambda d: vision.yolo_box(
-        d.input(2, 14, 3, 3), d.input(2, 2, dtype="int32"), [1, 2, 3, 4], 2, 0.1, 8
+        d.weight(2, 14, 3, 3), d.input(2, 2, dtype="int32", fixed=True), [1, 2, 3, 4], 2, 0.1, 8
     ),
-    "box_coder": lambda d: vision.box_coder(d.input(5, 4), d.input(5, 4), d.input(3, 4)),
+    "box_coder": lambda d: vision.box_coder(d.weight(5, 4), d.weight(5, 4), d.weight(3, 4)),
     "deformable_conv": lambda d: vision.deform_conv2d(
-        d.input(1, 2, 5, 5), d.input(1, 18, 3, 3), d.weight(4, 2, 3, 3)
+        d.weight(1, 2, 5, 5), d.weight(1, 18, 3, 3), d.weight(4, 2, 3, 3)
     ),
 }
