@@ -36,7 +36,12 @@ DataTypeSet kernelTypes(const Target& target, const Op& op) {
     }
   };
   add(*onCpu);
-  if (target.device != "cpu") add(target.profile.find(target.device, op.type).value_or(""));
+  if (target.device != "cpu") {
+    add(target.profile.find(target.device, op.type).value_or(""));
+  } else if (op.type == "reduce_sum") {
+    // The kernel exists, but the ProgramDesc op refuses to pick it on a CPU.
+    types &= ~setOf(DataType::Float16);
+  }
   return types | setOf(DataType::Unknown);
 }
 
@@ -61,7 +66,9 @@ DataTypeSet decidingTypes(const Program& program, const Op& op) {
       main |= typesAmong(program, slot.vars);
     }
   }
-  if ((main & kReal) != 0 && op.attribute("dtype") == nullptr) return main;
+  // `dtype` may choose the kernel, unless it is only the type of the indices that the op yields.
+  const bool setsOwnType = op.attribute("dtype") != nullptr && !op.name.starts_with("arg");
+  if ((main & kReal) != 0 && !setsOwnType) return main;
   return typesAmong(program, op.reads) | typesAmong(program, op.writes);
 }
 

@@ -14,7 +14,7 @@ bool loads(const Target& target, const Program& program, std::span<const std::st
 }
 
 bool accepts(const Target& target, const Program& program, std::span<const std::string> customOps) {
-  return loads(target, program, customOps) && !anyFatal(kernelObstacles(target, program));
+  return !anyFatal(kernelObstacles(target, program)) && loads(target, program, customOps);
 }
 
 std::vector<std::string_view> acceptingTargets(const Program& program) {

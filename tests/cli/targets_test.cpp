@@ -24,7 +24,7 @@ nlohmann::json reportForTarget(const std::string& program, const std::string& ta
 }
 
 /// "error[rule] -> release that will do", or "ok".
-std::string verdictOf(const std::string& program, const std::string& target) {
+std::string targetVerdict(const std::string& program, const std::string& target) {
   const nlohmann::json report = reportForTarget(program, target);
   std::string verdict;
   for (const auto& found : report["diagnostics"]) {
@@ -54,7 +54,7 @@ TEST_CASE("`targets` lists what `--target` takes", "[targets]") {
   CHECK(targets.size() >= 10);
   for (const auto& target : targets) {
     CHECK(hasSubstring(text, target.value("target", "?")));
-    CHECK(verdictOf(exportOfOp("relu X=x -> Out=y"), target["target"]) == "ok");
+    CHECK(targetVerdict(exportOfOp("relu X=x -> Out=y"), target["target"]) == "ok");
   }
 }
 
@@ -89,59 +89,59 @@ TEST_CASE("PIR attribute types that changed need the release that changed them",
   const std::string wide = "leaky_relu 1 -> 2:float32[2] | negative_slope=0.5";
   std::string fromLatest = pirExportOfOp(wide, 4);
   fromLatest.replace(fromLatest.find("a_f32"), 5, "a_f64");
-  CHECK(verdictOf(fromLatest, "paddle@3.0") == "error[runtime-too-old] -> paddle@3.3");
-  CHECK(verdictOf(fromLatest, "paddle@3.3") == "ok");
-  CHECK(verdictOf(fromLatest, "paddle@2.6") == "error[unsupported-format] -> paddle@3.3");
+  CHECK(targetVerdict(fromLatest, "paddle@3.0") == "error[runtime-too-old] -> paddle@3.3");
+  CHECK(targetVerdict(fromLatest, "paddle@3.3") == "ok");
+  CHECK(targetVerdict(fromLatest, "paddle@2.6") == "error[unsupported-format] -> paddle@3.3");
   // Loading upgrades an older file.
-  CHECK(verdictOf(pirExportOfOp(wide, 1), "paddle@3.3") == "ok");
+  CHECK(targetVerdict(pirExportOfOp(wide, 1), "paddle@3.3") == "ok");
 }
 
 TEST_CASE("a file version above the release's own is only a warning", "[targets]") {
   const std::string relu = "relu 1 -> 2:float32[2]";
-  CHECK(verdictOf(pirExportOfOp(relu, 2), "paddle@3.0") == "warning[runtime-too-old]");
-  CHECK(verdictOf(pirExportOfOp(relu, 2), "paddle@3.1") == "ok");
+  CHECK(targetVerdict(pirExportOfOp(relu, 2), "paddle@3.0") == "warning[runtime-too-old]");
+  CHECK(targetVerdict(pirExportOfOp(relu, 2), "paddle@3.1") == "ok");
   CHECK(findingsIn(pirExportOfOp(relu, 4), "runtime-too-old").empty());
   CHECK(findingsIn(pirExportOfOp(relu, 5), "runtime-too-old").size() == 1);
   CHECK(findingsIn(pirExportOfOp(relu, 5), "runtime-too-old", {"--target", "paddle@3.3"}).size() ==
         1);
   const std::string desc = exportOfOp("relu X=x -> Out=y") + "version { version: 3001000 }";
-  CHECK(verdictOf(desc, "paddle@3.0") == "warning[runtime-too-old]");
-  CHECK(verdictOf(desc, "paddle@3.1") == "ok");
+  CHECK(targetVerdict(desc, "paddle@3.0") == "warning[runtime-too-old]");
+  CHECK(targetVerdict(desc, "paddle@3.1") == "ok");
 }
 
 TEST_CASE("ops that came later or were removed name the release that has them", "[targets]") {
-  CHECK(verdictOf(pirExportOfOp("rint 1 -> 2:float32[2]", 3), "paddle@3.0")
+  CHECK(targetVerdict(pirExportOfOp("rint 1 -> 2:float32[2]", 3), "paddle@3.0")
             .starts_with("error[runtime-too-old] -> paddle@3."));
   const std::string removed = exportOfOp("pad2d X=x -> Out=y");
-  CHECK(verdictOf(removed, "paddle@2.6") == "ok");
-  CHECK(verdictOf(removed, "paddle@3.3") == "error[unsupported-op] -> paddle@2.6");
-  CHECK(verdictOf(exportOfOp("ours X=x -> Out=y"), "paddle@3.3") == "error[unsupported-op]");
-  CHECK(verdictOf(pirExportOfOp("custom_op.ours 1 -> 2:float32[2]", 4), "paddle@3.3") == "ok");
+  CHECK(targetVerdict(removed, "paddle@2.6") == "ok");
+  CHECK(targetVerdict(removed, "paddle@3.3") == "error[unsupported-op] -> paddle@2.6");
+  CHECK(targetVerdict(exportOfOp("ours X=x -> Out=y"), "paddle@3.3") == "error[unsupported-op]");
+  CHECK(targetVerdict(pirExportOfOp("custom_op.ours 1 -> 2:float32[2]", 4), "paddle@3.3") == "ok");
 }
 
 TEST_CASE("a ProgramDesc can be too new by a type or an op version", "[targets]") {
   const std::string any = "reduce_any X=x -> Out=y | dim=";
-  CHECK(verdictOf(exportOfOp(any + "[1L]", "bool[2,2]"), "paddle@2.5") ==
+  CHECK(targetVerdict(exportOfOp(any + "[1L]", "bool[2,2]"), "paddle@2.5") ==
         "error[runtime-too-old] -> paddle@2.6");
-  CHECK(verdictOf(exportOfOp(any + "[1]", "bool[2,2]"), "paddle@2.5") == "ok");
+  CHECK(targetVerdict(exportOfOp(any + "[1]", "bool[2,2]"), "paddle@2.5") == "ok");
   const std::string constant =
       exportOfOp("assign_value -> Out=y | dtype=5") +
       R"(op_version_map { pair { op_name: "assign_value" op_version { version: 1 } } })";
-  CHECK(verdictOf(constant, "paddle@2.6") == "error[runtime-too-old] -> paddle@3.0");
+  CHECK(targetVerdict(constant, "paddle@2.6") == "error[runtime-too-old] -> paddle@3.0");
   const std::string float8 = R"(blocks { idx: 0 parent_idx: -1 vars { name: "w" type {
       type: DENSE_TENSOR dense_tensor { tensor { data_type: FP8_E5M2 } } } } })";
-  CHECK(verdictOf(float8, "paddle@2.6") == "error[runtime-too-old] -> paddle@3.0");
-  CHECK(verdictOf(float8, "openvino@2026.5") == "error[unsupported-format]");
+  CHECK(targetVerdict(float8, "paddle@2.6") == "error[runtime-too-old] -> paddle@3.0");
+  CHECK(targetVerdict(float8, "openvino@2026.5") == "error[unsupported-format]");
 }
 
 TEST_CASE("a converter can refuse the file, or one use of an op", "[targets]") {
   const std::string relu = exportOfOp("relu X=x -> Out=y");
-  CHECK(verdictOf(relu + "version { version: 1008005 }", "openvino@2026.5") ==
+  CHECK(targetVerdict(relu + "version { version: 1008005 }", "openvino@2026.5") ==
         "error[unsupported-format]");
-  CHECK(verdictOf(relu + "version { version: 0 }", "openvino@2026.5") == "ok");
-  CHECK(verdictOf(sketch("var w rows:float32[2,2] persistable"), "paddlelite@2.13") ==
+  CHECK(targetVerdict(relu + "version { version: 0 }", "openvino@2026.5") == "ok");
+  CHECK(targetVerdict(sketch("var w rows:float32[2,2] persistable"), "paddlelite@2.13") ==
         "error[unsupported-format]");
-  CHECK(verdictOf(exportOfOp("relu X=x -> Out=x"), "paddle2onnx@2.1") ==
+  CHECK(targetVerdict(exportOfOp("relu X=x -> Out=x"), "paddle2onnx@2.1") ==
         "error[unsupported-op] -> paddle2onnx@1.3");
 
   const auto pool = [](std::string_view size, std::string_view type) {
@@ -149,7 +149,7 @@ TEST_CASE("a converter can refuse the file, or one use of an op", "[targets]") {
         "pool2d X=x -> Out=y | adaptive=true ksize={} strides=[1,1] paddings=[0,0] "
         "pooling_type='avg' global_pooling=false ceil_mode=false data_format='NCHW'",
         size);
-    return verdictOf(exportOfOp(op, type), "paddle2onnx@2.1");
+    return targetVerdict(exportOfOp(op, type), "paddle2onnx@2.1");
   };
   CHECK(pool("[2,2]", "float32[1,4,-1,-1]").starts_with("error[unsupported-op]"));
   CHECK(pool("[1,1]", "float32[1,4,-1,-1]") == "ok");
@@ -158,24 +158,30 @@ TEST_CASE("a converter can refuse the file, or one use of an op", "[targets]") {
 
 TEST_CASE("ops and kernels depend on the device", "[targets]") {
   const std::string conv = exportOfOp("conv3d Input=x -> Output=y");
-  CHECK(verdictOf(conv, "paddlelite@2.13") == "error[unsupported-op]");
-  CHECK(verdictOf(conv, "paddlelite@2.13:xpu") == "ok");
+  CHECK(targetVerdict(conv, "paddlelite@2.13") == "error[unsupported-op]");
+  CHECK(targetVerdict(conv, "paddlelite@2.13:xpu") == "ok");
 
   const std::string gpuOnly = exportOfOp("sync_batch_norm X=x -> Y=y");
-  CHECK(verdictOf(gpuOnly, "paddle@2.6") == "error[no-kernel]");
-  CHECK(verdictOf(gpuOnly, "paddle@2.6:gpu") == "ok");
+  CHECK(targetVerdict(gpuOnly, "paddle@2.6") == "error[no-kernel]");
+  CHECK(targetVerdict(gpuOnly, "paddle@2.6:gpu") == "ok");
   CHECK(reportForTarget(gpuOnly, "paddle@3.3:gpu")["skipped"][0]["rule"] == "no-kernel");
+  for (const char* op : {"arg_max X=x -> Out=i | dtype=3", "reduce_sum X=x -> Out=y"}) {
+    const std::string half = sketch(fmt::format("var x,y float16[2]\nvar i int64[]\n{}", op));
+    CHECK(targetVerdict(half, "paddle@2.6") == "error[no-kernel]");
+    CHECK(targetVerdict(half, "paddle@2.6:gpu") == "ok");
+  }
   // The float32 statistics do not choose the kernel.
-  CHECK(verdictOf(sketch("var x,y float16[2,2]\nvar s float32[2]\nbatch_norm X=x Scale=s -> Y=y"),
-                  "paddle@2.6") == "error[no-kernel]");
+  CHECK(
+      targetVerdict(sketch("var x,y float16[2,2]\nvar s float32[2]\nbatch_norm X=x Scale=s -> Y=y"),
+                    "paddle@2.6") == "error[no-kernel]");
 }
 
 TEST_CASE("a list of ops names PIR's with or without the dialect", "[targets]") {
   TempFolder folder;
   const std::string program = pirExportOfOp("relu 1 -> 2:float32[2]", 4);
-  CHECK(verdictOf(program, folder.write("a", "relu")) == "ok");
-  CHECK(verdictOf(program, folder.write("b", "pd_op.relu")) == "ok");
-  CHECK(verdictOf(program, folder.write("c", "tanh")) == "error[unsupported-op]");
+  CHECK(targetVerdict(program, folder.write("a", "relu")) == "ok");
+  CHECK(targetVerdict(program, folder.write("b", "pd_op.relu")) == "ok");
+  CHECK(targetVerdict(program, folder.write("c", "tanh")) == "error[unsupported-op]");
 }
 
 TEST_CASE("verdicts equal the converters' on published programs", "[shared][targets]") {
