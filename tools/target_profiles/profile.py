@@ -27,9 +27,6 @@ class Profile:
         held = self.facts.setdefault((fact, subject), [])
         held += [word for word in dict.fromkeys(words) if word not in held]
 
-    def subjects(self, fact: str) -> list[str]:
-        return sorted(subject for name, subject in self.facts if name == fact)
-
     def write(self, path: Path) -> None:
         lines = ("\t".join([*key, " ".join(words)]).rstrip() for key, words in self.facts.items())
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -263,7 +263,11 @@ def classifier(name: str, **options: float) -> Any:
 TYPED: Samples = {
     f"{name}-{dtype}": build
     for dtype in ("float16", "int32")
-    for module, names, count in ((paddle, UNARY, 1), (fn, ACTIVATIONS, 1), (paddle, BINARY, 2))
+    for module, names, count in (
+        (paddle, "abs argmax ceil cumsum exp max sqrt sum tanh", 1),
+        (fn, "gelu relu silu softmax", 1),
+        (paddle, "add divide equal matmul pow remainder", 2),
+    )
     for name, build in by_name(module, names, count, dtype).items()
 }
 

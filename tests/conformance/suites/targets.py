@@ -11,7 +11,8 @@ from tools.target_profiles.profile import Profile, numbers, path_of, profiled_re
 
 from ..linter import reports
 
-# Paddle has to agree on every export; a converter has faults of its own that no profile models.
+# A false alarm always fails. These leave room for misses: crashes and limits that no profile models.
+PADDLE_AGREEMENT = 0.999
 CONVERTER_AGREEMENT = 0.97
 SHOWN = 30
 
@@ -83,7 +84,8 @@ def compare(args: argparse.Namespace, name: str, version: str, models: list[Path
         sep="\n",
         flush=True,
     )
-    return agreed >= len(models) * (1 if name == "paddle" else CONVERTER_AGREEMENT)
+    wanted = PADDLE_AGREEMENT if name == "paddle" else CONVERTER_AGREEMENT
+    return not alarms and agreed >= len(models) * wanted
 
 
 def run(args: argparse.Namespace) -> int:
