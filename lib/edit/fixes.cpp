@@ -64,8 +64,30 @@ void removeUnusedInputs(const FixRound& round) {
   }
 }
 
+/// What the ops of a block with no owner name. The predictor still builds a graph of such a block,
+/// and can crash if the op that wrote one of these is gone.
+IdMap<VarId, bool> namedInStrandedBlocks(const Program& program) {
+  IdMap<VarId, bool> named(program.variables.size());
+  for (const Block& block : program.blocks) {
+    if (block.ops.empty() || program.enclosingOp(block.ops.front().id, program.topBlock().id)) {
+      continue;
+    }
+    for (const Op& op : block.ops) {
+      for (const VarId var : op.reads) named[var] = static_cast<bool>(var);
+      for (const VarId var : op.writes) named[var] = static_cast<bool>(var);
+    }
+  }
+  return named;
+}
+
 void removeDeadOps(const FixRound& round) {
+  const Program& program = round.facts.program;
+  const IdMap<VarId, bool> stranded = namedInStrandedBlocks(program);
+  const auto mustStay = [&](OpId op) {
+    return std::ranges::any_of(program[op].writes, [&](VarId var) { return stranded[var]; });
+  };
   for (const std::vector<OpId>& region : round.facts.get<Liveness>().deadRegions()) {
+    if (std::ranges::any_of(region, mustStay)) continue;
     for (const OpId op : region) removeOp(round, FixKind::DeadOp, op);
   }
 }

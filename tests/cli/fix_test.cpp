@@ -108,6 +108,13 @@ TEST_CASE("no op is dead in a program whose caller chooses what to fetch", "[fix
   checkFixGives(ops + "var spare float32[4]", ops);
 }
 
+TEST_CASE("a dead op stays if a block with no owner names its result", "[fix]") {
+  const std::string_view program =
+      "var x,y,left float32[4]\n feed x 0\n exp X=x -> Out=left\n relu X=x -> Out=y\n fetch y 0\n"
+      "block 0\n tanh X=x -> Out=left";
+  checkFixGives(program, program);
+}
+
 TEST_CASE("fix removes nothing that only seems unused because of an error", "[fix]") {
   const std::string misspelt = binarySketch(
       "var x,hidden,y float32[4]\n feed x 0\n exp X=x -> Out=hidden\n relu X=hiden -> Out=y\n"
