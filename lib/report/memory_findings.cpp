@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
 #include "support/text.h"
 
 namespace proglint {
@@ -32,6 +34,20 @@ Diagnostic conflictFinding(const Program& program, const ShapeProblem& fault, bo
           .place = {op.block.index(), op.index},
           .opType = std::string(op.type),
           .variable = std::string(program[fault.var].displayName())};
+}
+
+bool takesABatch(const Program& program, std::span<const VarId> inputs) {
+  return std::ranges::any_of(inputs, [&](VarId var) {
+    const auto dims = program[var].type.dims;
+    return !dims.empty() && dims.front() < 0;
+  });
+}
+
+Diagnostic idleBatchFinding(std::int64_t batch) {
+  return {.rule = "unused-batch",
+          .severity = Severity::Warning,
+          .message = fmt::format("the batch of {} changes nothing: no input has a dynamic first dimension", batch),
+          .help = "export the model with -1 for the batch"};
 }
 
 Diagnostic budgetFinding(const MemoryUsage& usage, const BudgetVerdict& budget) {
@@ -84,6 +100,8 @@ std::vector<Diagnostic> memoryFindings(const Program& program, const MemoryEstim
   const ShapeBindings& bindings = estimate.request.bindings;
   const bool boundByUser = !bindings.inputs.empty() || bindings.batch != 1;
   std::vector<Diagnostic> findings;
+  if (bindings.batch > 1 && !takesABatch(program, estimate.usage.shapes.inputs()))
+    findings.push_back(idleBatchFinding(bindings.batch.value_or(1)));
   if (const ShapeProblem* fault = estimate.usage.fault())
     findings.push_back(conflictFinding(program, *fault, boundByUser));
   if (estimate.budget && !estimate.budget->fits)

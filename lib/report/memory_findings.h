@@ -19,7 +19,7 @@ struct UnknownExplained {
 UnknownExplained explainUnknown(const Program& program, const MemoryUsage& usage,
                                 const UnknownGroup& group);
 
-/// Inputs that an op cannot take, and a budget that is not met.
+/// A batch that changes nothing, inputs that an op cannot take, and a budget that is not met.
 std::vector<Diagnostic> memoryFindings(const Program& program, const MemoryEstimate& estimate);
 
 /// A warning for the formats that have no place for what is unknown.

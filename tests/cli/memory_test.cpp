@@ -114,6 +114,22 @@ TEST_CASE("A budget fails above the need and on an unknown one", "[memory]") {
   CHECK(largest({"--budget=1MiB", "--shape=x=100000,8"}) == 8188);
 }
 
+TEST_CASE("memory warns of a batch that changes nothing", "[memory]") {
+  const std::string fixed = sketch("var x float32[1,8]\nfeed x 0\nfetch x 0");
+  CHECK(memoryOf(fixed, {"--batch=8"})["diagnostics"][0]["rule"] == "unused-batch");
+  CHECK(memoryOf(fixed)["diagnostics"].empty());
+  CHECK(memoryOf(memoryModel(), {"--batch=8"})["diagnostics"].empty());
+}
+
+TEST_CASE("memory takes its settings from the config, unless flags are given", "[memory]") {
+  TempFolder folder;
+  const std::string model = folder.write("model.pbtxt", memoryModel());
+  const std::string config = folder.write("proglint.toml", "budget = \"1KiB\"\nshapes = { x = [5, 8] }\n");
+  CHECK(runCli({"memory", model, "--config", config}).exitCode == 1);
+  CHECK(runCli({"memory", model, "--config", config, "--shape=x=4,8"}).exitCode == 0);
+  CHECK(runCli({"memory", model, "--config", config, "--budget=2KiB"}).exitCode == 0);
+}
+
 TEST_CASE("Budgets are read in binary and decimal units", "[memory]") {
   CHECK(parseBudget("512MiB") == 536'870'912);
   CHECK(parseBudget("1.5 GiB") == 1'610'612'736);

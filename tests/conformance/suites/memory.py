@@ -122,7 +122,9 @@ def check_paddle(subjects: list[Subject], work: Path) -> bool:
         agree += count > 0 and not found
         differ += bool(found)
         peaks = f"{each.report['peak_bytes'] / MIB:.2f}, Paddle {(answer['peak'] or 0) / MIB:.2f}"
-        print(f"{'differs' if found else 'agrees '}  {each.name}: {count} tensors, peak {peaks} MiB")
+        print(
+            f"{'differs' if found else 'agrees '}  {each.name}: {count} tensors, peak {peaks} MiB"
+        )
         for line in found[:DIFFERENCES_SHOWN]:
             print(f"    {line}")
     print(f"Paddle ran {agree + differ} programs with {tensors} tensors: {differ} programs differ")
