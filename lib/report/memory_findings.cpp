@@ -46,7 +46,8 @@ bool takesABatch(const Program& program, std::span<const VarId> inputs) {
 Diagnostic idleBatchFinding(std::int64_t batch) {
   return {.rule = "unused-batch",
           .severity = Severity::Warning,
-          .message = fmt::format("the batch of {} changes nothing: no input has a dynamic first dimension", batch),
+          .message = fmt::format(
+              "the batch of {} changes nothing: no input has a dynamic first dimension", batch),
           .help = "export the model with -1 for the batch"};
 }
 
@@ -65,7 +66,13 @@ Diagnostic budgetFinding(const MemoryUsage& usage, const BudgetVerdict& budget) 
                                 formatBytes(budget.bytes));
     found.detail = fmt::format("What is known takes {}, and leaves out {}.", formatBytes(needed),
                                counted(usage.unknownCount(), "tensor"));
-    found.help = "bind every dynamic input with --shape; sizes that depend on data cannot be bound";
+    const bool canBind = std::ranges::any_of(usage.unknown, [](const UnknownGroup& group) {
+      return group.why.cause == shapes::Cause::Input;
+    });
+    found.help = canBind
+                     ? "bind the dynamic inputs with --shape"
+                     : "no flag can bind these sizes; drop the budget, and compare `needed_bytes` "
+                       "of `--format json` with a limit that leaves room for them";
   }
   found.data = {{"budget_bytes", budget.bytes}, {"needed_bytes", needed}};
   return found;

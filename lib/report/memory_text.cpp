@@ -70,8 +70,8 @@ void appendPeak(std::string& out, Facts& facts, const MemoryUsage& usage) {
     if (buffer.bytes > 0 && buffer.first <= usage.peakStep && usage.peakStep <= buffer.last)
       alive.push_back(i);
   }
-  std::ranges::stable_sort(alive, std::greater(),
-                           [&](std::size_t i) { return usage.buffers[i].bytes; });
+  std::ranges::sort(alive, {},
+                    [&](std::size_t i) { return std::pair(-usage.buffers[i].bytes, i); });
   const Op& op = facts.program[facts.get<ExecutionOrder>().ops()[usage.peakStep]];
   appendWrapped(
       out += "  ",
@@ -98,6 +98,7 @@ void appendUnknown(std::string& out, const Program& program, const MemoryUsage& 
   const std::size_t shown = std::min(usage.unknown.size(), kUnknownCausesShown);
   for (const UnknownGroup& group : std::span(usage.unknown).first(shown)) {
     std::vector<std::string_view> names;
+    names.reserve(group.vars.size());
     for (const VarId var : group.vars) names.push_back(program[var].displayName());
     const UnknownExplained explained = explainUnknown(program, usage, group);
     appendWrapped(out += "  - ", quotedList(names, 2) + ": " + explained.reason, 4);

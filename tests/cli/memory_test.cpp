@@ -124,7 +124,8 @@ TEST_CASE("memory warns of a batch that changes nothing", "[memory]") {
 TEST_CASE("memory takes its settings from the config, unless flags are given", "[memory]") {
   TempFolder folder;
   const std::string model = folder.write("model.pbtxt", memoryModel());
-  const std::string config = folder.write("proglint.toml", "budget = \"1KiB\"\nshapes = { x = [5, 8] }\n");
+  const std::string config =
+      folder.write("proglint.toml", "budget = \"1KiB\"\nshapes = { x = [5, 8] }\n");
   CHECK(runCli({"memory", model, "--config", config}).exitCode == 1);
   CHECK(runCli({"memory", model, "--config", config, "--shape=x=4,8"}).exitCode == 0);
   CHECK(runCli({"memory", model, "--config", config, "--budget=2KiB"}).exitCode == 0);

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <memory>
 
 #include "support/suggest.h"
 #include "support/text.h"
@@ -56,8 +57,9 @@ std::pair<std::string, std::vector<std::int64_t>> parseShape(std::string_view te
   if (equals + 1 < text.size()) {
     for (std::string_view word : split(text.substr(equals + 1), ',')) {
       while (word.starts_with(' ')) word.remove_prefix(1);
-      const char* end = word.data() + word.size();
-      const auto [stop, error] = std::from_chars(word.data(), end, dims.emplace_back());
+      const char* end = std::to_address(word.end());
+      const auto [stop, error] =
+          std::from_chars(std::to_address(word.begin()), end, dims.emplace_back());
       if (error == std::errc::result_out_of_range) throw refuse(fmt::format("{} overflows", word));
       if (error != std::errc() || stop != end || dims.back() < -1)
         throw refuse(fmt::format("`{}` is not a size", word));

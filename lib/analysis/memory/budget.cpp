@@ -73,13 +73,14 @@ std::int64_t parseBudget(std::string_view text) {
   if (!unit) throw refuse("has an unknown unit");
 
   std::int64_t whole = 0;
+  const std::string digits(number.substr(0, point));
   const bool parsed =
-      std::from_chars(number.data(), number.data() + point, whole).ec == std::errc();
+      std::from_chars(digits.data(), digits.data() + digits.size(), whole).ec == std::errc();
   const auto bytes = checkedMultiply(whole, *unit);
   if (!parsed || !bytes || *bytes > kMaxTotalBytes) throw refuse("overflows");
   std::int64_t fraction = 0;
-  for (auto digit = decimals.rbegin(); digit != decimals.rend(); ++digit)
-    fraction = (fraction + (*digit - '0') * *unit) / 10;
+  for (std::size_t place = decimals.size(); place-- > 0;)
+    fraction = (fraction + (decimals[place] - '0') * *unit) / 10;
   return *bytes + fraction;
 }
 

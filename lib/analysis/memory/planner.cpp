@@ -58,13 +58,14 @@ class PlanSearch {
   [[nodiscard]] std::int64_t bound() const { return bound_; }
 
  private:
-  /// Buffers with a greater key lie lower.
+  /// Buffers with a greater key lie lower, and then the earlier ones.
   template <class Key>
   void packPreferring(const Key& key) {
     if (height_ == bound_) return;
     std::vector<std::uint32_t> preference(buffers_.size());
     std::iota(preference.begin(), preference.end(), 0);
-    std::ranges::stable_sort(preference, std::greater(), key);
+    std::ranges::sort(preference, std::greater(),
+                      [&](std::uint32_t i) { return std::pair(key(i), ~i); });
     if (const auto offsets = packSkyline(buffers_, preference)) consider(*offsets);
   }
 

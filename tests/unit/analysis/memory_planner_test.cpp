@@ -62,9 +62,10 @@ TEST_CASE("The planner reaches the bound where greedy by size does not", "[memor
 TEST_CASE("The planner takes many tensors that are all alive together", "[memory]") {
   constexpr std::uint32_t kCount = 8'000;
   std::vector<Buffer> nested;
+  nested.reserve(kCount);
   for (std::uint32_t i = 0; i < kCount; ++i) nested.push_back({i, 2 * kCount - i, 1 + i % 2});
   const Plan plan = planArena(nested);
-  CHECK(plan.bytes == kCount / 2 * 3);
+  CHECK(plan.bytes == 12'000);
   CHECK_FALSE(planFault(nested, plan));
 }
 
