@@ -167,7 +167,8 @@ Tensor Call::holdingUnknown(Tensor tensor, DimSpan sources) const {
   Dim all = op.id.index();
   for (const Dim source : sources) all = source.known() ? all : derived('?', all, source);
   const auto values = engine_.arena().make<Dim>(count.value());
-  for (std::size_t i = 0; i < values.size(); ++i) values[i] = derived('#', all, std::int64_t(i));
+  for (std::size_t i = 0; i < values.size(); ++i)
+    values[i] = derived('#', all, static_cast<std::int64_t>(i));
   tensor.values = values;
   return tensor;
 }

@@ -13,7 +13,7 @@ namespace {
 
 /// Paddle multiplies in single precision.
 Dim scaledSize(Dim size, double scale) {
-  if (!(scale > 0 && scale < 1e6)) throw Abandoned{Cause::Fault};
+  if (std::isnan(scale) || scale >= 1e6) throw Abandoned{Cause::Fault};
   if (scale == std::ceil(scale)) return size * static_cast<std::int64_t>(scale);
   if (!size.known()) return derived('s', size, static_cast<std::int64_t>(scale * 1e9));
   const float scaled = static_cast<float>(size.value()) * static_cast<float>(scale);
@@ -60,14 +60,17 @@ Dims resizedSizes(Call& call, DimSpan sizes) {
   return given;
 }
 
+bool methodFitsRank(std::string_view method, std::size_t rank) {
+  if (rank == 3) return method == "linear";
+  if (rank == 4) return isOneOf(method, {"bilinear", "nearest", "bicubic"});
+  return isOneOf(method, {"trilinear", "nearest"});
+}
+
 void interpolate(Call& call) {
   const Tensor x = call.in("X");
   requireRank(call, x, 3, 5);
   const std::string_view method = call.text("interp_method", "bilinear");
-  const bool fits = x.rank() == 3   ? method == "linear"
-                    : x.rank() == 4 ? isOneOf(method, {"bilinear", "nearest", "bicubic"})
-                                    : isOneOf(method, {"trilinear", "nearest"});
-  if (!fits) {
+  if (!methodFitsRank(method, x.rank())) {
     call.refuse("interp_method", "has interp_method \"{}\", which does not apply to {}", method,
                 call.show(x));
   }

@@ -99,7 +99,8 @@ void squeeze(Call& call) {
     const bool candidate = axes.empty() || named[i];
     // An unknown size goes only if it turns out to be 1. Naming its axis says that it will.
     if (candidate && !x.dims[i].known()) call.assume();
-    if (!candidate || !(x.dims[i].is(1) || (named[i] && !x.dims[i].known()))) dims.add(x.dims[i]);
+    const bool single = x.dims[i].is(1) || (named[i] && !x.dims[i].known());
+    if (!candidate || !single) dims.add(x.dims[i]);
   }
   outRearranged(call, x, dims);
 }

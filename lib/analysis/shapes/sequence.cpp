@@ -20,8 +20,9 @@ void checkRecurrentWeights(Call& call, const Tensor& x, Dim gates, Dim hidden, D
     requireSameType(call, x, weights[i]);
     if (i >= weights.size() / 2) continue;
     requireRank(call, weights[i], 2);
-    const bool firstLayer = std::int64_t(i / 2) < directions.value();
-    const Dim width = i % 2 == 1 ? hidden : (firstLayer ? x.dims[2] : hidden * directions);
+    const bool firstLayer = static_cast<std::int64_t>(i / 2) < directions.value();
+    const Dim incoming = firstLayer ? x.dims[2] : hidden * directions;
+    const Dim width = i % 2 == 1 ? hidden : incoming;
     agree(call, x, width, weights[i], weights[i].dims[1], "widths");
     agree(call, x, gates * hidden, weights[i], weights[i].dims[0], "sizes of the gates");
   }
@@ -30,7 +31,8 @@ void checkRecurrentWeights(Call& call, const Tensor& x, Dim gates, Dim hidden, D
 void recurrentLayer(Call& call) {
   const Tensor x = ranked(call, {"Input", "x"}, 3);
   const std::string_view mode = call.choice("mode", {"LSTM", "GRU", "RNN_TANH", "RNN_RELU"});
-  const Dim gates = mode == "LSTM" ? 4 : (mode == "GRU" ? 3 : 1);
+  Dim gates = mode == "GRU" ? 3 : 1;
+  if (mode == "LSTM") gates = 4;
   const Dim directions = call.flag("is_bidirec") ? 2 : 1;
   const Dim hidden = positive(call, "hidden_size", 100);
   const Dim cells = directions * positive(call, "num_layers", 1);

@@ -48,7 +48,7 @@ std::optional<StaleDeclaration> compareDeclaration(const Op& op, const Variable&
 
 std::vector<StaleDeclaration> findStale(Facts& facts, DeclarationTest isStale) {
   const Program& program = facts.program;
-  const Shapes& inferred = facts.get<Shapes>();
+  const auto& inferred = facts.get<Shapes>();
   std::vector<StaleDeclaration> found;
   IdMap<VarId, bool> stale(program.variables.size());
   for (const Op& op : program.ops) {
