@@ -46,7 +46,7 @@ std::string_view Call::choice(Key key, std::initializer_list<std::string_view> c
   const std::string_view chosen = text(key, *choices.begin());
   if (!contains(choices, chosen)) {
     refuse(key, "has {} \"{}\", which is none of {}", spelling(key), chosen,
-           fmt::join(choices, ", "));
+           fmt::join(choices.begin(), choices.end(), ", "));
   }
   return chosen;
 }

@@ -47,8 +47,7 @@ void batchNorm(Call& call) {
   call.out({"MeanOut", "mean_out"}, mean);
   call.out({"VarianceOut", "variance_out"}, mean);
   // A ProgramDesc has a kernel for inference, which saves nothing.
-  const bool saves = call.pir() || !call.flag("is_test") || call.flag("use_global_stats") ||
-                     call.flag("trainable_statistics");
+  const bool saves = call.pir() || !call.flag("is_test") || call.flag("trainable_statistics");
   const Tensor saved = saves ? mean : call.tensor(mean.dataType, {0});
   call.out({"SavedMean", "saved_mean"}, saved);
   call.out({"SavedVariance", "saved_variance"}, saved);
