@@ -34,6 +34,14 @@ Range rangeOf(Dim size, Dim start, Dim end, Dim step) {
   return {from, ceilQuotient(whole ? span : larger(span, 0), backwards ? step * -1 : step)};
 }
 
+/// In Paddle 2.6 only an end of -1 goes past the first element; other negative indices stop at it.
+Range oldBackwardRangeOf(Dim size, Dim start, Dim end, Dim step) {
+  const auto fromFront = [&](Dim index) {
+    return index.below(0) ? larger(index + size, 0) : index;
+  };
+  return rangeOf(size, fromFront(start), end.is(-1) ? -kOpenEnd : fromFront(end), step);
+}
+
 struct Selection {
   Dims dims;
   /// Along the last axis that is named.
@@ -54,9 +62,9 @@ Selection selectRanges(Call& call, const Tensor& x, const Source& stepSource) {
   for (std::size_t i = 0; i < axes.size(); ++i) {
     const std::size_t axis = call.axis("axes", axes[i], x.rank());
     if (steps[i].is(0)) call.refuse(stepSource.name, "has a step of 0");
-    // In Paddle 2.6, going backwards to -1 means going past the first element.
-    const bool toFront = call.opSet == OpSet::Paddle26 && steps[i].below(0) && ends[i].is(-1);
-    selection.range = rangeOf(x.dims[axis], starts[i], toFront ? -kOpenEnd : ends[i], steps[i]);
+    const bool oldRules = call.opSet == OpSet::Paddle26 && steps[i].below(0);
+    selection.range =
+        (oldRules ? oldBackwardRangeOf : rangeOf)(x.dims[axis], starts[i], ends[i], steps[i]);
     selection.dims[axis] = selection.range.length;
     selection.step = steps[i];
   }

@@ -51,6 +51,8 @@ TEST_CASE("ops give the shapes that their attributes call for", "[shapes]") {
       {"pool2d X=x -> Out=y | ksize=[2,2] strides=[2,2] ceil_mode=true", "float32[2, 3, 5, 4]"},
       {"reshape2 X=x -> Out=y | shape=[0,-1,4]", "float32[2, 54, 4]"},
       {"reduce_sum X=x -> Out=y | reduce_all=true", "float32[]"},
+      {"strided_slice Input=x -> Out=y | axes=[2,3] starts=[8,7] ends=[-1,-99] strides=[-1,-1]",
+       "float32[2, 3, 9, 7]"},
       {"arg_max X=x -> Out=y | axis=-1 keepdims=true", "int64[2, 3, 9, 1]"},
       {"slice Input=x -> Out=y | axes=[0,2] starts=[1,-4] ends=[2,99] decrease_axis=[0]",
        "float32[3, 4, 8]"},
