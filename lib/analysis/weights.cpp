@@ -35,7 +35,8 @@ Fit fitOf(Facts& facts, VarId var, const WeightsRecord& record) {
   if (record.state != State::Whole) return Fit::Cut;
   const Type& declared = facts.program[var].type;
   if (declared.kind == VarKind::Vocab) return Fit::Matches;
-  if (!shapeFits(declared, record.dims)) return Fit::OtherShape;
+  // Paddle allocates a PIR parameter as declared before it loads it, so no size may be dynamic.
+  if (!shapeFits(declared, record.dims) || (facts.program.isPir() && !elementCount(declared.dims))) return Fit::OtherShape;
   const bool sameType = declared.dataType == DataType::Unknown ||
                         declared.dataType == record.dataType ||
                         (elementBytes(record.dataType) == 1 && isReadAsQuantized(facts, var));

@@ -19,10 +19,9 @@ using FolderContent = std::map<std::string, std::string>;
 constexpr float kStoredNan = std::numeric_limits<float>::quiet_NaN();
 constexpr float kStoredInfinity = std::numeric_limits<float>::infinity();
 
-std::string linearExport(const std::string& more = "") {
-  return sketch(R"(
+std::string linearExport(const std::string& more = "", const std::string& matrix = "float32[2,2]") {
+  return sketch("var w " + matrix + R"( persistable
     var x,h,y float32[-1,2]
-    var w float32[2,2] persistable
     var b float32[2] persistable
     feed x 0
     matmul_v2 X=x Y=w -> Out=h
@@ -111,6 +110,16 @@ TEST_CASE("the first record that differs is named", "[weights]") {
   CHECK(firstWeightsFinding("\x80\x04}q.") == "error mismatch not-weights");
   CHECK(weightsVerdict(linearExport(), {{"w", matrixRecord()}}).front() ==
         "error mismatch absent b");
+}
+
+TEST_CASE("a declaration that alone is wrong is a warning", "[weights]") {
+  const auto declaring = [](const std::string& type) { return linearExport("", type); };
+  const std::string good = biasRecord() + matrixRecord();
+  CHECK(firstWeightsFinding(good, declaring("float32[3,2]")) == "warning mismatch shape w");
+  CHECK(firstWeightsFinding(good, declaring("float16[2,2]")) == "warning mismatch dtype w");
+  CHECK(firstWeightsFinding(floatRecord({1, 2}, {1, 2}) + matrixRecord()) == "warning mismatch shape b");
+  // This one runs too, but adds one number where the program has two.
+  CHECK(firstWeightsFinding(floatRecord({1}, {1}) + matrixRecord()) == "error mismatch shape b");
 }
 
 TEST_CASE("a pointer's size is compared with the program", "[weights]") {

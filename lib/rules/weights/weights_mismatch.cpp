@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "analysis/roles.h"
+#include "analysis/stored_types.h"
 #include "analysis/unwritten_reads.h"
 #include "rules/weights/common.h"
 #include "support/text.h"
@@ -137,6 +138,10 @@ void reportMisfit(RuleContext& context, const Weights& weights, const StoredPara
     finding.data("stored", formatType(first.record.type()));
   }
   if (first.fit != Fit::Absent) finding.data("byte_offset", first.record.begin);
+  if (weights.areComplete() && storedTypesSuitProgram(context.facts)) {
+    finding.severity(Severity::Warning)
+        .detail("Paddle runs with what is stored, which suits the ops, but converters go by the declaration.");
+  }
 }
 
 void reportExtra(RuleContext& context, const Weights& weights) {

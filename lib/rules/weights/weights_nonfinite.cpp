@@ -3,6 +3,7 @@
 
 #include "analysis/def_use.h"
 #include "analysis/op_classes.h"
+#include "analysis/read_parameters.h"
 #include "analysis/roles.h"
 #include "load/weights_values.h"
 #include "rules/weights/common.h"
@@ -17,20 +18,11 @@ struct WithNan {
   NonFiniteCount count;
 };
 
-bool isRead(RuleContext& context, const StoredParameter& one) {
-  // Another block may read its own declaration of the name.
-  const auto& uses = context.facts.get<DefUse>();
-  return !uses.readers(one.parameter.var).empty() ||
-         std::ranges::any_of(context.program.blocks, [&](const Block& block) {
-           return !uses.readers(context.program.findOwn(block.id, one.parameter.name)).empty();
-         });
-}
-
 /// One finding for all, since a run that diverged leaves NaN in nearly every parameter.
 void reportNans(RuleContext& context, std::span<const WithNan> all) {
   if (all.empty()) return;
   const auto read =
-      std::ranges::find_if(all, [&](const WithNan& one) { return isRead(context, *one.stored); });
+      std::ranges::find_if(all, [&](const WithNan& one) { return context.facts.get<ReadParameters>().contains(one.stored->parameter); });
   const auto& [first, count] = read == all.end() ? all.front() : *read;
   std::vector<std::string_view> names;
   for (const WithNan& one : all) names.push_back(one.stored->parameter.name);
