@@ -5,6 +5,7 @@
 #include <bit>
 #include <cmath>
 #include <cstring>
+#include <functional>
 #include <limits>
 
 namespace proglint {
@@ -63,46 +64,50 @@ class NonFiniteCounter {
         aboveNumber_(~signs_ - ones_ * layout.largestNumber) {}
 
   void addBlock(const char* block, NonFiniteCount& count) const {
-    std::uint64_t carries = 0;
-    std::uint64_t magnitudes = 0;
-    for (std::size_t at = 0; at < kBlockBytes; at += 8) {
-      const std::uint64_t magnitude = wordAt(block + at) & ~signs_;
-      carries |= magnitude + aboveFinite_;
-      magnitudes |= magnitude;
-    }
-    if ((carries & signs_) != 0) return classifyBlock(block, count);
-    count.hasOrdinaryValue = count.hasOrdinaryValue || magnitudes != 0;
+    const auto special = [this](std::uint64_t word) { return (word & ~signs_) + aboveFinite_; };
+    const auto nan = [this](std::uint64_t word) { return (word & ~signs_) + aboveNumber_; };
+    count.hasOrdinaryValue = count.hasOrdinaryValue || any(block, [&](std::uint64_t word) {
+                               return ((word | signs_) - ones_) & ~special(word);
+                             });
+    if (!any(block, special)) return;
+    const std::int64_t nans = any(block, nan) ? tally(block, nan) : 0;
+    const auto infinite = [&](std::uint64_t word) { return special(word) ^ nan(word); };
+    const std::int64_t negative =
+        tally(block, [&](std::uint64_t word) { return infinite(word) & word; });
+    count.nans += nans;
+    count.negativeInfinities += negative;
+    count.positiveInfinities += tally(block, special) - nans - negative;
   }
 
  private:
-  static std::uint64_t wordAt(const char* bytes) {
-    std::uint64_t word = 0;
-    std::memcpy(&word, bytes, sizeof word);
-    return word;
-  }
-
-  void classifyBlock(const char* block, NonFiniteCount& count) const {
-    std::uint64_t nans = 0;
-    std::uint64_t positive = 0;
-    std::uint64_t negative = 0;
-    std::uint64_t ordinary = 0;
-    for (std::size_t at = 0; at < kBlockBytes; at += 8) {
-      const std::uint64_t word = wordAt(block + at);
-      const std::uint64_t magnitude = word & ~signs_;
-      const std::uint64_t special = (magnitude + aboveFinite_) & signs_;
-      const std::uint64_t nan = (magnitude + aboveNumber_) & signs_;
-      nans += nan >> (bits_ - 1);
-      positive += ((special ^ nan) & ~word) >> (bits_ - 1);
-      negative += ((special ^ nan) & word) >> (bits_ - 1);
-      ordinary |= (magnitude + ~signs_) & ~special;
+  /// One result a loop, four words a step: the form that GCC vectorises even at -O2.
+  template <class Map, class Join>
+  static std::uint64_t fold(const char* block, Map map, Join join) {
+    constexpr std::size_t kQuarter = kBlockBytes / 4;
+    const auto at = [&](std::size_t offset) {
+      std::uint64_t word = 0;
+      std::memcpy(&word, block + offset, sizeof word);
+      return map(word);
+    };
+    std::uint64_t result = 0;
+    for (std::size_t first = 0; first < kQuarter; first += 8) {
+      result = join(result, join(join(at(first), at(first + kQuarter)),
+                                 join(at(first + 2 * kQuarter), at(first + 3 * kQuarter))));
     }
-    count.nans += sumOfLanes(nans);
-    count.positiveInfinities += sumOfLanes(positive);
-    count.negativeInfinities += sumOfLanes(negative);
-    count.hasOrdinaryValue = count.hasOrdinaryValue || (ordinary & signs_) != 0;
+    return result;
   }
 
-  [[nodiscard]] std::int64_t sumOfLanes(std::uint64_t lanes) const {
+  /// A test leaves its answer for each value in that value's sign bit.
+  template <class Test>
+  bool any(const char* block, Test test) const {
+    return (fold(block, test, std::bit_or()) & signs_) != 0;
+  }
+
+  template <class Test>
+  std::int64_t tally(const char* block, Test test) const {
+    const std::uint64_t lanes = fold(
+        block, [&](std::uint64_t word) { return (test(word) & signs_) >> (bits_ - 1); },
+        std::plus());
     std::uint64_t sum = 0;
     for (unsigned shift = 0; shift < 64; shift += bits_) sum += lanes >> shift & laneMask_;
     return static_cast<std::int64_t>(sum);
