@@ -11,7 +11,8 @@ class ReadParameters {
   explicit ReadParameters(Facts& facts) : read_(facts.program.variables.size()) {
     for (const Variable& var : facts.program.variables) {
       if (!var.persistable || facts.get<DefUse>().readers(var.id).empty()) continue;
-      if (const Parameter* found = facts.get<Parameters>().find(var.displayName())) read_[found->var] = true;
+      if (const Parameter* found = facts.get<Parameters>().find(var.displayName()))
+        read_[found->var] = true;
     }
   }
 

@@ -20,7 +20,10 @@ std::vector<Use> computingReaders(const Program& program, const DefUse& uses, Va
 class TypeTrial {
  public:
   TypeTrial(Facts& facts, const ShapeBindings& bindings)
-      : program_(facts.program), uses_(facts.get<DefUse>()), inferred_(facts, bindings), refused_(program_.ops.size()) {
+      : program_(facts.program),
+        uses_(facts.get<DefUse>()),
+        inferred_(facts, bindings),
+        refused_(program_.ops.size()) {
     for (const ShapeProblem& problem : inferred_.problems()) {
       if (problem.kind != ShapeProblem::Kind::Baked) refused_[problem.op] = true;
     }
@@ -44,9 +47,12 @@ class TypeTrial {
   static bool isAsDeclared(const shapes::Tensor& computed, const Type& declared) {
     return computed.trusted && computed.ranked && computed.kind == VarKind::DenseTensor &&
            computed.dataType == declared.dataType &&
-           std::ranges::equal(computed.dims, declared.dims, [](shapes::Dim size, std::int64_t said) {
-             return said < 0 || !differ(size, said);
-           });
+           std::ranges::equal(
+               computed.dims, declared.dims,
+               [](shapes::Dim size,
+                  std::int64_t said) {  // Broadcasting can pin a size that was meant to be dynamic.
+                 return said < 0 ? !size.known() : !differ(size, said);
+               });
   }
 
   const Program& program_;
@@ -65,12 +71,14 @@ bool differOnlyInUnitDims(const Type& declared, const Type& stored) {
 
 bool computesInStoredType(Facts& facts, const StoredParameter& one) {
   const Program& program = facts.program;
-  return std::ranges::all_of(computingReaders(program, facts.get<DefUse>(), one.parameter.var), [&](const Use& use) {
-    const Op& op = program[use.op];
-    // PIR chooses most kernels by the declared type of a weight, but not that of an addition.
-    if (program.isPir() && (op.name != "add" || use.slot == 0)) return false;
-    return !op.writes.empty() && program[op.writes.front()].type.dataType == one.record.dataType;
-  });
+  return std::ranges::all_of(
+      computingReaders(program, facts.get<DefUse>(), one.parameter.var), [&](const Use& use) {
+        const Op& op = program[use.op];
+        // PIR chooses most kernels by the declared type of a weight, but not that of an addition.
+        if (program.isPir() && (op.name != "add" || use.slot == 0)) return false;
+        return !op.writes.empty() &&
+               program[op.writes.front()].type.dataType == one.record.dataType;
+      });
 }
 
 }  // namespace
@@ -85,7 +93,7 @@ bool storedTypesSuitProgram(Facts& facts) {
     asStored.parameters.emplace_back(one.parameter.var, one.record.type());
     asDeclared.parameters.emplace_back(one.parameter.var, facts.program[one.parameter.var].type);
   }
-  
+
   const TypeTrial stored(facts, asStored);
   const TypeTrial declared(facts, asDeclared);
   return std::ranges::all_of(misfits, [&](const StoredParameter* one) {
@@ -93,7 +101,8 @@ bool storedTypesSuitProgram(Facts& facts) {
     if (facts.program.isPir() && !elementCount(var.type.dims)) return false;
     if (!facts.get<ReadParameters>().contains(one->parameter)) return true;
     if (!stored.suitsReaders(var.id)) return false;
-    if (var.type.dataType != one->record.dataType && !computesInStoredType(facts, *one)) return false;
+    if (var.type.dataType != one->record.dataType && !computesInStoredType(facts, *one))
+      return false;
     // Where both shapes would do, as for an embedding's rows, the weights are another model's.
     return differOnlyInUnitDims(var.type, one->record.type()) || !declared.suitsReaders(var.id);
   });

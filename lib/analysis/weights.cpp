@@ -36,7 +36,8 @@ Fit fitOf(Facts& facts, VarId var, const WeightsRecord& record) {
   const Type& declared = facts.program[var].type;
   if (declared.kind == VarKind::Vocab) return Fit::Matches;
   // Paddle allocates a PIR parameter as declared before it loads it, so no size may be dynamic.
-  if (!shapeFits(declared, record.dims) || (facts.program.isPir() && !elementCount(declared.dims))) return Fit::OtherShape;
+  if (!shapeFits(declared, record.dims) || (facts.program.isPir() && !elementCount(declared.dims)))
+    return Fit::OtherShape;
   const bool sameType = declared.dataType == DataType::Unknown ||
                         declared.dataType == record.dataType ||
                         (elementBytes(record.dataType) == 1 && isReadAsQuantized(facts, var));

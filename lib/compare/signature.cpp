@@ -147,7 +147,8 @@ std::optional<ModelSignature> readSavedSignature(const std::string& file,
   try {
     root = parseJsonTree(text, arena, arena);
   } catch (const LoadError& error) {
-    throw badSavedSummary(file, fmt::format("its JSON is malformed at line {}", error.line.value_or(1)));
+    throw badSavedSummary(file,
+                          fmt::format("its JSON is malformed at line {}", error.line.value_or(1)));
   } catch (const LimitExceeded& error) {
     throw badSavedSummary(file, error.what());
   }

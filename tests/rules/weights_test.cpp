@@ -117,7 +117,8 @@ TEST_CASE("a declaration that alone is wrong is a warning", "[weights]") {
   const std::string good = biasRecord() + matrixRecord();
   CHECK(firstWeightsFinding(good, declaring("float32[3,2]")) == "warning mismatch shape w");
   CHECK(firstWeightsFinding(good, declaring("float16[2,2]")) == "warning mismatch dtype w");
-  CHECK(firstWeightsFinding(floatRecord({1, 2}, {1, 2}) + matrixRecord()) == "warning mismatch shape b");
+  CHECK(firstWeightsFinding(floatRecord({1, 2}, {1, 2}) + matrixRecord()) ==
+        "warning mismatch shape b");
   // This one runs too, but adds one number where the program has two.
   CHECK(firstWeightsFinding(floatRecord({1}, {1}) + matrixRecord()) == "error mismatch shape b");
 }
@@ -141,7 +142,7 @@ TEST_CASE("the records are those that Paddle's loaders ask for", "[weights]") {
   CHECK(firstWeightsFinding(good, linearExport("var s scopes persistable")) ==
         "error mismatch not-storable s");
   const std::string inner = linearExport("block 0\nvar z float32[2] persistable");
-  CHECK(firstWeightsFinding(good, inner) == "warning mismatch sub-block z");
+  CHECK(firstWeightsFinding(good, inner) == "error mismatch sub-block z");
   CHECK(firstWeightsFinding(good + biasRecord(), inner) == "warning mismatch sub-block z");
 }
 

@@ -140,7 +140,9 @@ void reportMisfit(RuleContext& context, const Weights& weights, const StoredPara
   if (first.fit != Fit::Absent) finding.data("byte_offset", first.record.begin);
   if (weights.areComplete() && storedTypesSuitProgram(context.facts)) {
     finding.severity(Severity::Warning)
-        .detail("Paddle runs with what is stored, which suits the ops, but converters go by the declaration.");
+        .detail(
+            "Paddle runs with what is stored, which suits the ops, but converters go by the "
+            "declaration.");
   }
 }
 
@@ -171,11 +173,13 @@ void checkSubBlockParameters(RuleContext& context, const Weights& weights) {
     return context.program[parameter.var].block != context.program.topBlock().id;
   });
   if (inner == all.end() || !context.facts.get<Roles>().isExport()) return;
+  // Paddle's own exporter stores them, so a file without them is not this program's.
+  const bool asExported = weights.stored.size() == all.size();
   context.report("parameter `{}` is declared in a sub-block but not in block 0", inner->name)
-      .severity(Severity::Warning)
+      .severity(asExported ? Severity::Warning : Severity::Error)
       .at(context.program[inner->var].block)
       .about(inner->var)
-      .detail(weights.stored.size() == all.size()
+      .detail(asExported
                   ? "Paddle's Python API loads these weights, but its predictor refuses them."
                   : "Paddle's predictor loads these weights, but its Python API refuses them.")
       .help("create the parameter outside the loop or branch, and export again")

@@ -21,8 +21,9 @@ struct WithNan {
 /// One finding for all, since a run that diverged leaves NaN in nearly every parameter.
 void reportNans(RuleContext& context, std::span<const WithNan> all) {
   if (all.empty()) return;
-  const auto read =
-      std::ranges::find_if(all, [&](const WithNan& one) { return context.facts.get<ReadParameters>().contains(one.stored->parameter); });
+  const auto read = std::ranges::find_if(all, [&](const WithNan& one) {
+    return context.facts.get<ReadParameters>().contains(one.stored->parameter);
+  });
   const auto& [first, count] = read == all.end() ? all.front() : *read;
   std::vector<std::string_view> names;
   for (const WithNan& one : all) names.push_back(one.stored->parameter.name);
