@@ -228,10 +228,9 @@ std::string Call::show(const Tensor& operand) const {
 }
 
 void Call::fail(ShapeProblem::Kind kind, VarId var, std::string_view attribute,
-                fmt::string_view format, fmt::format_args args) {
+                std::string_view what) {
   if (trusted_) {
-    engine_.record(
-        {kind, op.id, var, attribute, fmt::format("{} {}", op.type, fmt::vformat(format, args))});
+    engine_.record({kind, op.id, var, attribute, fmt::format("{} {}", op.type, what)});
   }
   throw Abandoned{Cause::Fault};
 }

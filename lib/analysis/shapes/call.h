@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "analysis/shapes.h"
@@ -117,16 +118,19 @@ class Call {
   template <class... Args>
   [[noreturn]] void conflict(const Tensor& blamed, fmt::format_string<Args...> format,
                              Args&&... args) {
-    fail(ShapeProblem::Kind::Shape, blamed.var, {}, format, fmt::make_format_args(args...));
+    fail(ShapeProblem::Kind::Shape, blamed.var, {},
+         fmt::format(format, std::forward<Args>(args)...));
   }
   template <class... Args>
   [[noreturn]] void typeConflict(const Tensor& blamed, fmt::format_string<Args...> format,
                                  Args&&... args) {
-    fail(ShapeProblem::Kind::DataType, blamed.var, {}, format, fmt::make_format_args(args...));
+    fail(ShapeProblem::Kind::DataType, blamed.var, {},
+         fmt::format(format, std::forward<Args>(args)...));
   }
   template <class... Args>
   [[noreturn]] void refuse(Key key, fmt::format_string<Args...> format, Args&&... args) {
-    fail(ShapeProblem::Kind::Attribute, {}, spelling(key), format, fmt::make_format_args(args...));
+    fail(ShapeProblem::Kind::Attribute, {}, spelling(key),
+         fmt::format(format, std::forward<Args>(args)...));
   }
   [[nodiscard]] std::string show(const Tensor& operand) const;
   [[nodiscard]] std::string_view spelling(Key key) const { return pir() ? key.pir : key.desc; }
@@ -143,7 +147,7 @@ class Call {
 
  private:
   [[noreturn]] void fail(ShapeProblem::Kind kind, VarId var, std::string_view attribute,
-                         fmt::string_view format, fmt::format_args args);
+                         std::string_view what);
   [[nodiscard]] const Slot* slotIn(std::span<const Slot> slots, Key key) const;
   [[nodiscard]] const Attribute* attribute(Key key) const;
   Tensor dense(Tensor tensor);
