@@ -69,8 +69,7 @@ class WireReader {
   std::string_view bytes() {
     const auto size = static_cast<std::uint64_t>(int64());
     const std::size_t start = position();
-    if (size > message_.size() - start) fail(true);
-    stream_.Skip(static_cast<int>(size));
+    if (size > message_.size() - start || !stream_.Skip(static_cast<int>(size))) fail(true);
     return {message_.data() + start, static_cast<std::size_t>(size)};
   }
 

@@ -10,7 +10,8 @@ namespace proglint::testing {
 namespace {
 
 TEST_CASE("the inputs that once broke a reader or a command no longer do", "[fuzz]") {
-  for (const auto& folder : std::filesystem::directory_iterator(toPath(sourcePath("tests/fuzz/regressions")))) {
+  for (const auto& folder :
+       std::filesystem::directory_iterator(toPath(sourcePath("tests/fuzz/regressions")))) {
     for (const auto& file : std::filesystem::directory_iterator(folder.path())) {
       INFO(fromPath(file.path()));
       CHECK_NOTHROW(fuzzTarget(fromPath(folder.path().filename()), readFile(file.path()), true));

@@ -11,8 +11,10 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   static const char* const kTarget = std::getenv("PROGLINT_FUZZ_TARGET");
   static const char* const kProgramFile = std::getenv("PROGLINT_FUZZ_PROGRAM");
   const std::string input(reinterpret_cast<const char*>(data), size);
-  // A reproducer of the structured target is only choices, whose meaning changes with the op tables.
-  if (kProgramFile != nullptr) std::ofstream(kProgramFile) << proglint::testing::strangeProgram(input);
+  // A reproducer of the structured target is only choices, whose meaning changes with the op
+  // tables.
+  if (kProgramFile != nullptr)
+    std::ofstream(kProgramFile) << proglint::testing::strangeProgram(input);
   proglint::testing::fuzzTarget(kTarget != nullptr ? kTarget : "structured", input, false);
   return 0;
 }

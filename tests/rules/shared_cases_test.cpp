@@ -1,6 +1,5 @@
 #include <nlohmann/json.hpp>
 
-#include "rules/registry.h"
 #include "testing/catch.h"
 #include "testing/paths.h"
 #include "testing/run_cli.h"
@@ -35,7 +34,7 @@ TEST_CASE("every seeded fault is found at its place, and no valid case gets an e
   if (!sharedIsPresent()) return;
   for (const auto& row : sharedTable("cases/CASES.tsv")) {
     const SeededCase seeded(row);
-    if (seeded.rule != "-" && findRule(seeded.rule) == nullptr) continue;
+
     const auto report = runCli({"check", seeded.path, "--format", "json", "--no-listing"}).json();
     const auto& diagnostics = report["files"][0]["diagnostics"];
     INFO(seeded.path << "\n" << runCli({"check", seeded.path, "--format", "concise"}).out);

@@ -36,7 +36,8 @@ void runCommands(const std::string& program, bool thorough) {
   const std::string other = sourcePath("testdata/samples/mlp.pbtxt");
   const std::vector<std::vector<std::string>> commands{
       {"check", path, "--format", "json", "--paddle", "3.3", "--partial"},
-      {"check", path, "--format", "sarif", "--target", "paddle@2.5", "--target", "paddle2onnx@2.1", "--target", "openvino@2026.5"},
+      {"check", path, "--format", "sarif", "--target", "paddle@2.5", "--target", "paddle2onnx@2.1",
+       "--target", "openvino@2026.5"},
       {"why", path, "x"},
       {"summary", path},
       {"parallel", path},
@@ -45,7 +46,8 @@ void runCommands(const std::string& program, bool thorough) {
       {"memory", path, "--format", "json"},
       {"diff", path, other},
       {"diff", path, path, "--format", "json"},
-      {"fix", path, "--dry-run", "-o", fuzzFolder().path("fixed"), "--inference-mode", "--remove-unused-feeds"},
+      {"fix", path, "--dry-run", "-o", fuzzFolder().path("fixed"), "--inference-mode",
+       "--remove-unused-feeds"},
   };
   runAndCheckReport({"check", path, "--isolated"});
   for (std::size_t i = 0; i < commands.size(); ++i) {
@@ -57,15 +59,18 @@ void runCommands(const std::string& program, bool thorough) {
 
 void fuzzTarget(std::string_view target, const std::string& input, bool thorough) {
   if (isOneOf(target, {"weights", "config", "baseline"})) {
-    const std::string sample = target == "weights" ? "tests/fuzz/weighted.pbtxt" : "testdata/samples/mlp.pbtxt";
-    return runAndCheckReport({"check", sourcePath(sample), "--" + std::string(target), fuzzFolder().write(target, input), "--format", "json"});
+    const std::string sample =
+        target == "weights" ? "tests/fuzz/weighted.pbtxt" : "testdata/samples/mlp.pbtxt";
+    return runAndCheckReport({"check", sourcePath(sample), "--" + std::string(target),
+                              fuzzFolder().write(target, input), "--format", "json"});
   }
   if (target == "structured") return runCommands(strangeProgram(input), thorough);
   if (!isOneOf(target, {"binary", "text", "pir"})) throw std::logic_error("no such fuzz target");
   // Each target keeps to its own reader, and to the files that are no program at all.
   const FileKind kind = identifyFile(input);
-  const bool isOwn = target == "binary" ? kind != FileKind::ProgramText && kind != FileKind::PirJson
-                                        : kind == (target == "text" ? FileKind::ProgramText : FileKind::PirJson);
+  const bool isOwn = target == "binary"
+                         ? kind != FileKind::ProgramText && kind != FileKind::PirJson
+                         : kind == (target == "text" ? FileKind::ProgramText : FileKind::PirJson);
   if (isOwn) runCommands(input, thorough);
 }
 

@@ -35,8 +35,10 @@ class Chooser {
   }
 
   std::string integer(bool wide) {
-    constexpr std::array kInts{"1", "2", "3", "0", "-1", "4", "6", "-2", "-7", "2147483647", "-2147483648"};
-    constexpr std::array kLongs{"4611686018427387904", "9223372036854775807", "-9223372036854775808"};
+    constexpr std::array kInts{"1", "2",  "3",  "0",          "-1",         "4",
+                               "6", "-2", "-7", "2147483647", "-2147483648"};
+    constexpr std::array kLongs{"4611686018427387904", "9223372036854775807",
+                                "-9223372036854775808"};
     return wide && below(12) == 11 ? among(kLongs) : among(kInts);
   }
 
@@ -48,7 +50,9 @@ class Chooser {
     return fmt::format("{}", fmt::join(values, ","));
   }
 
-  std::string dims() { return "[" + list(below(6), [&] { return integer(true); }) + "]"; }
+  std::string dims() {
+    return "[" + list(below(6), [&] { return integer(true); }) + "]";
+  }
 
   std::string tensor() {
     constexpr std::array kElements{"float32", "float32", "int64", "int32", "bool", "float16"};
@@ -59,7 +63,8 @@ class Chooser {
   /// Empty for a type that the notation lacks.
   std::string attribute(AttributeType type) {
     constexpr std::array kReals{"1.0", "0.5", "0.0", "-3.0", "1.0e30"};
-    constexpr std::array kTexts{"'NCHW'", "'NHWC'", "'SAME'", "'VALID'", "'avg'", "'LSTM'", "'ij,jk->ik'", "'x'", "''"};
+    constexpr std::array kTexts{"'NCHW'", "'NHWC'",      "'SAME'", "'VALID'", "'avg'",
+                                "'LSTM'", "'ij,jk->ik'", "'x'",    "''"};
     constexpr std::array kDataTypes{"dtype:float32", "dtype:int64", "dtype:int32", "dtype:bool"};
     using enum AttributeType;
     if (type == Int) return integer(false);
@@ -69,7 +74,8 @@ class Chooser {
     if (type == String) return among(kTexts);
     if (type == Ints) return "[" + list(below(6), [&] { return integer(false); }) + "]";
     if (type == Longs) return "[" + list(below(6), [&] { return integer(true) + "L"; }) + "]";
-    if (type == Floats) return "[" + list(below(4), [&] { return std::string(among(kReals)); }) + "]";
+    if (type == Floats)
+      return "[" + list(below(4), [&] { return std::string(among(kReals)); }) + "]";
     if (type == Block) return fmt::format("#{}", below(4));
     if (type == IntArray) return "dims:" + dims();
     if (type == DataType) return among(kDataTypes);
@@ -92,7 +98,8 @@ class Chooser {
 constexpr std::size_t kMostStrangeOps = 12;
 
 OpSchema chooseOp(Chooser& choose, OpSet set) {
-  static const std::array kTypes{opTypesOf(OpSet::Paddle26), opTypesOf(OpSet::Paddle33), opTypesOf(OpSet::Pir33)};
+  static const std::array kTypes{opTypesOf(OpSet::Paddle26), opTypesOf(OpSet::Paddle33),
+                                 opTypesOf(OpSet::Pir33)};
   return *findOpSchema(set, choose.among(kTypes.at(static_cast<std::size_t>(set))));
 }
 
@@ -102,18 +109,22 @@ std::string strangeProgramDesc(Chooser& choose) {
   std::string text;
   for (const std::string_view name : std::span(kNames).first(kNames.size() - 1)) {
     const std::string_view kind = choose.among(kKinds);
-    text += fmt::format("var {} {}{}{}\n", name, kind, choose.tensor(), name == "w" ? " parameter" : "");
+    text += fmt::format("var {} {}{}{}\n", name, kind, choose.tensor(),
+                        name == "w" ? " parameter" : "");
   }
   text += "feed x 0\nfeed a 1\nfeed b 2\n";
   std::string fetch = "fetch c 0\n";
   for (std::size_t count = 0; count < kMostStrangeOps && !choose.exhausted(); ++count) {
-    if (choose.below(16) == 15) text += std::exchange(fetch, "") + fmt::format("block {}\n", choose.below(3));
+    if (choose.below(16) == 15)
+      text += std::exchange(fetch, "") + fmt::format("block {}\n", choose.below(3));
     const OpSchema schema = chooseOp(choose, OpSet::Paddle26);
     text += schema.type;
     for (const auto* slots : {&schema.inputs, &schema.outputs}) {
       for (const SlotSchema& slot : *slots) {
         if (slot.optional && choose.below(2) == 0) continue;
-        text += fmt::format(" {}={}", slot.name, Chooser::list(slot.list ? choose.below(4) : 1, [&] { return std::string(choose.among(kNames)); }));
+        text += fmt::format(" {}={}", slot.name,
+                            Chooser::list(slot.list ? choose.below(4) : 1,
+                                          [&] { return std::string(choose.among(kNames)); }));
       }
       if (slots == &schema.inputs) text += " ->";
     }
@@ -125,24 +136,31 @@ std::string strangeProgramDesc(Chooser& choose) {
 
 std::string strangePir(Chooser& choose) {
   std::string text = fmt::format("p -> 1:{} | w\n", choose.tensor());
-  text += fmt::format("data -> 2:{} | name='x' shape=dims:[] dtype=dtype:float32 place=place\n", choose.tensor());
-  text += fmt::format("full_int_array -> 3:int64[2] | value={} dtype=dtype:int64 place=place\n", choose.attribute(AttributeType::Longs));
-  text += fmt::format("full -> 4:int64[1] | shape=dims:[1] value={}.0 dtype=dtype:int64 place=place\n", choose.integer(true));
+  text += fmt::format("data -> 2:{} | name='x' shape=dims:[] dtype=dtype:float32 place=place\n",
+                      choose.tensor());
+  text += fmt::format("full_int_array -> 3:int64[2] | value={} dtype=dtype:int64 place=place\n",
+                      choose.attribute(AttributeType::Longs));
+  text +=
+      fmt::format("full -> 4:int64[1] | shape=dims:[1] value={}.0 dtype=dtype:int64 place=place\n",
+                  choose.integer(true));
   text += "builtin.combine 1 2 -> 5:vec:float32[2]+float32[2]\n";
   std::size_t last = 5;
   std::size_t depth = 0;
   for (std::size_t count = 0; count < kMostStrangeOps && !choose.exhausted(); ++count) {
     if (choose.below(16) == 15) {
-      text += fmt::format("while {0} {0} -> {1}:{2}\n{{ -{1}:{2}\n", last, last + 1, choose.tensor());
+      text +=
+          fmt::format("while {0} {0} -> {1}:{2}\n{{ -{1}:{2}\n", last, last + 1, choose.tensor());
       ++last;
       ++depth;
     }
     const OpSchema schema = chooseOp(choose, OpSet::Pir33);
     if (!schema.type.starts_with("pd_op.")) continue;
     text += schema.type.substr(schema.type.find('.') + 1);
-    for (std::size_t i = 0; i < schema.inputs.size(); ++i) text += fmt::format(" {}", choose.below(last + 1));
+    for (std::size_t i = 0; i < schema.inputs.size(); ++i)
+      text += fmt::format(" {}", choose.below(last + 1));
     text += " ->";
-    for (const SlotSchema& slot : schema.outputs) text += fmt::format(" {}:{}{}", ++last, slot.list ? "vec:" : "", choose.tensor());
+    for (const SlotSchema& slot : schema.outputs)
+      text += fmt::format(" {}:{}{}", ++last, slot.list ? "vec:" : "", choose.tensor());
     text += choose.attributes(schema) + "\n";
   }
   for (; depth > 0; --depth) text += fmt::format("cf.yield {0} {0}\n}}\n", last);

@@ -2,10 +2,12 @@
 
 #include "analysis/def_use.h"
 #include "analysis/interface.h"
+#include "analysis/parallel/gradient_flow.h"
 #include "analysis/roles.h"
 #include "analysis/unused_inputs.h"
 #include "analysis/unwritten_reads.h"
 #include "rules/context.h"
+#include "rules/registry.h"
 #include "support/contains.h"
 #include "support/text.h"
 
@@ -129,13 +131,19 @@ void check(RuleContext& context) {
   for (const UnusedInput& unused : context.facts.get<UnusedInputs>().all)
     unread.push_back(unused.slot);
   std::ranges::sort(unread);
+  // A gradient that is all-reduced too soon has a rule of its own.
+  IdMap<OpId, bool> reducesEarly(program.ops.size());
+  if (!contains(context.settings.disabled, findRule("early-allreduce"))) {
+    for (const auto& early : context.facts.get<parallel::GradientFlow>().early)
+      reducesEarly[early.reduction] = true;
+  }
   std::vector<UnwrittenRead> unloaded;
   for (const UnwrittenRead& read : reads) {
     const Op* writer = firstWriter(context, read.var);
     if (writer != nullptr && writer->type == "builtin.parameter" &&
         !program[read.var].persistable) {
       unloaded.push_back(read);
-    } else if (!context.hasErrorAt(program[read.op]) &&
+    } else if (!context.hasErrorAt(program[read.op]) && !reducesEarly[read.op] &&
                !std::ranges::binary_search(unread, read.slot) &&
                !callerInputs.include(program[read.var], writer != nullptr)) {
       reportRead(context, read, writer);
