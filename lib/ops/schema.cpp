@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ops/tables.h"
+#include "support/sorted_rows.h"
 
 namespace proglint {
 namespace {
@@ -32,22 +33,6 @@ std::string_view rowsOf(OpSet set) {
     takeUntil(rows, '\n');
   }
   return rows;
-}
-
-/// Binary search over the bytes of the sorted lines, so that no index has to be built.
-std::optional<std::string_view> findRow(std::string_view rows, std::string_view type) {
-  while (!rows.empty()) {
-    const std::size_t lineBreak = rows.substr(0, rows.size() / 2).rfind('\n');
-    const std::size_t start = lineBreak == std::string_view::npos ? 0 : lineBreak + 1;
-    std::string_view after = rows.substr(start);
-    const std::string_view row = takeUntil(after, '\n');
-    const std::string_view rowType = row.substr(0, row.find('\t'));
-    if (rowType == type) {
-      return row;
-    }
-    rows = rowType < type ? after : rows.substr(0, start);
-  }
-  return std::nullopt;
 }
 
 /// Removes the marks from the end of `word`, and returns them.
@@ -138,7 +123,8 @@ const AttributeSchema* OpSchema::attribute(std::string_view name) const {
 }
 
 std::optional<OpSchema> findOpSchema(OpSet set, std::string_view type) {
-  const std::optional<std::string_view> row = findRow(rowsOf(set), type);
+  if (type.find('\t') != std::string_view::npos) return std::nullopt;
+  const std::optional<std::string_view> row = findSortedRow(rowsOf(set), type);
   return row ? std::optional(parseRow(*row)) : std::nullopt;
 }
 

@@ -21,7 +21,13 @@ void RuleContext::skip(std::string reason) {
   skipped_.push_back({running_->name, std::move(reason)});
 }
 
-bool RuleContext::hasErrorIn(Group group) const { return contains(failedGroups_, group); }
+bool RuleContext::hasErrorIn(Group group) const {
+  return std::ranges::find(failedRules_, group, &Rule::group) != failedRules_.end();
+}
+
+bool RuleContext::hasErrorFrom(std::string_view rule) const {
+  return std::ranges::find(failedRules_, rule, &Rule::name) != failedRules_.end();
+}
 
 void RuleContext::run(const Rule& rule) {
   if (rule.check == nullptr) return;
@@ -30,7 +36,7 @@ void RuleContext::run(const Rule& rule) {
   rule.check(*this);
   for (std::size_t i = before; i < diagnostics_.size(); ++i) {
     if (diagnostics_[i].severity != Severity::Error) continue;
-    if (!hasErrorIn(rule.group)) failedGroups_.push_back(rule.group);
+    if (failedRules_.empty() || failedRules_.back() != &rule) failedRules_.push_back(&rule);
     const auto& [block, op] = diagnostics_[i].place;
     if (block && op) blamed_[program.blocks[*block].ops[*op].id] = true;
   }

@@ -78,6 +78,7 @@ class RuleContext {
   /// Whether an earlier rule gave an error there, so that this one would only add a consequence.
   [[nodiscard]] bool hasErrorAt(const Op& op) const { return blamed_[op.id]; }
   [[nodiscard]] bool hasErrorIn(Group group) const;
+  [[nodiscard]] bool hasErrorFrom(std::string_view rule) const;
 
   void run(const Rule& rule);
   RuleResults takeResults() &&;
@@ -92,7 +93,7 @@ class RuleContext {
   std::deque<Diagnostic> diagnostics_;
   std::vector<SkippedRule> skipped_;
   IdMap<OpId, bool> blamed_;
-  std::vector<Group> failedGroups_;
+  std::vector<const Rule*> failedRules_;
 };
 
 /// Runs every rule that is not disabled.

@@ -1,0 +1,19 @@
+#include "support/sorted_rows.h"
+
+#include <algorithm>
+
+namespace proglint {
+
+std::optional<std::string_view> findSortedRow(std::string_view rows, std::string_view key) {
+  while (!rows.empty()) {
+    const std::size_t start = rows.substr(0, rows.size() / 2).rfind('\n') + 1;
+    const std::size_t end = std::min(rows.find('\n', start), rows.size());
+    const std::string_view row = rows.substr(start, end - start);
+    const std::string_view rowKey = row.substr(0, row.find('\t', key.size()));
+    if (rowKey == key) return row;
+    rows = rowKey < key ? rows.substr(std::min(end + 1, rows.size())) : rows.substr(0, start);
+  }
+  return std::nullopt;
+}
+
+}  // namespace proglint
