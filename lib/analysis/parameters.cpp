@@ -32,6 +32,7 @@ void collectPersistableVariables(const Program& program, Parameters& parameters)
 
 void collectPersistableValues(const Program& program, Parameters& parameters) {
   std::vector<bool> defines;
+  defines.reserve(program.opTypes.size());
   for (const std::string_view type : program.opTypes) {
     defines.push_back(isOneOf(type, {"builtin.parameter", "pd_op.data"}));
   }

@@ -32,7 +32,8 @@ class TypeTrial {
   /// Every reader is understood, accepts it, and gives the results that the program declares.
   [[nodiscard]] bool suitsReaders(VarId var) const {
     const auto readers = computingReaders(program_, uses_, var);
-    return !readers.empty() && std::ranges::all_of(readers, [&](const Use& use) {
+    if (readers.empty()) return false;
+    return std::ranges::all_of(readers, [&](const Use& use) {
       const Op& op = program_[use.op];
       for (std::size_t position = 0; position < op.writes.size(); ++position) {
         const VarId result = op.writes[position];

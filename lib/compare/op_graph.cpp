@@ -96,9 +96,10 @@ void OpGraph::addTerminals(const Op& op, std::span<const Slot> slots) {
 void OpGraph::findSources() {
   IdMap<VarId, std::pair<OpId, std::uint64_t>> writers(program.variables.size());
   // What only a sub-block or a later iteration writes comes from its first writer.
-  for (auto op = program.ops.rbegin(); op != program.ops.rend(); ++op) {
-    for (const Terminal& output : outputs(op->id)) {
-      if (!program[output.var].persistable) writers[output.var] = {op->id, output.key};
+  for (const Op& op : program.ops) {
+    for (const Terminal& output : outputs(op.id)) {
+      if (!program[output.var].persistable && !writers[output.var].first)
+        writers[output.var] = {op.id, output.key};
     }
   }
   for (const Op& op : program.ops) {

@@ -57,8 +57,8 @@ std::vector<PortSignature> savedPorts(const JsonNode& list, std::string_view fil
     PortSignature port{std::string(entry["name"].text()), dataTypeNamed(entry["dtype"].text())};
     // A slip in a hand edit must not turn a check off.
     if (!entry["name"].is(JsonKind::String) ||
-        !(entry["dtype"].is(JsonKind::Null) || port.dataType != DataType::Unknown) ||
-        !(entry["shape"].is(JsonKind::Null) || entry["shape"].is(JsonKind::Array)) ||
+        (!entry["dtype"].is(JsonKind::Null) && port.dataType == DataType::Unknown) ||
+        (!entry["shape"].is(JsonKind::Null) && !entry["shape"].is(JsonKind::Array)) ||
         !std::ranges::all_of(dims, [](const JsonNode& dim) { return dim.is(JsonKind::Integer); })) {
       throw badSavedSummary(
           file, fmt::format("the entry `{}` has a bad name, dtype or shape", port.name));

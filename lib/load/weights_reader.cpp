@@ -44,8 +44,8 @@ class RecordCursor {
   std::int64_t number(std::int64_t width, std::uint64_t most) {
     const std::string_view stored = bytes(width);
     std::uint64_t value = 0;
-    for (auto byte = stored.rbegin(); byte != stored.rend(); ++byte) {
-      value = value << 8U | static_cast<unsigned char>(*byte);
+    for (std::size_t at = stored.size(); at > 0; --at) {
+      value = value << 8U | static_cast<unsigned char>(stored[at - 1]);
     }
     if (value > most) throw BadRecordHeader(RecordState::Malformed);
     return static_cast<std::int64_t>(value);

@@ -179,7 +179,7 @@ NonFiniteCount countNonFinite(WeightsReader& reader, const WeightsRecord& record
   for (std::int64_t at = record.dataBegin; at < record.end; at += WeightsReader::kPieceBytes) {
     std::string_view data = reader.piece(at, record.end);
     for (; data.size() >= kBlockBytes; data.remove_prefix(kBlockBytes)) {
-      counter.addBlock(data.data(), count);
+      counter.addBlock(&data.front(), count);
     }
     if (data.empty()) continue;
     std::array<char, kBlockBytes> padded{};

@@ -18,7 +18,7 @@ inline bool skipIfWeightsUnread(RuleContext& context) {
 
 /// Whether there are weights to examine. Skips the running rule if there should be some.
 inline bool weightsAtHand(RuleContext& context) {
-  const Weights& weights = context.facts.get<Weights>();
+  const auto& weights = context.facts.get<Weights>();
   if (weights.found()) return true;
   if (context.facts.get<Parameters>().all.empty() || skipIfWeightsUnread(context)) return false;
   context.skip(context.facts.options.weightsPath.empty() ? "no weights file beside the program"

@@ -8,7 +8,7 @@ namespace {
 
 void check(RuleContext& context) {
   if (!weightsAtHand(context)) return;
-  const Weights& weights = context.facts.get<Weights>();
+  const auto& weights = context.facts.get<Weights>();
   const auto first = std::ranges::find(weights.stored, Fit::LfsPointer, &StoredParameter::fit);
   if (first == weights.stored.end()) return;
   const auto files = weights.isCombined() ? 1

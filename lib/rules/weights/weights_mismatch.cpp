@@ -14,7 +14,7 @@ constexpr std::string_view kPairHelp =
 
 /// Returns whether the program cannot get its values from any weights file.
 bool reportUnloadable(RuleContext& context) {
-  const Parameters& parameters = context.facts.get<Parameters>();
+  const auto& parameters = context.facts.get<Parameters>();
   if (parameters.unloadable.empty() || !context.facts.get<Roles>().isExport()) return false;
   const Variable& var = context.program[parameters.unloadable.front()];
   context
@@ -81,7 +81,7 @@ void reportOtherKind(RuleContext& context, const Weights& weights, FileKind kind
 /// What is wrong with one record: the stable name, and the message.
 std::pair<std::string_view, std::string> describeMisfit(RuleContext& context,
                                                         const StoredParameter& one) {
-  const Weights& weights = context.facts.get<Weights>();
+  const auto& weights = context.facts.get<Weights>();
   const std::string_view name = one.parameter.name;
   const std::string file = fileNameOf(weights.fileOf(one));
   switch (one.fit) {
@@ -189,7 +189,7 @@ void checkSubBlockParameters(RuleContext& context, const Weights& weights) {
 
 void check(RuleContext& context) {
   if (reportUnloadable(context) || !weightsAtHand(context)) return;
-  const Weights& weights = context.facts.get<Weights>();
+  const auto& weights = context.facts.get<Weights>();
   if (weights.otherKind == FileKind::LfsPointer) return checkPointerSize(context, weights);
   if (weights.otherKind) return reportOtherKind(context, weights, *weights.otherKind);
   if (followsFromEarlierError(context, weights)) {

@@ -10,7 +10,7 @@ void check(RuleContext& context) {
   const bool given = !context.facts.options.weightsPath.empty();
   // Other programs get their values from a startup program or from a checkpoint.
   if (totals.count == 0 || (!given && !context.facts.get<Roles>().isExport())) return;
-  const Weights& weights = context.facts.get<Weights>();
+  const auto& weights = context.facts.get<Weights>();
   if (skipIfWeightsUnread(context) || weights.found()) return;
   const std::string& path = weights.location.path;
   context

@@ -99,7 +99,7 @@ void checkVariance(RuleContext& context, WeightsReader& reader, const StoredPara
 
 void check(RuleContext& context) {
   if (!weightsAtHand(context)) return;
-  const Weights& weights = context.facts.get<Weights>();
+  const auto& weights = context.facts.get<Weights>();
   if (weights.stored.empty()) return;
   if (!weights.areComplete()) {
     context.skip(weights.hasLfsPointer() ? "the weights are a Git LFS pointer"
