@@ -46,7 +46,6 @@ TypeSupport supportOf(const Target& target, const Op& op, std::span<const std::s
     return {target.isPaddle() ? absenceFromPaddle(target, op, customOps)
                               : absenceFromConverter(target, op)};
   }
-  if (target.isPaddle()) return {};
   return {.refused = usesOf(target, "refuses", op), .doubted = usesOf(target, "doubts", op)};
 }
 

@@ -20,7 +20,7 @@ class OpUse {
   [[nodiscard]] std::string phrase() const;
 
  private:
-  enum class Kind : std::uint8_t { Absent, Value, Type, InPlace, Dynamic };
+  enum class Kind : std::uint8_t { Absent, NoOutput, Value, Type, InPlace, Dynamic };
 
   Kind kind_ = Kind::Absent;
   std::string_view attribute_;

@@ -82,4 +82,7 @@ def paddle_profile(version: str) -> Profile:
         if "_grad" not in op:
             add_signature(profile, op, facts)
     add_kernels(profile, ops, gpu_ops, own_gpu_wheel)
+    if numbers(version) >= (3,):
+        # Its kernel writes XShape unasked, and crashes where an exporter has pruned that output.
+        profile.add("refuses", "flatten2", [">XShape"])
     return profile

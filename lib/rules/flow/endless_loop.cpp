@@ -50,7 +50,7 @@ Slice sliceCondition(RuleContext& context, const Op& loop, const Block& body, Va
     return use.op != loop.id && program.enclosingOp(use.op, loop.block) == loop.id;
   };
   const auto changesInPlace = [&](const Use& use) {
-    return isInside(use) && program[use.op].name.ends_with('_');
+    return use.slot == 0 && isInside(use) && program[use.op].name.ends_with('_');
   };
   slice.varies = std::ranges::any_of(needed, [&](VarId var) {
     const auto position = std::ranges::find(body.arguments, var);

@@ -1,3 +1,4 @@
+#include "analysis/forward_schemas.h"
 #include "analysis/roles.h"
 #include "analysis/shapes.h"
 #include "rules/context.h"
@@ -81,6 +82,8 @@ Fit fitOf(RuleContext& context, const Op& op, const Attribute& given,
   // An empty list has no element to be of the wrong type.
   if (isList(wanted.type) && isEmptyList(given)) return Fit::Exact;
   if (context.program.isPir()) {
+    // An input's shape is taken from its result type.
+    if (op.name == "data" && wanted.name == "shape") return Fit::Exact;
     // PIR converts nothing, but its loader patches older files.
     const bool patched = context.program.version < kCurrentPirVersion && wanted.type != Bool;
     return widens(given.type, wanted.type) && (patched || isAnyOf(wanted.type, {Scalar, Scalars}))
@@ -134,24 +137,12 @@ bool checkTypes(RuleContext& context, const Op& op, const OpSchema& schema) {
   return sound;
 }
 
-/// By op type. A ProgramDesc's gradient op declares no attributes, and is given its forward op's.
-std::vector<std::optional<OpSchema>> forwardSchemas(const Facts& facts) {
-  constexpr std::string_view kSuffix = "_grad";
-  std::vector<std::optional<OpSchema>> schemas(facts.program.opTypes.size());
-  for (std::size_t i = 0; i < schemas.size() && !facts.program.isPir(); ++i) {
-    const std::string_view type = facts.program.opTypes[i];
-    if (type.ends_with(kSuffix))
-      schemas[i] = findOpSchema(facts.opSet, type.substr(0, type.size() - kSuffix.size()));
-  }
-  return schemas;
-}
-
 void check(RuleContext& context) {
   IdMap<OpId, bool> refused(context.program.ops.size());
-  const auto forward = forwardSchemas(context.facts);
+  const auto& forward = context.facts.get<ForwardSchemas>();
   for (const Op& op : context.program.ops) {
     const OpSchema* schema =
-        forward[op.typeIndex] ? &*forward[op.typeIndex] : context.facts.schema(op);
+        forward.of(op) != nullptr ? forward.of(op) : context.facts.schema(op);
     if (schema != nullptr && !context.hasErrorAt(op))
       refused[op.id] = !checkTypes(context, op, *schema);
   }

@@ -1,3 +1,4 @@
+#include "analysis/forward_schemas.h"
 #include "rules/context.h"
 #include "support/contains.h"
 #include "support/suggest.h"
@@ -67,11 +68,40 @@ bool checkPirCount(RuleContext& context, const Op& op, const Side& side) {
   return false;
 }
 
+/// The tables mark all of a gradient op's slots optional. Its kernel does need what the forward op
+/// cannot do without, and the gradient of that op's only result.
+bool gradientNeeds(const OpSchema& forward, const SlotSchema& slot) {
+  constexpr std::string_view kGradient = "@GRAD";
+  const auto isRequired = [](const SlotSchema* declared) { return declared != nullptr && !declared->optional && !declared->list; };
+  if (!slot.received || slot.noNeedBuffer) return false;
+  if (!slot.name.ends_with(kGradient)) return isRequired(forward.input(slot.name));
+  return forward.outputs.size() == 1 && isRequired(forward.output(slot.name.substr(0, slot.name.size() - kGradient.size())));
+}
+
+/// Which slots a gradient op gets changes from release to release, and for the larger ops with
+/// their attributes. So only small ops of a program that this very release wrote are checked.
+void checkGradientOps(RuleContext& context) {
+  constexpr std::size_t kMostSlots = 3;
+  const auto exporter = context.program.exporterRelease();
+  if (!exporter || !exporter->starts_with(releaseName(context.facts.opSet))) return;
+  const auto& forward = context.facts.get<ForwardSchemas>();
+  for (const Op& op : context.program.ops) {
+    const OpSchema* schema = context.facts.schema(op);
+    if (forward.of(op) == nullptr || schema == nullptr || schema->kernelInputs != KernelInputs::Signature || schema->inputs.size() > kMostSlots) continue;
+    for (SlotSchema slot : schema->inputs) {
+      slot.optional = !gradientNeeds(*forward.of(op), slot);
+      if (!checkSide(context, op, {"input", op.inputs, {&slot, 1}})) break;
+    }
+  }
+}
+
 void check(RuleContext& context) {
+  if (context.hasErrorIn(Group::File)) return context.skip("the file is damaged");
+  checkGradientOps(context);
   const bool isPir = context.program.isPir();
   for (const Op& op : context.program.ops) {
     const OpSchema* schema = context.facts.schema(op);
-    if (schema == nullptr || !schema->described || context.hasErrorIn(Group::File)) continue;
+    if (schema == nullptr || !schema->described) continue;
     for (const Side& side :
          {Side{"input", op.inputs, schema->inputs}, Side{"output", op.outputs, schema->outputs}}) {
       if ((isPir && !checkPirCount(context, op, side)) || !checkSide(context, op, side)) break;

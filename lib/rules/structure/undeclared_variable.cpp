@@ -4,6 +4,7 @@
 #include "analysis/def_use.h"
 #include "analysis/execution_order.h"
 #include "analysis/gradient_pairs.h"
+#include "analysis/roles.h"
 #include "rules/context.h"
 #include "support/suggest.h"
 
@@ -77,7 +78,7 @@ class UndeclaredNames {
  private:
   /// Why Paddle runs all the same; empty if it does not.
   std::string_view excuse(const Variable& var) {
-    if (innerPersistables_.contains(var.name)) {
+    if (innerPersistables_.contains(var.name) && !context_.facts.get<Roles>().isExport()) {
       return "Persistable variables share one scope, so the executor finds it, but saving and "
              "loading may not.";
     }

@@ -11,8 +11,8 @@ from tools.target_profiles.profile import Profile, numbers, path_of, profiled_re
 
 from ..linter import reports
 
-# A false alarm always fails. These leave room for crashes and limits that no profile models.
-PADDLE_AGREEMENT = 0.999
+# A false alarm always fails. Converters have limits that no profile models.
+PADDLE_AGREEMENT = 1.0
 CONVERTER_AGREEMENT = 0.97
 SHOWN = 30
 

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "analysis/facts.h"
+
+namespace proglint {
+
+/// A ProgramDesc's gradient op declares nothing itself: Paddle builds it from its forward op.
+class ForwardSchemas {
+ public:
+  explicit ForwardSchemas(Facts& facts);
+
+  /// Null unless `op` is the gradient of a known op.
+  [[nodiscard]] const OpSchema* of(const Op& op) const {
+    return byType_[op.typeIndex] ? &*byType_[op.typeIndex] : nullptr;
+  }
+
+ private:
+  std::vector<std::optional<OpSchema>> byType_;
+};
+
+}  // namespace proglint
