@@ -14,7 +14,7 @@
 namespace proglint {
 namespace {
 
-constexpr JsonNode kJsonNull;
+constexpr JsonNode kJsonNull{};
 
 LoadError explainJsonError(std::string_view text, std::size_t position, std::string_view what) {
   const std::size_t offset = std::min(position, text.size());

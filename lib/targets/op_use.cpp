@@ -40,8 +40,8 @@ bool poolsDynamicInput(const Program& program, const Op& op) {
 OpUse::OpUse(std::string_view word) {
   const std::size_t mark = word.find_first_of("=:");
   if (word.starts_with('-') || word.starts_with('>')) {
- kind_ = word.front() == '-' ? Kind::Absent : Kind::NoOutput;
- attribute_ = word.substr(1);
+    kind_ = word.front() == '-' ? Kind::Absent : Kind::NoOutput;
+    attribute_ = word.substr(1);
   } else if (mark == std::string_view::npos) {
     kind_ = word == "in-place" ? Kind::InPlace : Kind::Dynamic;
   } else {
@@ -55,7 +55,7 @@ OpUse::OpUse(std::string_view word) {
 bool OpUse::describes(const Program& program, const Op& op) const {
   if (kind_ == Kind::Dynamic) return poolsDynamicInput(program, op);
   if (kind_ == Kind::NoOutput) return !op.firstOutput(attribute_);
- if (kind_ == Kind::InPlace) {
+  if (kind_ == Kind::InPlace) {
     const VarId input = op.firstInput("X");
     return input && contains(op.writes, input);
   }
@@ -70,8 +70,8 @@ std::string OpUse::phrase() const {
     case Kind::Absent:
       return fmt::format("has no attribute `{}`", attribute_);
     case Kind::NoOutput:
- return fmt::format("has no output {}", attribute_);
- case Kind::Value:
+      return fmt::format("has no output {}", attribute_);
+    case Kind::Value:
       return value_.empty() ? fmt::format("has an empty `{}`", attribute_)
                             : fmt::format("has `{}` set to {}", attribute_, value_);
     case Kind::Type:

@@ -141,8 +141,7 @@ void check(RuleContext& context) {
   IdMap<OpId, bool> refused(context.program.ops.size());
   const auto& forward = context.facts.get<ForwardSchemas>();
   for (const Op& op : context.program.ops) {
-    const OpSchema* schema =
-        forward.of(op) != nullptr ? forward.of(op) : context.facts.schema(op);
+    const OpSchema* schema = forward.of(op) != nullptr ? forward.of(op) : context.facts.schema(op);
     if (schema != nullptr && !context.hasErrorAt(op))
       refused[op.id] = !checkTypes(context, op, *schema);
   }

@@ -72,10 +72,13 @@ bool checkPirCount(RuleContext& context, const Op& op, const Side& side) {
 /// cannot do without, and the gradient of that op's only result.
 bool gradientNeeds(const OpSchema& forward, const SlotSchema& slot) {
   constexpr std::string_view kGradient = "@GRAD";
-  const auto isRequired = [](const SlotSchema* declared) { return declared != nullptr && !declared->optional && !declared->list; };
+  const auto isRequired = [](const SlotSchema* declared) {
+    return declared != nullptr && !declared->optional && !declared->list;
+  };
   if (!slot.received || slot.noNeedBuffer) return false;
   if (!slot.name.ends_with(kGradient)) return isRequired(forward.input(slot.name));
-  return forward.outputs.size() == 1 && isRequired(forward.output(slot.name.substr(0, slot.name.size() - kGradient.size())));
+  return forward.outputs.size() == 1 &&
+         isRequired(forward.output(slot.name.substr(0, slot.name.size() - kGradient.size())));
 }
 
 /// Which slots a gradient op gets changes from release to release, and for the larger ops with
@@ -87,7 +90,9 @@ void checkGradientOps(RuleContext& context) {
   const auto& forward = context.facts.get<ForwardSchemas>();
   for (const Op& op : context.program.ops) {
     const OpSchema* schema = context.facts.schema(op);
-    if (forward.of(op) == nullptr || schema == nullptr || schema->kernelInputs != KernelInputs::Signature || schema->inputs.size() > kMostSlots) continue;
+    if (forward.of(op) == nullptr || schema == nullptr ||
+        schema->kernelInputs != KernelInputs::Signature || schema->inputs.size() > kMostSlots)
+      continue;
     for (SlotSchema slot : schema->inputs) {
       slot.optional = !gradientNeeds(*forward.of(op), slot);
       if (!checkSide(context, op, {"input", op.inputs, {&slot, 1}})) break;

@@ -61,8 +61,9 @@ void check(RuleContext& context) {
   if (!program.isPir()) return;
   for (const Op& op : program.ops) {
     if (op.type == "cf.stack_create") checkStack(context, op);
-    if (op.type == "cf.yield" && !op.writes.empty()) reportRegion(context, op, "cf.yield has a result, which it cannot give");
- const bool isLoop = op.type == "pd_op.while";
+    if (op.type == "cf.yield" && !op.writes.empty())
+      reportRegion(context, op, "cf.yield has a result, which it cannot give");
+    const bool isLoop = op.type == "pd_op.while";
     if (!isLoop && op.type != "pd_op.if") continue;
     const std::size_t wanted = isLoop ? 1 : 2;
     if (op.subBlocks.size() != wanted) {
