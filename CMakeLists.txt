@@ -16,6 +16,8 @@ else()
 endif()
 option(PROGLINT_STATIC "Link the libraries statically where that is possible" ${static_by_default})
 
+# -O2 builds much sooner than -O3.
+string(REPLACE -O3 -O2 CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)

@@ -7,6 +7,10 @@ function(proglint_warnings target)
     # Designated initialisers leave out the members whose defaults are wanted.
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion
       -Wno-sign-conversion -Wno-missing-field-initializers $<$<BOOL:${PROGLINT_WERROR}>:-Werror>)
+    if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12\\.")
+      # It misfires on std::string's own code (GCC bug 105329).
+      target_compile_options(${target} PRIVATE -Wno-restrict)
+    endif()
   endif()
 endfunction()
 
