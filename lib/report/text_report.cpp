@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <map>
 #include <ostream>
+#include <utility>
 
 #include "support/text.h"
 
@@ -18,6 +19,21 @@ constexpr std::size_t kFoldedLinesShown = 5;
 
 std::string ruleLabel(const Diagnostic& diagnostic) {
   return fmt::format("{}[{}]", severityName(diagnostic.severity), diagnostic.rule);
+}
+
+/// Breaks only between the path, the place and the source line, so that each can be copied whole.
+void appendLocation(std::string& out, std::string_view path, const Diagnostic& diagnostic) {
+  constexpr std::string_view kIndent = "     ";
+  const std::string place = formatPlace(diagnostic.place);
+  std::string line = "  --> " + printable(path) + (place.empty() ? "" : ",");
+  for (const std::string& part :
+       {place.empty() ? place : " " + place, printable(sourceNote(diagnostic))}) {
+    if (!part.empty() && line.size() + part.size() > kTerminalWidth) {
+      out += '\n' + std::exchange(line, std::string(kIndent));
+    }
+    line += part;
+  }
+  out += '\n' + line + '\n';
 }
 
 void appendFolded(std::string& out, std::span<const Diagnostic* const> others) {
@@ -76,11 +92,7 @@ void appendTextDiagnostic(std::string& out, std::string_view path, const Diagnos
   appendWrapped(headline, diagnostic.message, 2);
   out += style.paint(style.of(diagnostic.severity), label);
   out += style.paint(style.bold, headline.substr(label.size(), headline.size() - label.size() - 1));
-  const std::string place = formatPlace(diagnostic.place);
-  out += "\n  --> ";
-  appendWrapped(
-      out, fmt::format("{}{}{}{}", path, place.empty() ? "" : ", ", place, sourceNote(diagnostic)),
-      6);
+  appendLocation(out, path, diagnostic);
   for (const RelatedPlace& related : diagnostic.related) {
     appendWrapped(out += "  ... ", placeAndMessage(related.place, related.message), 6);
   }
