@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <memory>
 #include <vector>
 
 #include "edit/json_cursor.h"
@@ -65,6 +66,8 @@ struct TextSplice {
   std::string replacement;
 };
 
+const char* startOfText(std::string_view text) { return std::to_address(text.begin()); }
+
 const char* endOfText(std::string_view text) { return text.data() + text.size(); }
 
 /// An op goes with the comma after it, except for those at the end, which take the one before.
@@ -74,7 +77,7 @@ void spliceOutOps(const Editor& editor, const Block& block, std::span<const std:
   while (kept > 0 && editor.isRemoved(block.ops[kept - 1].id)) --kept;
   for (std::size_t i = 0; i < kept; ++i) {
     if (editor.isRemoved(block.ops[i].id))
-      splices.push_back({texts[i].data(), texts[i + 1].data()});
+      splices.push_back({startOfText(texts[i]), startOfText(texts[i + 1])});
   }
   if (kept == texts.size()) return;
   splices.push_back(
@@ -115,7 +118,7 @@ void spliceInAttribute(const Op& op, std::string_view text, const Attribute& att
       value = jsonMember(jsonMember(entry, "AT"), "D");
     }
     if (!value.empty())
-      splices.push_back({value.data(), endOfText(value), pirValueText(attribute)});
+      splices.push_back({startOfText(value), endOfText(value), pirValueText(attribute)});
   });
   if (splices.size() == before) {
     throw UsageError(fmt::format("block {}, op {} has no attribute `{}` to change",

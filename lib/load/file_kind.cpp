@@ -34,7 +34,7 @@ constexpr auto kFileKinds = std::to_array<FileKindFacts>({
     {"html", "a web page or XML",
      "a download probably saved an error or preview page; fetch the raw file again"},
     {"archive", "an archive", "unpack it and check the program inside"},
-    {"json", "JSON of another kind", "a PIR program has \"base_code\" with \"magic\": \"pir\""},
+    {"json", "JSON of another kind", R"(a PIR program has "base_code" with "magic": "pir")"},
     {"printed-program", "the printout of a program",
      "that form cannot be read back; save it with paddle.jit.save or paddle.static.save"},
     {"utf-16", "UTF-16 text", "save it as UTF-8; `>` in Windows PowerShell writes UTF-16"},

@@ -14,6 +14,14 @@
 namespace proglint {
 namespace {
 
+LoadError wrongKindError(const FileKindFacts& facts) {
+  LoadError error(LoadError::Cause::WrongKind,
+                  fmt::format("the file is {}, not a Paddle program", facts.description),
+                  std::string(facts.help));
+  error.reason = facts.name;
+  return error;
+}
+
 Program loadByKind(std::string bytes) {
   const FileKind kind = identifyFile(bytes);
   switch (kind) {
@@ -24,12 +32,7 @@ Program loadByKind(std::string bytes) {
     case FileKind::PirJson:
       return loadPir(bytes);
     default:
-      const FileKindFacts& facts = describe(kind);
-      LoadError error(LoadError::Cause::WrongKind,
-                      fmt::format("the file is {}, not a Paddle program", facts.description),
-                      std::string(facts.help));
-      error.reason = facts.name;
-      throw error;
+      throw wrongKindError(describe(kind));
   }
 }
 

@@ -40,11 +40,10 @@ std::string readFile(const std::filesystem::path& path, std::size_t most) {
   };
   std::error_code unknownSize;
   const std::uintmax_t size = std::filesystem::file_size(path, unknownSize);
-  if (unknownSize && std::filesystem::is_directory(path, unknownSize))
-    throw refuse("it is a folder");
+  const bool sized = !unknownSize;
+  if (!sized && std::filesystem::is_directory(path, unknownSize)) throw refuse("it is a folder");
   std::ifstream file(path, std::ios::binary);
   if (!file) throw refuse(std::generic_category().message(errno));
-  const bool sized = size != static_cast<std::uintmax_t>(-1);
   std::string bytes = readStream(file, most, sized ? size : 0);
   if (file.bad()) throw refuse(std::generic_category().message(errno));
   if (sized && bytes.size() < std::min<std::uintmax_t>(size, most)) {

@@ -12,6 +12,7 @@ namespace proglint {
 
 std::optional<std::string_view> Profile::find(std::string_view fact,
                                               std::string_view subject) const {
+  if (contains(subject, '\t')) return std::nullopt;
   std::string key(fact);
   key.append("\t").append(subject);
   const auto row = findSortedRow(text_, key);

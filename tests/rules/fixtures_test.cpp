@@ -49,7 +49,7 @@ void checkFixture(const Rule& rule, const std::filesystem::path& file, std::stri
   const std::string content = readFile(file);
   const nlohmann::json diagnostics = diagnosticsOfFixture(file, directive(content, "flags"));
   INFO(fromPath(file) << "\n" << diagnostics.dump(1));
-  std::size_t count = 0;
+  int count = 0;
   for (const auto& found : diagnostics) {
     if (found["rule"] != rule.name) {
       CHECK(found["severity"] != "error");

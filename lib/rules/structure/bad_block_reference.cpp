@@ -24,7 +24,7 @@ bool startsParentCycle(const Program& program, const Block& block) {
 /// the top block runs.
 void checkLinks(RuleContext& context, const Block& block) {
   const Program& program = context.program;
-  const std::uint32_t index = block.id.index();
+  const std::int64_t index = block.id.index();
   const bool predictorFollows = block.owner && program[block.owner].block.index() == 0 &&
                                 context.facts.get<Roles>().isExport();
   const auto report = [&](std::string message, bool fails, std::string_view failure) {

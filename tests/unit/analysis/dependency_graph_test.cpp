@@ -92,6 +92,7 @@ TEST_CASE("every order that the edges allow gives each read the same version", "
     Facts facts(program);
     const auto edges = facts.get<DependencyGraph>().edges();
     std::vector<OpId> order;
+    order.reserve(program.ops.size());
     for (const Op& op : program.ops) order.push_back(op.id);
     INFO(text);
     REQUIRE(edgesAllow(edges, order));
