@@ -21,3 +21,6 @@ proglint_list_files(rules/list.inc PROGLINT_RULE ${CMAKE_CURRENT_SOURCE_DIR}/rul
 
 set_source_files_properties(support/version.cpp
   PROPERTIES COMPILE_DEFINITIONS PROGLINT_VERSION="${PROJECT_VERSION}")
+
+# Half of a check of PIR is spent in the JSON lexer, which is inlined well only in a unit of its own.
+set_source_files_properties(load/json_tree.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -61,9 +61,9 @@ void reportRead(RuleContext& context, const UnwrittenRead& read, const Op* write
   finding.at(op).about(var.id).data("slot", read.slot->name);
   if (op.type == "sum") {
     finding.severity(Severity::Warning).detail("`sum` leaves out an input that holds nothing.");
-  } else if (op.type == "fetch" && writer != nullptr) {
+  } else if (writer != nullptr && (op.type == "fetch" || writer->type == "feed")) {
     finding.severity(Severity::Warning)
-        .detail("Paddle moves fetch ops to the end, but other runtimes keep the order.");
+        .detail("Paddle feeds first and fetches last, but other runtimes keep the order.");
   } else if (program.isPir() && isOptionalInput(context.facts, op, *read.slot)) {
     finding.severity(Severity::Warning)
         .detail("Paddle takes it for an absent operand, which this one may be.");
@@ -164,7 +164,8 @@ extern const Rule kRule{
         "Paddle fails at that op, with a message about a shape or a missing buffer that seldom "
         "names the cause, and only once a run takes that path. In a program with no feed op, the "
         "variables that the caller can feed count as written. It is a warning where Paddle carries "
-        "on (`sum`, an early `fetch`, an optional PIR operand) and for ops that proglint does not "
+        "on (`sum`, a misplaced `feed` or `fetch`, an optional PIR operand) and for ops that "
+        "proglint does not "
         "know.",
     .example =
         "The feed op of `label` was removed from an export, and the loss op that reads it was not.",

@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <array>
+
 #include "analysis/forward_schemas.h"
 #include "analysis/roles.h"
 #include "analysis/shapes.h"
@@ -8,6 +11,14 @@ namespace proglint::rules::bad_attribute {
 namespace {
 
 enum class Fit : std::uint8_t { Exact, Converted, Refused };
+
+/// Options for cuDNN and oneDNN that many ops carry. The op tables leave them out.
+constexpr auto kBackendAttributes = std::to_array<AttributeSchema>({
+    {"use_cudnn", AttributeType::Bool},
+    {"use_mkldnn", AttributeType::Bool},
+    {"mkldnn_data_type", AttributeType::String},
+    {"Scale_out", AttributeType::Float},
+});
 
 bool isAnyOf(AttributeType type, std::initializer_list<AttributeType> choices) {
   return contains(choices, type);
@@ -82,8 +93,9 @@ Fit fitOf(RuleContext& context, const Op& op, const Attribute& given,
   // An empty list has no element to be of the wrong type.
   if (isList(wanted.type) && isEmptyList(given)) return Fit::Exact;
   if (context.program.isPir()) {
-    // An input's shape is taken from its result type.
-    if (op.name == "data" && wanted.name == "shape") return Fit::Exact;
+    // Only the loader of exports reads it; the executor goes by the result's type.
+    if (op.name == "data" && wanted.name == "shape" && !context.facts.get<Roles>().isExport())
+      return Fit::Exact;
     // PIR converts nothing, but its loader patches older files.
     const bool patched = context.program.version < kCurrentPirVersion && wanted.type != Bool;
     return widens(given.type, wanted.type) && (patched || isAnyOf(wanted.type, {Scalar, Scalars}))
@@ -98,8 +110,8 @@ Fit fitOf(RuleContext& context, const Op& op, const Attribute& given,
 void reportMissing(RuleContext& context, const Op& op, const AttributeSchema& wanted) {
   context.report("{} has no attribute `{}`", op.type, wanted.name)
       .at(op)
-      .detail(wanted.required ? "It has no default, so Paddle refuses the op."
-                              : "The predictor's passes fail without it.")
+      .detail(op.type != "matmul_v2" ? "It has no default, so Paddle refuses the op."
+                                     : "The predictor's passes fail without it.")
       .help(fmt::format("set it, as {}", attributeTypeName(wanted.type)))
       .data("slot", wanted.name);
 }
@@ -120,7 +132,13 @@ void reportMistyped(RuleContext& context, const Op& op, const Attribute& given,
       .data("expected", attributeTypeName(wanted));
 }
 
-/// False if it gave an error. A gradient op need not have all of its forward op's attributes.
+/// A gradient op gets no defaults, but which of its forward op's attributes it reads is known only
+/// for a branch.
+bool isRequired(const Op& op, const OpSchema& schema, const AttributeSchema& wanted) {
+  return schema.type == op.type ? wanted.required : wanted.name == "is_scalar_condition";
+}
+
+/// False if it gave an error.
 bool checkTypes(RuleContext& context, const Op& op, const OpSchema& schema) {
   bool sound = true;
   for (const AttributeSchema& wanted : schema.attributes) {
@@ -128,11 +146,19 @@ bool checkTypes(RuleContext& context, const Op& op, const OpSchema& schema) {
       const Fit fit = fitOf(context, op, *given, wanted);
       if (fit != Fit::Exact) reportMistyped(context, op, *given, wanted.type, fit);
       sound = sound && fit != Fit::Refused;
-    } else if ((wanted.required && schema.type == op.type) ||
-               predictorReadsRaw(context, op, wanted)) {
+    } else if (isRequired(op, schema, wanted) || predictorReadsRaw(context, op, wanted)) {
       reportMissing(context, op, wanted);
       sound = false;
     }
+  }
+  if (context.program.isPir() || op.attributes.size() <= schema.attributes.size()) return sound;
+  for (const Attribute& given : op.attributes) {
+    const auto wanted = std::ranges::find(kBackendAttributes, given.name, &AttributeSchema::name);
+    if (wanted == kBackendAttributes.end() || schema.attribute(given.name) != nullptr ||
+        fitOf(context, op, given, *wanted) != Fit::Refused)
+      continue;
+    reportMistyped(context, op, given, wanted->type, Fit::Refused);
+    sound = false;
   }
   return sound;
 }

@@ -6,10 +6,10 @@
 namespace proglint::rules::extra_argument {
 namespace {
 
-/// Paddle counts a slot's variables while it picks the kernel, which these do without counting.
-bool takesFirstSilently(const Op& op) {
-  return isOneOf(
-      op.type, {"equal", "not_equal", "less_than", "less_equal", "greater_than", "greater_equal"});
+/// Paddle counts a slot's variables while it picks the kernel, and a comparison picks by X.
+bool takesFirstSilently(const Op& op, const Slot& slot) {
+  return slot.name == "Y" && isOneOf(op.type, {"equal", "not_equal", "less_than", "less_equal",
+                                               "greater_than", "greater_equal"});
 }
 
 void checkSlots(RuleContext& context, const Op& op, const OpSchema& schema) {
@@ -23,9 +23,9 @@ void checkSlots(RuleContext& context, const Op& op, const OpSchema& schema) {
                 slot.name)
         .at(op)
         .about(slot.vars.back())
-        .severity(takesFirstSilently(op) ? Severity::Warning : Severity::Error)
-        .detail(takesFirstSilently(op) ? "Paddle ignores all but the first."
-                                       : "Paddle refuses the op.")
+        .severity(takesFirstSilently(op, slot) ? Severity::Warning : Severity::Error)
+        .detail(takesFirstSilently(op, slot) ? "Paddle ignores all but the first."
+                                             : "Paddle refuses the op.")
         .help("keep the one that is meant")
         .data("slot", slot.name);
   }
@@ -63,7 +63,8 @@ extern const Rule kRule{
     .summary = "An op has more inputs or results than it takes.",
     .why =
         "Paddle refuses several variables in a slot that is not a list, and a PIR op with more "
-        "operands or results than it declares. Comparisons silently take the first variable, which "
+        "operands or results than it declares. A comparison silently takes the first variable of "
+        "`Y`, which "
         "is a warning.",
     .example =
         "A pass appends the new input to slot `X` of a `matmul_v2` where it meant to replace the "

@@ -76,7 +76,8 @@ bool gradientNeeds(const OpSchema& forward, const SlotSchema& slot) {
     return declared != nullptr && !declared->optional && !declared->list;
   };
   if (!slot.received || slot.noNeedBuffer) return false;
-  if (!slot.name.ends_with(kGradient)) return isRequired(forward.input(slot.name));
+  if (!slot.name.ends_with(kGradient))
+    return isRequired(forward.input(slot.name)) || isRequired(forward.output(slot.name));
   return forward.outputs.size() == 1 &&
          isRequired(forward.output(slot.name.substr(0, slot.name.size() - kGradient.size())));
 }

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "analysis/def_use.h"
 #include "rules/context.h"
 #include "support/text.h"
@@ -36,6 +38,18 @@ void checkLoop(RuleContext& context, const Op& op, const Block& body) {
                            counted(op.writes.size(), "result")));
 }
 
+/// Whether the two ops are on different sides of branches that have one condition.
+bool runOnOppositeSides(const Program& program, const Op& first, const Op& second) {
+  const OpId firstOwner = program[first.block].owner;
+  const OpId secondOwner = program[second.block].owner;
+  if (!firstOwner || !secondOwner) return false;
+  const Op& one = program[firstOwner];
+  const Op& other = program[secondOwner];
+  return one.type == "pd_op.if" && other.type == one.type &&
+         std::ranges::equal(one.reads, other.reads) &&
+         (one.subBlocks.front() == first.block) != (other.subBlocks.front() == second.block);
+}
+
 /// A forward region hands values to its gradient region through the two ends of a stack.
 void checkStack(RuleContext& context, const Op& create) {
   const auto& uses = context.facts.get<DefUse>();
@@ -45,11 +59,13 @@ void checkStack(RuleContext& context, const Op& create) {
   if (pushes.size() != 1 || pops.size() != 1) return;
   const Op& push = context.program[pushes.front().op];
   const Op& pop = context.program[pops.front().op];
-  if (push.name != "tuple_push" || pop.name != "tuple_pop" || pop.writes.size() < push.reads.size())
-    return;
+  if (push.name != "tuple_push" || pop.name != "tuple_pop") return;
+  const bool isEmpty = runOnOppositeSides(context.program, push, pop);
+  if (!isEmpty && pop.writes.size() < push.reads.size()) return;
   context
       .report("{} takes {} from a stack that is given {}", pop.type,
-              counted(pop.writes.size(), "value"), push.reads.size() - 1)
+              counted(pop.writes.size(), "value"),
+              isEmpty ? "none on this side of the branch" : std::to_string(push.reads.size() - 1))
       .at(pop)
       .related(push, "pushed here")
       .detail("Paddle fails when it prepares the op to run.")
