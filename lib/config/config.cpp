@@ -4,15 +4,7 @@
 
 #include <algorithm>
 
-#define TOML_ENABLE_FORMATTERS 0
-// toml++ asserts on some malformed keys that it then reports properly, and under NDEBUG tells the
-// compiler that they cannot occur. So its assertions are made to do nothing.
-#pragma push_macro("NDEBUG")
-#undef NDEBUG
-#define TOML_ASSERT(condition) static_assert(true)
-#include <toml++/toml.h>
-#pragma pop_macro("NDEBUG")
-
+#include "config/toml.h"
 #include "support/contains.h"
 #include "support/files.h"
 #include "support/suggest.h"
