@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <nlohmann/json.hpp>
 #include <vector>
 
@@ -66,6 +67,9 @@ class JsonTreeBuilder {
     return number_integer(static_cast<std::int64_t>(value));
   }
   bool number_float(double value, const std::string& /*spelling*/) {
+    // Paddle takes 3.0 where it wants 3.
+    if (std::abs(value) < 0x1p53 && value == std::trunc(value))
+      return number_integer(static_cast<std::int64_t>(value));
     add(JsonNode::Kind::Real).real_ = value;
     return true;
   }

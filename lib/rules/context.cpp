@@ -32,6 +32,8 @@ bool RuleContext::hasErrorFrom(std::string_view rule) const {
 void RuleContext::run(const Rule& rule) {
   if (rule.check == nullptr) return;
   running_ = &rule;
+  // All else that is wrong with a damaged file may follow from the damage.
+  if (hasErrorIn(Group::File)) return skip("the file is damaged");
   const std::size_t before = diagnostics_.size();
   rule.check(*this);
   for (std::size_t i = before; i < diagnostics_.size(); ++i) {

@@ -121,7 +121,7 @@ class CallerInputs {
 
 void check(RuleContext& context) {
   const Program& program = context.program;
-  if (context.hasErrorIn(Group::File) || context.hasErrorIn(Group::Structure)) {
+  if (context.hasErrorIn(Group::Structure)) {
     return context.skip("the program's structure has an error");
   }
   const auto& reads = context.facts.get<UnwrittenReads>().all;

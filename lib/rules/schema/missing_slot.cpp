@@ -102,7 +102,6 @@ void checkGradientOps(RuleContext& context) {
 }
 
 void check(RuleContext& context) {
-  if (context.hasErrorIn(Group::File)) return context.skip("the file is damaged");
   checkGradientOps(context);
   const bool isPir = context.program.isPir();
   for (const Op& op : context.program.ops) {

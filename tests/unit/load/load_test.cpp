@@ -106,6 +106,12 @@ TEST_CASE("PIR ops get their dialect, slot names and labels", "[load]") {
   CHECK(std::isinf(op.real("limit").value_or(0)));
 }
 
+TEST_CASE("a PIR number may be written with a point", "[load]") {
+  const Program program = loadProgram(sketchPir("data -> 1.0:float32[2.0]\nrelu 1"));
+  CHECK(program.defects.empty());
+  CHECK(formatType(program[program.ops.back().reads[0]].type) == "float32[2]");
+}
+
 TEST_CASE("the user's frame is the innermost one outside Paddle", "[load]") {
   const Program program = loadProgram(R"(blocks { idx: 0 parent_idx: -1 ops { type: "relu" attrs {
       name: "op_callstack" type: STRINGS
