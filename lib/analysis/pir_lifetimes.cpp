@@ -29,6 +29,8 @@ class PirLastUses {
   void useWithMembers(VarId value, const Op& op, bool touchesData) {
     use(value, op, touchesData);
     if (program_[value].type.kind != VarKind::Vector) return;
+    // Taking each member of a long list out with an op of its own must not cost the list each time.
+    if (!touchesData && program_[value].block == op.block) return;
     for (const VarId member : storage_.members(value)) use(member, op, touchesData);
   }
 

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "analysis/def_use.h"
+#include "analysis/execution_order.h"
 #include "analysis/op_classes.h"
 #include "rules/context.h"
 #include "support/contains.h"
@@ -28,39 +28,46 @@ struct Slice {
   bool varies = false;
   bool compares = false;
   bool written = false;
+  /// What the condition is computed from, as the body finds it.
+  std::vector<VarId> sources;
 };
 
-/// Walks the body backward from `condition`. What it still needs at the top of the body is the same
-/// on every pass unless the body writes it, or, in PIR, yields something else in its place.
-Slice sliceCondition(RuleContext& context, const Op& loop, const Block& body, VarId condition) {
+Slice sliceBackward(const Block& body, VarId condition) {
   constexpr std::size_t kWidestSlice = 64;
-  Slice slice;
-  std::vector<VarId> needed{condition};
+  Slice slice{.sources = {condition}};
   for (std::size_t i = body.ops.size(); i-- > 0;) {
     const Op& op = body.ops[i];
-    if (std::erase_if(needed, [&](VarId var) { return contains(op.writes, var); }) == 0) continue;
-    if (!isPure(op) || needed.size() + op.reads.size() > kWidestSlice) return {.varies = true};
+    const auto isWritten = [&](VarId var) { return contains(op.writes, var); };
+    if (std::erase_if(slice.sources, isWritten) == 0) continue;
+    if (!isPure(op) || slice.sources.size() + op.reads.size() > kWidestSlice)
+      return {.varies = true};
     slice.written = true;
     slice.compares = slice.compares || isComparison(op);
-    needed.insert(needed.end(), op.reads.begin(), op.reads.end());
+    slice.sources.insert(slice.sources.end(), op.reads.begin(), op.reads.end());
   }
-  const Program& program = context.program;
-  const auto& uses = context.facts.get<DefUse>();
-  const auto isInside = [&](const Use& use) {
-    return use.op != loop.id && program.enclosingOp(use.op, loop.block) == loop.id;
-  };
-  const auto changesInPlace = [&](const Use& use) {
-    return use.slot == 0 && isInside(use) && program[use.op].name.ends_with('_');
-  };
-  slice.varies = std::ranges::any_of(needed, [&](VarId var) {
-    const auto position = std::ranges::find(body.arguments, var);
-    if (position != body.arguments.end() &&
-        body.ops.back().reads[1 + (position - body.arguments.begin())] != var)
-      return true;
-    return program[var].persistable || std::ranges::any_of(uses.writers(var), isInside) ||
-           std::ranges::any_of(uses.readers(var), changesInPlace);
-  });
   return slice;
+}
+
+/// Whether the body writes a source, changes it in place or, in PIR, yields something else for it.
+/// A branch inside the body may also write the condition itself without listing it.
+bool changesSources(RuleContext& context, const Op& loop, const Slice& slice, VarId condition) {
+  const Program& program = context.program;
+  const Block& body = program[loop.subBlocks.front()];
+  const auto isSource = [&](VarId var) { return contains(slice.sources, var); };
+  for (std::size_t i = 0; i < body.arguments.size(); ++i) {
+    if (isSource(body.arguments[i]) && body.ops.back().reads[i + 1] != body.arguments[i])
+      return true;
+  }
+  const auto& order = context.facts.get<ExecutionOrder>();
+  for (std::uint32_t step = order.step(loop.id) + 1; step <= order.lastStep(loop.id); ++step) {
+    const Op& op = program[order.ops()[step]];
+    const bool inPlace = op.name.ends_with('_') && !op.reads.empty() && isSource(op.reads.front());
+    if (inPlace || std::ranges::any_of(op.writes, isSource) ||
+        (op.block != body.id && contains(op.writes, condition))) {
+      return true;
+    }
+  }
+  return std::ranges::any_of(slice.sources, [&](VarId var) { return program[var].persistable; });
 }
 
 void checkLoop(RuleContext& context, const Op& loop) {
@@ -72,14 +79,10 @@ void checkLoop(RuleContext& context, const Op& loop) {
   const VarId condition =
       program.isPir() ? body.ops.back().reads.front() : loop.firstInput("Condition");
   if (!condition) return;
-  // A branch inside the body may write the condition without listing it.
-  for (const Use& writer : context.facts.get<DefUse>().writers(condition)) {
-    const BlockId home = program[writer.op].block;
-    if (home != body.id && program.enclosingOp(writer.op, body.id)) return;
-  }
-  const Slice slice = sliceCondition(context, loop, body, condition);
+  const Slice slice = sliceBackward(body, condition);
+  if (slice.varies || changesSources(context, loop, slice, condition)) return;
   // A body that ends by setting the condition to a constant is a block that runs once.
-  if (slice.varies || (slice.written && !slice.compares)) return;
+  if (slice.written && !slice.compares) return;
   context.report("the condition of this {} loop is the same on every pass", plainName(loop))
       .at(loop)
       .about(condition)
@@ -93,7 +96,8 @@ void check(RuleContext& context) {
   if (context.program.blocks.size() == 1) return;
   if (context.hasErrorIn(Group::Structure))
     return context.skip("the program's structure has an error");
-  for (const Op& op : context.program.ops) {
+  for (const OpId id : context.facts.get<ExecutionOrder>().ops()) {
+    const Op& op = context.program[id];
     if (op.subBlocks.size() == 1 && op.name == "while") checkLoop(context, op);
   }
 }
