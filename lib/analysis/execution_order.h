@@ -14,7 +14,8 @@ class ExecutionOrder {
   explicit ExecutionOrder(Facts& facts);
 
   [[nodiscard]] std::span<const OpId> ops() const { return ops_; }
-  [[nodiscard]] bool runs(BlockId block) const { return runs_[block]; }
+  /// False for no block, which is that of an undeclared variable.
+  [[nodiscard]] bool runs(BlockId block) const { return block && runs_[block]; }
   /// The op's position in ops(), and that of the last op inside it. Its block must run.
   [[nodiscard]] std::uint32_t step(OpId op) const { return steps_[op]; }
   [[nodiscard]] std::uint32_t lastStep(OpId op) const { return lastSteps_[op]; }
