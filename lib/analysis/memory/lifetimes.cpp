@@ -93,7 +93,7 @@ class LifetimeTracer {
     const VarId owner = owners_[var];
     const BlockId home = program_[owner].block;
     // A gradient block sees the variables of a forward block that has long ended.
-    const OpId around = running_[home];
+    const OpId around = home ? running_[home] : OpId();
     const bool isInside = around && order_.lastStep(around) >= order_.step(op.id);
     const OpId holder = isInside ? around : op.id;
     if (!current_[owner] || awaitsBroadcast_[owner]) begin(owner, op, order_.step(holder), writes);
@@ -123,7 +123,7 @@ class LifetimeTracer {
   void keepForBackward(VarId var, std::size_t until) {
     Lifetime& life = all_[current_[owners_[var]].index()];
     life.last = std::max(life.last, static_cast<std::uint32_t>(until));
-    life.keptByLoop = loops_[program_[var].block];
+    if (program_[var].declared()) life.keptByLoop = loops_[program_[var].block];
   }
 
   [[nodiscard]] OpId outermostOp() const { return running_[program_.topBlock().id]; }
