@@ -8,6 +8,7 @@ import json
 import os
 import struct
 import subprocess
+import sys
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -88,7 +89,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, default=ROOT / "build", help="a Release build")
     build = parser.parse_args().build.resolve()
-    subprocess.run(["cmake", "--build", build, "--target", "proglint", "measure"], check=True)
+    targets = ["--target", "proglint", "measure"]
+    subprocess.run(["cmake", "--build", build, *targets], stdout=sys.stderr, check=True)
     header("weights", "`check`", "plain read", "ratio", "`check` without the scan")
     with tempfile.TemporaryDirectory() as scratch:
         for case in CASES:
