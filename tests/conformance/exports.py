@@ -70,7 +70,12 @@ def run_export(model: Path, seeds: Sequence[int] = (0, 1), size: int = 4) -> lis
 
 def run_predictor(model: Path, feeds: Sequence[Feed]) -> list[Outputs]:
     """The outputs of Paddle Inference, with its default passes, for each feed."""
-    config = inference.Config(str(model), str(model.with_suffix(".pdiparams")))
+    return predict([model, model.with_suffix(".pdiparams")], feeds)
+
+
+def predict(paths: list[Path], feeds: Sequence[Feed]) -> list[Outputs]:
+    """The same from a program and its weights, or from a folder with one file a variable."""
+    config = inference.Config(*map(str, paths))
     config.disable_glog_info()
     predictor = inference.create_predictor(config)
     results = []

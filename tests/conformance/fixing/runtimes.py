@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 import paddle
-from paddle import inference, static
+from paddle import static
 
-from ..exports import Export, Feed, Outputs, same_results
+from ..exports import Export, Feed, Outputs, predict, same_results
 from ..isolation import Failure, isolated
 from .made_up_weights import stored_values
 
@@ -55,17 +55,7 @@ def in_predictor(model: Path, feeds: Sequence[Feed]) -> list[Outputs]:
     paddle.seed(1)
     weights = model.with_suffix(".pdiparams")
     paths = [model.parent] if has_old_layout(model) else [model, weights]
-    config = inference.Config(*map(str, paths))
-    config.disable_glog_info()
-    predictor = inference.create_predictor(config)
-    results = []
-    for feed in feeds:
-        for name in predictor.get_input_names():
-            predictor.get_input_handle(name).copy_from_cpu(feed[name])
-        predictor.run()
-        handles = map(predictor.get_output_handle, predictor.get_output_names())
-        results.append([handle.copy_to_cpu() for handle in handles])
-    return results
+    return predict(paths, feeds)
 
 
 def as_layer(model: Path, feeds: Sequence[Feed]) -> list[Outputs]:
