@@ -3,6 +3,7 @@
 #include <iostream>
 #include <string_view>
 
+#include "cli/heap.h"
 #include "cli/run.h"
 
 #ifdef _WIN32
@@ -71,6 +72,7 @@ int main(int argc, char** argv) {
   // A write then fails with an error, so the run can clean up and choose its exit code.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
+  proglint::preferHugePages();
   return runOnStandardStreams({argv + 1, argv + argc}, isatty(STDOUT_FILENO) != 0,
                               isatty(STDERR_FILENO) != 0);
 }

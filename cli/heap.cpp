@@ -1,0 +1,36 @@
+#include "cli/heap.h"
+
+#include <cstdlib>
+#include <initializer_list>
+
+#ifdef __GLIBC__
+#include <malloc.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
+#endif
+
+namespace proglint {
+
+void preferHugePages() {
+#ifdef __GLIBC__
+  // Advice holds only for addresses that are mapped already, so the heap grows once, by far more
+  // than most runs touch. That is free, unless the address space has a cap.
+  constexpr int kReserved = 2000 << 20;
+  constexpr int kUsualGrowth = 128 << 10;
+  for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
+    rlimit cap{};
+    if (getrlimit(resource, &cap) != 0 || cap.rlim_cur != RLIM_INFINITY) return;
+  }
+  mallopt(M_MMAP_MAX, 0);
+  mallopt(M_TRIM_THRESHOLD, -1);
+  mallopt(M_TOP_PAD, kReserved);
+  char* const start = static_cast<char*>(sbrk(0));
+  void* const volatile forcesGrowth = std::malloc(std::size_t{2} * kUsualGrowth);
+  std::free(forcesGrowth);
+  mallopt(M_TOP_PAD, kUsualGrowth);
+  madvise(start, static_cast<char*>(sbrk(0)) - start, MADV_HUGEPAGE);
+#endif
+}
+
+}  // namespace proglint
