@@ -77,12 +77,15 @@ class JsonTreeBuilder {
     add(JsonNode::Kind::String, value.size()).text_ = keep(value);
     return true;
   }
-  bool key(const std::string& name) { return string(name); }
+  bool key(const std::string& name) {
+    key_ = JsonNode::keyOf(name);
+    return true;
+  }
   bool binary(const nlohmann::json::binary_t& /*value*/) { return false; }
-  bool start_object(std::size_t /*size*/) { return open(); }
-  bool end_object() { return close(JsonNode::Kind::Object); }
-  bool start_array(std::size_t /*size*/) { return open(); }
-  bool end_array() { return close(JsonNode::Kind::Array); }
+  bool start_object(std::size_t /*size*/) { return open(JsonNode::Kind::Object); }
+  bool end_object() { return close(); }
+  bool start_array(std::size_t /*size*/) { return open(JsonNode::Kind::Array); }
+  bool end_array() { return close(); }
   bool parse_error(std::size_t position, const std::string& /*token*/,
                    const std::exception& error) {
     throw explainJsonError(text_, position, error.what());
@@ -92,6 +95,7 @@ class JsonTreeBuilder {
   JsonNode& add(JsonNode::Kind kind, std::size_t size = 0) {
     JsonNode& node = pending_.emplace_back();
     node.kind_ = kind;
+    node.key_ = key_;
     node.size_ = static_cast<std::uint32_t>(size);
     return node;
   }
@@ -107,18 +111,20 @@ class JsonTreeBuilder {
     return kept.data();
   }
 
-  bool open() {
+  bool open(JsonNode::Kind kind) {
     // A region inside an op takes six levels.
     checkLimit(starts_.size() + 1, kMaxNesting * 6 + 32, "levels of JSON nested in one another");
+    add(kind);
     starts_.push_back(pending_.size());
     return true;
   }
 
-  bool close(JsonNode::Kind kind) {
+  bool close() {
     const auto children = nodes_.copy(std::span<const JsonNode>(pending_).subspan(starts_.back()));
     pending_.resize(starts_.back());
     starts_.pop_back();
-    add(kind, children.size()).children_ = children.data();
+    pending_.back().size_ = static_cast<std::uint32_t>(children.size());
+    pending_.back().children_ = children.data();
     return true;
   }
 
@@ -126,15 +132,17 @@ class JsonTreeBuilder {
   Arena& nodes_;
   Arena& strings_;
   std::array<std::string_view, 1021> recent_;
-  /// The children so far of every open array and object, and where each one's start.
+  /// Of the member whose value comes next.
+  std::uint64_t key_ = 0;
+  /// Every open array and object, each followed by its children so far, and where those start.
   std::vector<JsonNode> pending_;
   std::vector<std::size_t> starts_;
 };
 // NOLINTEND(readability-identifier-naming, readability-convert-member-functions-to-static)
 
-const JsonNode& JsonNode::operator[](std::string_view key) const {
-  for (std::size_t i = is(Kind::Object) ? size_ : 0; i >= 2; i -= 2) {
-    if (children_[i - 2].text() == key) return children_[i - 1];
+const JsonNode& JsonNode::member(std::uint64_t key) const {
+  for (std::size_t i = is(Kind::Object) ? size_ : 0; i-- > 0;) {
+    if (children_[i].key_ == key) return children_[i];
   }
   return kJsonNull;
 }

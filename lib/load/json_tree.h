@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "support/arena.h"
+#include "support/stable_hash.h"
 
 namespace proglint {
 
@@ -29,19 +30,26 @@ class JsonNode {
     return is(Kind::Array) ? std::span(children_, size_) : std::span<const JsonNode>();
   }
 
-  const JsonNode& operator[](std::string_view key) const;
+  /// The last member of that name.
+  const JsonNode& operator[](std::string_view name) const { return member(keyOf(name)); }
   [[nodiscard]] const JsonNode& at(std::size_t index) const;
 
  private:
   friend class JsonTreeBuilder;
 
+  /// Names are only ever looked up, so a member keeps just the hash of its own.
+  static constexpr std::uint64_t keyOf(std::string_view name) {
+    return StableHash().add(name).value();
+  }
+  [[nodiscard]] const JsonNode& member(std::uint64_t key) const;
+
   Kind kind_ = Kind::Null;
   std::uint32_t size_ = 0;
+  std::uint64_t key_ = 0;
   union {
     std::int64_t integer_ = 0;
     double real_;
     const char* text_;
-    /// An object's keys and values alternate.
     const JsonNode* children_;
   };
 };
