@@ -1,6 +1,5 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
-proglint_list_files(cli/commands.inc PROGLINT_COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/*_command.cpp)
 
 add_library(proglint_cli STATIC ${sources})
 target_include_directories(proglint_cli PUBLIC ${PROJECT_SOURCE_DIR})

@@ -39,8 +39,8 @@ class Command {
   virtual int run(Console& console) = 0;
 };
 
-/// cli/<name>_command.cpp defines one, as `proglint::<name>_command::kCommand`; the build lists it
-/// from there.
+/// cli/<name>_command.cpp defines one, as `proglint::<name>_command::kCommand`; cli/commands.inc
+/// lists them.
 struct CommandEntry {
   std::string_view name;
   std::string_view summary;

@@ -17,11 +17,6 @@ endfunction()
 # Makes lib/<name> a static library of every source below it. Further arguments are what it links.
 function(proglint_library name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/lib/${name}/*.cpp)
-  if(NOT sources)
-    add_library(proglint_${name} INTERFACE)
-    target_link_libraries(proglint_${name} INTERFACE ${ARGN})
-    return()
-  endif()
   add_library(proglint_${name} STATIC ${sources})
   target_include_directories(proglint_${name}
     PUBLIC ${PROJECT_SOURCE_DIR}/lib ${PROJECT_BINARY_DIR}/generated)
@@ -34,9 +29,6 @@ endfunction()
 # and all(), which lists them by file name.
 function(proglint_embed name folder)
   file(GLOB files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/lib/${name}/${folder}/*)
-  if(NOT files)
-    return()
-  endif()
   set(stem ${PROJECT_BINARY_DIR}/generated/${name}/${folder})
   execute_process(
     COMMAND ${CMAKE_COMMAND} -DSTEM=${stem} -DNAMESPACE=${folder} "-DFILES=${files}" -DPART=header
@@ -50,16 +42,4 @@ function(proglint_embed name folder)
     VERBATIM)
   target_sources(proglint_${name} PRIVATE ${stem}.cc)
   set_source_files_properties(${stem}.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-endfunction()
-
-# Writes generated/<output> with one line `<macro>(<stem>)` for each file that matches `pattern`,
-# so that a table of rules or commands cannot miss one.
-function(proglint_list_files output macro pattern)
-  file(GLOB files CONFIGURE_DEPENDS ${pattern})
-  set(lines "")
-  foreach(path IN LISTS files)
-    cmake_path(GET path STEM stem)
-    string(APPEND lines "${macro}(${stem})\n")
-  endforeach()
-  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/${output} CONTENT "${lines}")
 endfunction()

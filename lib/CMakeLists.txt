@@ -17,10 +17,14 @@ target_link_libraries(proglint_config PRIVATE proglint::toml)
 proglint_embed(ops tables)
 proglint_embed(targets profiles)
 proglint_embed(report assets)
-proglint_list_files(rules/list.inc PROGLINT_RULE ${CMAKE_CURRENT_SOURCE_DIR}/rules/*/*.cpp)
 
 set_source_files_properties(support/version.cpp
   PROPERTIES COMPILE_DEFINITIONS PROGLINT_VERSION="${PROJECT_VERSION}")
 
-# Half of a check of PIR is spent in the JSON lexer, which is inlined well only in a unit of its own.
+# Half of a check of PIR is spent in the JSON lexer, where GCC would leave a call for every byte.
 set_source_files_properties(load/json_tree.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  set_property(SOURCE load/json_tree.cpp PROPERTY COMPILE_OPTIONS
+    --param=max-inline-insns-single=400 --param=max-inline-insns-auto=60
+    --param=inline-unit-growth=200 --param=large-function-growth=1000)
+endif()

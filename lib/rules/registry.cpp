@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <utility>
 
 #include "support/suggest.h"
 #include "support/usage_error.h"
@@ -26,17 +25,12 @@ std::string_view groupName(Group group) {
 }
 
 std::span<const Rule* const> allRules() {
-  static const auto kSorted = [] {
-    std::vector<const Rule*> table{
+  static constexpr auto kTable = std::to_array<const Rule*>({
 #define PROGLINT_RULE(file) &rules::file::kRule,
 #include "rules/list.inc"
 #undef PROGLINT_RULE
-    };
-    std::ranges::sort(table, {},
-                      [](const Rule* rule) { return std::pair(rule->group, rule->name); });
-    return table;
-  }();
-  return kSorted;
+  });
+  return kTable;
 }
 
 const Rule* findRule(std::string_view name) {

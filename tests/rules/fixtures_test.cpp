@@ -2,6 +2,7 @@
 // that severity, and near misses named ok-*, on which it must be silent and nothing may give an
 // error. In a file, "# at: block 0, op 3" is the place to expect and "# flags: ..." goes to
 // `check`, with {} standing for the fixture's folder.
+#include <algorithm>
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
@@ -62,6 +63,24 @@ void checkFixture(const Rule& rule, const std::filesystem::path& file, std::stri
     if (!at.empty()) CHECK(formatPlace(placeInJson(found)) == at);
   }
   CHECK(count == (expected == "ok" ? 0 : 1));
+}
+
+TEST_CASE("each rule's file is in the list, which goes group by group", "[fixtures]") {
+  std::size_t files = 0;
+  for (const auto& group : std::filesystem::directory_iterator(toPath(sourcePath("lib/rules")))) {
+    if (!group.is_directory()) continue;
+    for (const auto& file : std::filesystem::directory_iterator(group)) {
+      if (file.path().extension() != ".cpp") continue;
+      std::string name = fromPath(file.path().stem());
+      std::ranges::replace(name, '_', '-');
+      INFO(name);
+      REQUIRE(findRule(name) != nullptr);
+      CHECK(groupName(findRule(name)->group) == fromPath(group.path().filename()));
+      ++files;
+    }
+  }
+  CHECK(allRules().size() == files);
+  CHECK(std::ranges::is_sorted(allRules(), {}, &Rule::group));
 }
 
 TEST_CASE("each rule fires once on its fixtures and is silent on its near misses", "[fixtures]") {

@@ -1,0 +1,12 @@
+// Every command, in the order of the help.
+PROGLINT_COMMAND(check_command)
+PROGLINT_COMMAND(why_command)
+PROGLINT_COMMAND(summary_command)
+PROGLINT_COMMAND(memory_command)
+PROGLINT_COMMAND(parallel_command)
+PROGLINT_COMMAND(diff_command)
+PROGLINT_COMMAND(fix_command)
+PROGLINT_COMMAND(rules_command)
+PROGLINT_COMMAND(targets_command)
+PROGLINT_COMMAND(completions_command)
+PROGLINT_COMMAND(man_command)
