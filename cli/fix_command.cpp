@@ -48,7 +48,7 @@ class Fix : public Command {
         {"--rename", "OLD=NEW", "Rename an input, output or other variable", &renames_},
         {"--remove-unused-feeds", "", "Remove the inputs that reach no output", &removeFeeds_},
         {"--inference-mode", "", "Set is_test on dropout, batch norm and the like", &inference_},
-        {"--to", "", "Write a ProgramDesc in this form", &to_, {"pbtxt", "protobuf"}},
+        {"--to", "FORM", "Write a ProgramDesc in this form", &to_, {"pbtxt", "protobuf"}},
     };
     output_.addTo(all);
     analysis_.addRelease(all);

@@ -45,7 +45,8 @@ class Parallel : public Command {
         pathsOption(paths_),
         {"--devices", "N", "The number of replicas (default: 2)", &devices_},
         {"--fuse-memory-size", "MIB",
-         "Merge layers up to this size; 0 makes one group (default: -1)", &sizes_.mebibytes},
+         "Merge layers up to this size; 0 makes one group (default: -1, a group for each layer)",
+         &sizes_.mebibytes},
         {"--fuse-group-size", "N", "If above 1, stop merging past N gradients (default: 1)",
          &sizes_.pairs},
         {"--no-listing", "", "Leave the edges, groups and buffers out of the text", &noListing_}};

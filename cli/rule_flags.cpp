@@ -1,5 +1,6 @@
 #include "cli/rule_flags.h"
 
+#include "compare/saved_interface.h"
 #include "support/text.h"
 #include "targets/target.h"
 
@@ -46,7 +47,7 @@ SettingsLayer RuleFlags::layer() const {
   if (!require_.empty()) given.require = selectorsInLists(require_);
   for (const std::string& target : targets_) parseTarget(target);
   if (!targets_.empty()) given.targets = targets_;
-  if (!interface_.empty()) given.interfaceFile = interface_;
+  if (!interface_.empty()) given.savedInterface = std::make_shared<SavedInterface>(interface_);
   if (!baseline_.empty()) given.baselineFile = baseline_;
   return given;
 }

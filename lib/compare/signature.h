@@ -39,9 +39,4 @@ void writePortJson(JsonWriter& json, const std::optional<PortSignature>& port);
 /// The members `inputs` and `outputs`.
 void writeSignatureJson(JsonWriter& json, const ModelSignature& signature);
 
-/// Reads the output of `summary --format json`. Of several programs in it, takes the one whose path
-/// ends most like `programPath`; nothing if there is no single one. Throws UsageError.
-std::optional<ModelSignature> readSavedSignature(const std::string& file,
-                                                 std::string_view programPath);
-
 }  // namespace proglint

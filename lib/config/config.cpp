@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "compare/saved_interface.h"
 #include "config/toml.h"
 #include "support/contains.h"
 #include "support/files.h"
@@ -197,7 +198,8 @@ SettingsLayer readLayer(ConfigTable& table) {
   layer.customOps = table.list("custom-ops", toText);
   layer.deniedOps = table.list("denied-ops", toText);
   layer.targets = table.list("targets", toTarget);
-  layer.interfaceFile = table.one("interface", toFile);
+  if (const auto file = table.one("interface", toFile))
+    layer.savedInterface = std::make_shared<SavedInterface>(*file);
   readMemoryKeys(table, layer);
   return layer;
 }

@@ -49,7 +49,7 @@ void applyPolicy(const Settings& settings, std::span<const SkippedRule> skipped,
 bool ruleHasRun(const Rule& rule, const Settings& settings, std::span<const SkippedRule> skipped) {
   const RuleSettings& given = settings.rules;
   if (rule.group == Group::Target && given.targets.empty()) return false;
-  if (rule.name == "interface-changed" && given.interfaceFile.empty()) return false;
+  if (rule.name == "interface-changed" && !given.savedInterface) return false;
   return !contains(given.disabled, &rule) &&
          std::ranges::find(skipped, rule.name, &SkippedRule::rule) == skipped.end();
 }

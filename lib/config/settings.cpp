@@ -77,7 +77,7 @@ void SettingsLayer::applyTo(Settings& settings) const {
   replaceIfGiven(settings.rules.customOps, customOps);
   replaceIfGiven(settings.rules.deniedOps, deniedOps);
   replaceIfGiven(settings.rules.targets, targets);
-  replaceIfGiven(settings.rules.interfaceFile, interfaceFile);
+  if (savedInterface) settings.rules.savedInterface = savedInterface;
   replaceIfGiven(settings.shapes, shapes);
   if (batch) settings.batch = batch;
   replaceIfGiven(settings.budget, budget);

@@ -59,7 +59,7 @@ struct SettingsLayer {
   std::optional<std::vector<std::string>> customOps;
   std::optional<std::vector<std::string>> deniedOps;
   std::optional<std::vector<std::string>> targets;
-  std::optional<std::string> interfaceFile;
+  std::shared_ptr<const SavedInterface> savedInterface;
   std::optional<InputShapes> shapes;
   std::optional<std::int64_t> batch;
   std::optional<std::string> budget;

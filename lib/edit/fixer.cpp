@@ -122,8 +122,7 @@ class Fixer {
 
   /// The editor is of no use afterwards.
   void adopt(const Editor& editor) {
-    std::string bytes =
-        editor.program.isPir() ? writePir(editor, source().text) : writeProgramDesc(editor);
+    std::string bytes = editor.program.isPir() ? writePir(editor) : writeProgramDesc(editor);
     latest_.reset();
     try {
       latest_ = std::make_unique<EditedVersion>(std::move(bytes), inputFacts_.options);

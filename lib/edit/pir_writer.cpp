@@ -143,8 +143,9 @@ std::string applySplices(std::string_view source, std::vector<TextSplice> splice
 
 }  // namespace
 
-std::string writePir(const Editor& editor, std::string_view source) {
+std::string writePir(const Editor& editor) {
   const Program& program = editor.program;
+  const std::string_view source = *program.encoded;
   const PirOpTexts texts(source);
   const auto sameOpCount = [](const Block& block, const std::vector<std::string_view>& ops) {
     return block.ops.size() == ops.size();

@@ -1,15 +1,14 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 
 #include "edit/editor.h"
 
 namespace proglint {
 
-/// `source`, the JSON that the editor's program was loaded from, without the removed ops and with
+/// The JSON that the editor's program was loaded from, without the removed ops and with
 /// the new values of attributes. All else keeps its spelling, and values keep their numbers: Paddle
 /// accepts gaps. Throws UsageError.
-std::string writePir(const Editor& editor, std::string_view source);
+std::string writePir(const Editor& editor);
 
 }  // namespace proglint

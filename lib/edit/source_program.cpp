@@ -19,12 +19,11 @@ SourceProgram::SourceProgram(std::string bytes) {
     program.fileBytes = static_cast<std::int64_t>(text.size());
     return;
   }
-  if (kind == FileKind::PirJson) text = bytes;
   program = loadProgram(std::move(bytes));
 }
 
 std::string_view SourceProgram::bytes() const {
-  return program.format == Format::Protobuf ? *program.encoded : text;
+  return program.format == Format::Pbtxt ? text : *program.encoded;
 }
 
 }  // namespace proglint

@@ -16,9 +16,8 @@ struct SourceProgram {
 
   [[nodiscard]] std::string_view bytes() const;
 
-  /// Empty for a binary file, which the program holds itself.
+  /// These two are of a ProgramDesc in text form.
   std::string text;
-  /// Of a ProgramDesc in text form.
   std::optional<Spelling> spelling;
   Program program;
 };

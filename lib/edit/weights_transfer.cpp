@@ -9,6 +9,7 @@
 
 #include "analysis/roles.h"
 #include "edit/parameter_info.h"
+#include "ir/limits.h"
 #include "support/contains.h"
 #include "support/files.h"
 #include "support/usage_error.h"
@@ -202,7 +203,7 @@ void WeightsTransfer::planInfoFile(const NewNames& parameters, WeightsPlan& plan
   if (!pathExists(source)) {
     if (!sameWeights_ && pathExists(target)) plan.files.removed.push_back(target.filename());
   } else if (renamesAny(parameters)) {
-    const auto renamed = renameInParameterInfo(readFile(source), parameters);
+    const auto renamed = renameInParameterInfo(readFile(source, kMaxFileBytes), parameters);
     if (!renamed || (sameWeights_ && !obstacle_.empty())) {
       throw UsageError(
           fmt::format("cannot rename parameters in {}; Paddle can do without that "

@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "ir/ids.h"
@@ -95,7 +96,7 @@ struct Program {
   std::vector<OpVersion> opVersions;
   std::vector<Defect> defects;
 
-  /// The binary form of a ProgramDesc, also of one that was read from text.
+  /// PIR's JSON, or the binary form of a ProgramDesc, also of one that was read from text.
   std::unique_ptr<const std::string> encoded;
   Arena arena;
   NameTable names;
@@ -120,5 +121,16 @@ struct Program {
   /// "2.4.2"; nothing for PIR, a development build or a file with no version.
   [[nodiscard]] std::optional<std::string> exporterRelease() const;
 };
+
+/// `describe(op)` for the first op of each type, by Op::typeIndex.
+template <class Describe>
+auto perOpType(const Program& program, Describe describe) {
+  std::vector<decltype(describe(program.ops.front()))> table(program.opTypes.size());
+  std::vector<char> described(table.size());
+  for (const Op& op : program.ops) {
+    if (std::exchange(described[op.typeIndex], 1) == 0) table[op.typeIndex] = describe(op);
+  }
+  return table;
+}
 
 }  // namespace proglint

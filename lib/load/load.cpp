@@ -30,7 +30,7 @@ Program loadByKind(std::string bytes) {
     case FileKind::ProgramText:
       return loadProgramDesc(encodeTextForm(bytes).encoded, Format::Pbtxt);
     case FileKind::PirJson:
-      return loadPir(bytes);
+      return loadPir(std::move(bytes));
     default:
       throw wrongKindError(describe(kind));
   }

@@ -251,11 +251,13 @@ class PirLoader {
 
 }  // namespace
 
-Program loadPir(std::string_view text) {
+Program loadPir(std::string text) {
   PirLoader loader;
   Arena nodes;
   const JsonNode root = parseJsonTree(text, nodes, loader.arena());
-  return std::move(loader).load(root);
+  Program program = std::move(loader).load(root);
+  program.encoded = std::make_unique<const std::string>(std::move(text));
+  return program;
 }
 
 }  // namespace proglint

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <string_view>
+#include <string>
 
 #include "ir/program.h"
 
@@ -10,6 +10,6 @@ namespace proglint {
 ///
 /// An operand resolves to the value of that number wherever in the file it is defined, even later
 /// or in another region; rules judge that. A parameter op gets the attribute `parameter_name`.
-Program loadPir(std::string_view text);
+Program loadPir(std::string text);
 
 }  // namespace proglint

@@ -11,6 +11,7 @@
 #include <memory>
 #include <optional>
 
+#include "ir/limits.h"
 #include "load/load_error.h"
 #include "support/text.h"
 
@@ -95,10 +96,24 @@ LoadError explainTextError(const TextError& error) {
   return explained;
 }
 
+/// Protobuf's text parser is slow, so a dump is first judged by the lines that open its messages.
+void refuseOversizedDump(std::string_view text, std::string_view opening, std::size_t most,
+                         std::string_view what) {
+  if (text.size() / opening.size() <= most) return;
+  std::size_t count = 0;
+  for (auto at = text.find(opening); at != std::string_view::npos;
+       at = text.find(opening, at + 1)) {
+    if (++count > most)
+      throw limitError(fmt::format("the program has more than {} {}", most, what));
+  }
+}
+
 }  // namespace
 
 EncodedText encodeTextForm(std::string_view text) {
   text = withoutByteOrderMark(text);
+  refuseOversizedDump(text, "ops {", kMaxOps, "ops");
+  refuseOversizedDump(text, "vars {", kMaxVariables, "variables");
   TextError furthest;
   // The wrong spelling fails at the first tensor, so trying it costs little.
   for (const Spelling spelling : {Spelling::Paddle2, Spelling::Paddle3}) {

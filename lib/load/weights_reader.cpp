@@ -113,6 +113,9 @@ std::optional<std::int64_t> recordBytes(const Type& type) {
 WeightsReader::WeightsReader(const std::filesystem::path& path) : path_(path) {
   std::error_code failure;
   size_ = static_cast<std::int64_t>(std::filesystem::file_size(path, failure));
+  if (failure == std::errc::not_supported) {
+    throw unreadableWeights(path, "weights must be in a file, not a pipe or a device");
+  }
   if (failure) throw unreadableWeights(path, failure.message());
   file_.rdbuf()->pubsetbuf(nullptr, 0);
   file_.open(path, std::ios::binary);

@@ -32,7 +32,7 @@ void writeWeightsSummary(JsonWriter& json, const Weights& weights) {
 
 }  // namespace
 
-Summary::Summary(Facts& facts, std::string_view pirText)
+Summary::Summary(Facts& facts)
     : signature(signatureOf(facts)), targets(acceptingTargets(facts.program)) {
   const Program& program = facts.program;
   for (const std::string_view type : program.opTypes) opCounts.emplace_back(type, 0);
@@ -45,7 +45,7 @@ Summary::Summary(Facts& facts, std::string_view pirText)
     parametersByType[type.dataType].add(type);
   }
   const ByteCensus census =
-      program.isPir() ? censusOfPir(pirText) : censusOfProgramDesc(*program.encoded);
+      program.isPir() ? censusOfPir(*program.encoded) : censusOfProgramDesc(*program.encoded);
   byteParts = {
       {"call_stacks", "call stacks", census.callStacks},
       {"attributes", census.callStacks > 0 ? "other attributes" : "attributes", census.attributes},

@@ -22,8 +22,7 @@ struct Summary {
     std::int64_t bytes = 0;
   };
 
-  /// `pirText` is the file's content, which a PIR program does not keep.
-  Summary(Facts& facts, std::string_view pirText);
+  explicit Summary(Facts& facts);
 
   ModelSignature signature;
   /// The most frequent first.

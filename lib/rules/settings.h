@@ -1,11 +1,14 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "rules/rule.h"
 
 namespace proglint {
+
+class SavedInterface;
 
 /// What the user has told the rules, for one file.
 struct RuleSettings {
@@ -15,8 +18,8 @@ struct RuleSettings {
   std::vector<std::string> deniedOps;
   /// As the user wrote them: `paddle@2.5`, `paddlelite@2.13:arm`, or the path of a list of ops.
   std::vector<std::string> targets;
-  /// A saved `summary` whose inputs and outputs the program must keep; empty for none.
-  std::string interfaceFile;
+  /// The inputs and outputs that the program must keep; null for none.
+  std::shared_ptr<const SavedInterface> savedInterface;
 };
 
 }  // namespace proglint

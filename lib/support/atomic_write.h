@@ -8,8 +8,6 @@ namespace proglint {
 
 /// A new file beside its target, which takes the target's place only on `commit`. Until then the
 /// target is untouched, and the destructor leaves nothing behind. Every step throws UsageError.
-///
-/// To replace several files together: write them all, flush them all, then commit them all.
 class StagedFile {
  public:
   /// A link is followed, and the permissions of an existing file are kept.
@@ -20,12 +18,10 @@ class StagedFile {
 
   /// Appends.
   void write(std::string_view bytes);
-  /// Ends the writing. The file can then be read at `stagingPath`.
+  /// Ends the writing.
   void flushToDisk();
   /// Flushes if that has not been done, and renames.
   void commit();
-
-  [[nodiscard]] const std::filesystem::path& stagingPath() const { return staging_; }
 
  private:
   [[noreturn]] void fail(int error) const;

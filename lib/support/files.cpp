@@ -20,7 +20,8 @@ std::string fromPath(const std::filesystem::path& path) {
   return {utf8.begin(), utf8.end()};
 }
 
-std::string readStream(std::istream& stream, std::size_t most, std::size_t expected) {
+std::string readStream(std::istream& stream, std::size_t most, const ReadOn& readOn,
+                       std::size_t expected) {
   constexpr std::size_t kSmallestStep = 4096;
   std::string bytes;
   // One byte more than expected, so that the first read already meets the end.
@@ -30,11 +31,12 @@ std::string readStream(std::istream& stream, std::size_t most, std::size_t expec
     bytes.resize(start + std::min(step, most - start));
     stream.read(&bytes[start], static_cast<std::streamsize>(bytes.size() - start));
     bytes.resize(start + static_cast<std::size_t>(stream.gcount()));
+    if (readOn && !readOn(bytes)) break;
   }
   return bytes;
 }
 
-std::string readFile(const std::filesystem::path& path, std::size_t most) {
+std::string readFile(const std::filesystem::path& path, std::size_t most, const ReadOn& readOn) {
   const auto refuse = [&](std::string_view cause) {
     return UsageError(fmt::format("cannot read {}: {}", fromPath(path), cause));
   };
@@ -44,7 +46,7 @@ std::string readFile(const std::filesystem::path& path, std::size_t most) {
   if (!sized && std::filesystem::is_directory(path, unknownSize)) throw refuse("it is a folder");
   std::ifstream file(path, std::ios::binary);
   if (!file) throw refuse(std::generic_category().message(errno));
-  std::string bytes = readStream(file, most, sized ? size : 0);
+  std::string bytes = readStream(file, most, readOn, sized ? size : 0);
   if (file.bad()) throw refuse(std::generic_category().message(errno));
   if (sized && bytes.size() < std::min<std::uintmax_t>(size, most)) {
     throw refuse("it shrank while it was being read");

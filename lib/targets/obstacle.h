@@ -40,15 +40,4 @@ class ObstacleTally {
   std::map<std::pair<std::uint32_t, std::string>, std::size_t> positions_;
 };
 
-/// `describe(op)` for the first op of each type, by Op::typeIndex.
-template <class Describe>
-auto perOpType(const Program& program, Describe describe) {
-  std::vector<decltype(describe(program.ops.front()))> table(program.opTypes.size());
-  std::vector<char> described(table.size());
-  for (const Op& op : program.ops) {
-    if (std::exchange(described[op.typeIndex], 1) == 0) table[op.typeIndex] = describe(op);
-  }
-  return table;
-}
-
 }  // namespace proglint

@@ -1,3 +1,4 @@
+#include "compare/saved_interface.h"
 #include "config/workspace.h"
 #include "gate_fixtures.h"
 #include "rules/registry.h"
@@ -20,7 +21,7 @@ TEST_CASE("the stored config of version 1 is still read", "[gate]") {
   CHECK(top.failOn == Severity::Warning);
   CHECK(top.release == Release::Paddle26);
   CHECK(top.baselineFile == folder + "/baseline-1.json");
-  CHECK(top.rules.interfaceFile == folder + "/released.json");
+  CHECK(top.rules.savedInterface->path == folder + "/released.json");
   CHECK(top.rules.customOps == Lines{"my_op"});
   CHECK(top.rules.deniedOps == Lines{"sin"});
   CHECK(top.rules.targets == Lines{"paddle@2.6"});
@@ -79,6 +80,9 @@ TEST_CASE("custom ops are not unknown", "[gate]") {
   CHECK(gateFindings(runCheck({"m.pb"})) == Lines{"m.pb error unknown-op"});
   project.write("proglint.toml", "custom-ops = ['my_op']");
   CHECK(gateFindings(runCheck({"m.pb"})).empty());
+  project.write("m.pb", sketch("var x,y float32[4]\nfeed x 0\nmy_op_grad X=x -> Out=y\nfetch y 0"));
+  CHECK(gateFindings(runCheck({"m.pb", "--select", "unknown-op,target", "--target", "paddle@2.6"}))
+            .empty());
 }
 
 TEST_CASE("a bad config is refused with its line and the cause", "[gate]") {

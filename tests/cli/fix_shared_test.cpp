@@ -30,8 +30,7 @@ TEST_CASE("published programs survive an empty edit, and fixing ends at once", "
     const std::string bytes = readFile(toPath(sharedPath("corpus/" + row[0] + "/" + row[1])));
     const SourceProgram source(bytes);
     const Editor untouched(source.program);
-    CHECK((bytes ==
-           (source.program.isPir() ? writePir(untouched, bytes) : writeProgramDesc(untouched))));
+    CHECK((bytes == (source.program.isPir() ? writePir(untouched) : writeProgramDesc(untouched))));
 
     Facts facts(source.program);
     const FixedProgram fixed = fixProgram(source, facts, {});

@@ -67,7 +67,7 @@ TEST_CASE("summary measures PIR from standard input", "[summary]") {
   CHECK(total == program.size());
 }
 
-TEST_CASE("a saved summary is the interface that check holds programs to", "[summary]") {
+TEST_CASE("a saved summary or export is the interface that check holds programs to", "[summary]") {
   TempFolder folder;
   const std::string first = folder.write("old/det/m.pbtxt", summarizedExport());
   const std::string second = folder.write("old/rec/m.pbtxt", summarizedExport("float32[8,2]"));
@@ -80,8 +80,10 @@ TEST_CASE("a saved summary is the interface that check holds programs to", "[sum
   CHECK(check("new/det/m.pbtxt", saved).exitCode == 1);
   CHECK(check("new/rec/m.pdmodel", saved).exitCode == 0);
   CHECK(hasSubstring(check("new/cls/m.pbtxt", saved).out, "skipped interface-changed"));
+  CHECK(check("new/m.pbtxt", first).exitCode == 1);
+  CHECK(check("new/m.pbtxt", second).exitCode == 0);
   for (const char* bad :
-       {"", "{", "[]", R"({"files":[{}]})",
+       {"", "{", "[]", "blocks { idx: 0", R"({"files":[{}]})",
         R"({"files":[{"inputs":[{"name":"x","dtype":"flot32"}],"outputs":[]}]})"}) {
     const CliResult result = check("m.pbtxt", folder.write("bad.json", bad));
     CHECK(result.exitCode == 2);

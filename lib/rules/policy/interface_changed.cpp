@@ -1,13 +1,14 @@
+#include "compare/saved_interface.h"
 #include "rules/interface_findings.h"
 
 namespace proglint::rules::interface_changed {
 namespace {
 
 void check(RuleContext& context) {
-  const std::string& file = context.settings.interfaceFile;
-  if (file.empty()) return;
-  const auto saved = readSavedSignature(file, context.facts.path);
-  if (!saved) return context.skip(fmt::format("{} has no entry for this program", file));
+  const auto& file = context.settings.savedInterface;
+  if (!file) return;
+  const auto saved = file->signatureFor(context.facts.path);
+  if (!saved) return context.skip(fmt::format("{} has no entry for this program", file->path));
   for (const InterfaceChange& change : compareSignatures(*saved, signatureOf(context.facts))) {
     describeInterfaceChange(context.report(change.message), context.program, change);
   }
@@ -26,7 +27,8 @@ extern const Rule kRule{
         "outputs, and a new export changes them without a word. A change that breaks a caller is "
         "an error. A compatible one is a note: a fixed dimension that became dynamic, a further "
         "output at the end, or a generated output name with another number. `proglint diff` "
-        "applies the rule to two exports, and `check --interface FILE` to a saved summary.",
+        "applies the rule to two exports, and `check --interface FILE` to a saved summary or "
+        "export.",
     .example = "The input `image` was `[-1, 3, 224, 224]` and is now `[1, 3, 224, 224]`.",
     .remedy =
         "Export with the earlier `input_spec`. If the change is meant, update the callers and "

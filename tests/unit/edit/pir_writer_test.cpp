@@ -52,7 +52,7 @@ TEST_CASE("removing random PIR ops leaves the rest, in any layout", "[edit]") {
   std::mt19937 random(1);  // NOLINT(cert-msc32-c, cert-msc51-cpp)
   for (const std::string& text : {tree.dump(), "\xEF\xBB\xBF" + tree.dump(1, '\t') + "\r\n"}) {
     const Program program = loadProgram(text);
-    CHECK(writePir(Editor(program), text) == text);
+    CHECK(writePir(Editor(program)) == text);
     for (unsigned round = 0; round < 20; ++round) {
       Editor editor(program);
       for (const Op& op : program.ops) {
@@ -61,7 +61,7 @@ TEST_CASE("removing random PIR ops leaves the rest, in any layout", "[edit]") {
       nlohmann::json expected = tree;
       std::size_t nextBlock = 0;
       eraseRemovedOps(expected["program"], editor, nextBlock);
-      CHECK(nlohmann::json::parse(writePir(editor, text)) == expected);
+      CHECK(nlohmann::json::parse(writePir(editor)) == expected);
     }
   }
 }
@@ -77,17 +77,17 @@ TEST_CASE("a PIR edit keeps unknown keys and the spelling of numbers", "[edit]")
   std::string expected = text;
   expected.replace(expected.find(R"("w")"), 3, R"("a\"b")");
   expected.replace(expected.find(R"("x")"), 3, R"("image")");
-  CHECK(writePir(editor, text) == expected);
+  CHECK(writePir(editor) == expected);
 
   editor.setAttribute(OpId(1), {"absent", AttributeType::Int, std::int64_t{1}});
-  CHECK_THROWS_AS(writePir(editor, text), UsageError);
+  CHECK_THROWS_AS(writePir(editor), UsageError);
 }
 
 TEST_CASE("PIR that repeats a key is refused, not edited in the wrong place", "[edit]") {
   std::string text = sketchPir(kNestedPirSketch);
   text.insert(text.find(R"("ops")"), R"("ops":[{}],)");
   const Program program = loadProgram(text);
-  CHECK_THROWS_AS(writePir(Editor(program), text), UsageError);
+  CHECK_THROWS_AS(writePir(Editor(program)), UsageError);
 }
 
 }  // namespace

@@ -14,7 +14,7 @@ TEST_CASE("a staged file replaces its target only on commit", "[gate]") {
     StagedFile abandoned(target);
     abandoned.write("new");
     abandoned.flushToDisk();
-    CHECK(readFile(abandoned.stagingPath()) == "new");
+    CHECK(readFile(target) == "old");
   }
   CHECK(readFile(target) == "old");
   writeFileAtomically(target, "new");
