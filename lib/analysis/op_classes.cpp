@@ -58,4 +58,10 @@ bool isDistributedOp(const Op& op) {
                         "send_v2"});
 }
 
+bool isListedCustomOp(const Op& op, std::span<const std::string> customOps) {
+  std::string_view name = plainName(op);
+  while (!contains(customOps, name) && name.ends_with("_grad")) name.remove_suffix(5);
+  return contains(customOps, name) || contains(customOps, op.name) || contains(customOps, op.type);
+}
+
 }  // namespace proglint

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <span>
+#include <string>
+
 #include "ir/op.h"
 
 namespace proglint {
@@ -16,5 +19,8 @@ bool isOptimizerOp(const Op& op);
 
 /// Talks to other processes: collectives, send and receive, parameter servers.
 bool isDistributedOp(const Op& op);
+
+/// Listing an op under `custom-ops` covers its in-place form and its gradient ops too.
+bool isListedCustomOp(const Op& op, std::span<const std::string> customOps);
 
 }  // namespace proglint

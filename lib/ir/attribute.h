@@ -35,6 +35,10 @@ struct Attribute {
   [[nodiscard]] std::span<const double> reals() const { return list<double>(); }
   [[nodiscard]] std::span<const std::string_view> texts() const { return list<std::string_view>(); }
 
+  [[nodiscard]] bool holdsNothing() const {
+    return integers().empty() && reals().empty() && texts().empty();
+  }
+
  private:
   template <class T>
   [[nodiscard]] std::optional<T> single() const {

@@ -21,6 +21,12 @@ void RuleContext::skip(std::string reason) {
   skipped_.push_back({running_->name, std::move(reason)});
 }
 
+bool RuleContext::skipIfStructureIsBroken() {
+  if (!hasErrorIn(Group::Structure)) return false;
+  skip("the program's structure has an error");
+  return true;
+}
+
 bool RuleContext::hasErrorIn(Group group) const {
   return std::ranges::find(failedRules_, group, &Rule::group) != failedRules_.end();
 }

@@ -74,6 +74,8 @@ class RuleContext {
 
   /// The running rule lacks the facts that it needs. `reason` completes "skipped: ...".
   void skip(std::string reason);
+  /// Skips the running rule, and says so, if a rule of the structure group gave an error.
+  [[nodiscard]] bool skipIfStructureIsBroken();
 
   /// Whether an earlier rule gave an error there, so that this one would only add a consequence.
   [[nodiscard]] bool hasErrorAt(const Op& op) const { return blamed_[op.id]; }

@@ -3,9 +3,8 @@
 namespace proglint {
 
 const Liveness* livenessOrSkip(RuleContext& context) {
-  if (context.hasErrorIn(Group::Structure)) {
-    context.skip("the program's structure has an error");
-  } else if (context.hasErrorIn(Group::Flow) || context.hasErrorFrom("missing-slot")) {
+  if (context.skipIfStructureIsBroken()) return nullptr;
+  if (context.hasErrorIn(Group::Flow) || context.hasErrorFrom("missing-slot")) {
     context.skip("the program's data flow has an error");
   } else if (const auto& liveness = context.facts.get<Liveness>(); liveness.known()) {
     return &liveness;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/op_classes.h"
 #include "support/contains.h"
 #include "support/text.h"
 #include "targets/op_list.h"
@@ -21,8 +22,8 @@ struct TypeSupport {
 std::string absenceFromPaddle(const Target& target, const Op& op,
                               std::span<const std::string> customOps) {
   const auto hasIt = [&](const Target& release) { return hasOp(release, op); };
-  if (op.type.starts_with("custom_op.") || contains(customOps, op.name) ||
-      contains(customOps, op.type) || std::ranges::any_of(newerReleases(target), hasIt)) {
+  if (op.type.starts_with("custom_op.") || isListedCustomOp(op, customOps) ||
+      std::ranges::any_of(newerReleases(target), hasIt)) {
     return "";
   }
   const auto older = olderReleases(target);

@@ -10,12 +10,8 @@
 namespace proglint {
 namespace {
 
-bool holdsNothing(const Attribute& attribute) {
-  return attribute.integers().empty() && attribute.reals().empty() && attribute.texts().empty();
-}
-
 bool holdsValue(const Attribute& attribute, std::string_view spelled) {
-  if (spelled.empty()) return holdsNothing(attribute);
+  if (spelled.empty()) return attribute.holdsNothing();
   if (const auto text = attribute.text()) return *text == spelled;
   const auto number = takeNumber(spelled);
   return number && attribute.integer() == *number;
@@ -62,7 +58,7 @@ bool OpUse::describes(const Program& program, const Op& op) const {
   const Attribute* attribute = op.attribute(attribute_);
   if (attribute == nullptr) return kind_ == Kind::Absent;
   if (kind_ == Kind::Value) return holdsValue(*attribute, value_);
-  return kind_ == Kind::Type && attribute->type == type_ && !holdsNothing(*attribute);
+  return kind_ == Kind::Type && attribute->type == type_ && !attribute->holdsNothing();
 }
 
 std::string OpUse::phrase() const {

@@ -94,8 +94,7 @@ void checkLoop(RuleContext& context, const Op& loop) {
 
 void check(RuleContext& context) {
   if (context.program.blocks.size() == 1) return;
-  if (context.hasErrorIn(Group::Structure))
-    return context.skip("the program's structure has an error");
+  if (context.skipIfStructureIsBroken()) return;
   for (const OpId id : context.facts.get<ExecutionOrder>().ops()) {
     const Op& op = context.program[id];
     if (op.subBlocks.size() == 1 && op.name == "while") checkLoop(context, op);

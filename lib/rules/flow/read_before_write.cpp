@@ -121,9 +121,7 @@ class CallerInputs {
 
 void check(RuleContext& context) {
   const Program& program = context.program;
-  if (context.hasErrorIn(Group::Structure)) {
-    return context.skip("the program's structure has an error");
-  }
+  if (context.skipIfStructureIsBroken()) return;
   const auto& reads = context.facts.get<UnwrittenReads>().all;
   if (reads.empty()) return;
   const CallerInputs callerInputs(context);

@@ -92,8 +92,7 @@ void checkPir(RuleContext& context) {
 
 void check(RuleContext& context) {
   if (context.program.blocks.size() == 1) return;
-  if (context.hasErrorIn(Group::Structure))
-    return context.skip("the program's structure has an error");
+  if (context.skipIfStructureIsBroken()) return;
   context.program.isPir() ? checkPir(context) : checkProgramDesc(context);
 }
 

@@ -1,6 +1,5 @@
 #include "analysis/op_classes.h"
 #include "rules/context.h"
-#include "support/contains.h"
 #include "support/suggest.h"
 
 namespace proglint::rules::unknown_op {
@@ -8,13 +7,6 @@ namespace {
 
 /// Suggestions compare with every op of the release, so only the first findings get one.
 constexpr std::size_t kMostSuggestions = 20;
-
-bool isDeclaredCustom(const RuleSettings& settings, const Op& op) {
-  std::string_view name = plainName(op);
-  while (!contains(settings.customOps, name) && name.ends_with("_grad")) name.remove_suffix(5);
-  return contains(settings.customOps, name) || contains(settings.customOps, op.name) ||
-         contains(settings.customOps, op.type);
-}
 
 void explain(RuleContext& context, const Op& op, Finding& finding, bool suggest) {
   const Facts& facts = context.facts;
@@ -55,7 +47,7 @@ void check(RuleContext& context) {
   }
   std::size_t reported = 0;
   for (const Op* op : firsts) {
-    if (context.hasErrorAt(*op) || isDeclaredCustom(context.settings, *op)) continue;
+    if (context.hasErrorAt(*op) || isListedCustomOp(*op, context.settings.customOps)) continue;
     const std::size_t count = counts[op->typeIndex];
     Finding finding =
         context.report("Paddle {} has no op `{}`{}", releaseName(context.facts.opSet), op->type,

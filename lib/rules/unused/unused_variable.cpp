@@ -8,8 +8,7 @@ namespace {
 void check(RuleContext& context) {
   const Program& program = context.program;
   if (program.isPir()) return;
-  if (context.hasErrorIn(Group::Structure))
-    return context.skip("the program's structure has an error");
+  if (context.skipIfStructureIsBroken()) return;
   const auto& unused = context.facts.get<Liveness>().unusedVariables();
   if (unused.empty()) return;
   std::vector<std::string_view> names;
