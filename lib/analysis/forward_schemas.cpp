@@ -12,4 +12,9 @@ ForwardSchemas::ForwardSchemas(Facts& facts) : byType_(facts.program.opTypes.siz
   }
 }
 
+bool isOfChosenRelease(const Facts& facts) {
+  const auto exporter = facts.program.exporterRelease();
+  return exporter && exporter->starts_with(releaseName(facts.opSet));
+}
+
 }  // namespace proglint

@@ -21,4 +21,8 @@ class ForwardSchemas {
   std::vector<std::optional<OpSchema>> byType_;
 };
 
+/// Whether the release whose ops apply also wrote the program, so that its gradient ops must be as
+/// that release builds them.
+bool isOfChosenRelease(const Facts& facts);
+
 }  // namespace proglint

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ops/tables.h"
+#include "support/contains.h"
 #include "support/sorted_rows.h"
 
 namespace proglint {
@@ -37,20 +38,19 @@ std::string_view rowsOf(OpSet set) {
 
 /// Removes the marks from the end of `word`, and returns them.
 std::string_view takeMarks(std::string_view& word) {
-  const std::string_view marks = word.substr(word.find_last_not_of("?*^~!=") + 1);
+  const std::string_view marks = word.substr(word.find_last_not_of("?*#^~!=") + 1);
   word.remove_suffix(marks.size());
   return marks;
 }
 
-bool has(std::string_view marks, char mark) { return marks.find(mark) != std::string_view::npos; }
-
 SlotSchema parseSlot(std::string_view word) {
   const std::string_view marks = takeMarks(word);
   return {.name = word,
-          .optional = has(marks, '?'),
-          .list = has(marks, '*'),
-          .noNeedBuffer = has(marks, '^'),
-          .received = !has(marks, '~')};
+          .optional = contains(marks, '?'),
+          .list = contains(marks, '*'),
+          .counted = contains(marks, '#'),
+          .noNeedBuffer = contains(marks, '^'),
+          .received = !contains(marks, '~')};
 }
 
 AttributeSchema parseAttribute(std::string_view word) {
@@ -58,8 +58,8 @@ AttributeSchema parseAttribute(std::string_view word) {
   const std::string_view name = takeUntil(word, ':');
   return {.name = name,
           .type = attributeTypeNamed(word),
-          .required = has(marks, '!'),
-          .acceptsTensor = has(marks, '=')};
+          .required = contains(marks, '!'),
+          .acceptsTensor = contains(marks, '=')};
 }
 
 template <typename Pair>
@@ -96,7 +96,6 @@ OpSchema parseRow(std::string_view row) {
   const std::string_view knowledge = takeUntil(kernel, ' ');
   schema.described = knowledge != "name-only";
   schema.kernelInputs = kernelInputsNamed(knowledge);
-  schema.gpuOnly = kernel == "gpu";
   schema.inputs = takeColumn(row, parseSlot);
   schema.outputs = takeColumn(row, parseSlot);
   schema.attributes = takeColumn(row, parseAttribute);

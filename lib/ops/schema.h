@@ -18,6 +18,8 @@ struct SlotSchema {
   bool optional = false;
   /// Holds any number of variables; in PIR, one value of vector type.
   bool list = false;
+  /// Paddle refuses a second variable in this input of a ProgramDesc op.
+  bool counted = false;
   /// The op takes only the shape. For the slots where that depends on the op's attributes or
   /// other slots, see ops/conditional_buffers.h.
   bool noNeedBuffer = false;
@@ -58,11 +60,10 @@ struct OpSchema {
   std::string_view type;
   /// False when only the name is known, so that empty lists say nothing.
   bool described = false;
-  /// Registered only by GPU builds.
-  bool gpuOnly = false;
   KernelInputs kernelInputs = KernelInputs::Unknown;
   std::vector<SlotSchema> inputs;
   std::vector<SlotSchema> outputs;
+  /// Of a ProgramDesc's gradient op, those that it is known to read.
   std::vector<AttributeSchema> attributes;
   std::vector<SlotRivalry> rivalries;
   std::vector<BufferAlias> inPlace;

@@ -49,6 +49,17 @@ TEST_CASE("frees equal Paddle's in every golden file", "[shared][golden]") {
   }
 }
 
+TEST_CASE("no published program that Paddle loads gets an error", "[shared][corpus]") {
+  if (!sharedIsPresent()) return;
+  for (const auto& row : corpusRows()) {
+    if (!std::filesystem::exists(toPath(sharedPath("golden/" + row[0] + ".json")))) continue;
+    const CliResult result = runCli({"check", sharedPath("corpus/" + row[0] + "/" + row[1]),
+                                     "--no-weights", "--format", "concise"});
+    INFO(result.out);
+    CHECK(result.exitCode == 0);
+  }
+}
+
 TEST_CASE("every published program is listed whole, and every wrong file is named",
           "[shared][corpus]") {
   if (!sharedIsPresent()) return;

@@ -1,11 +1,21 @@
 """What no registry shows. Each entry was read in Paddle's kernels or seen by running them."""
 
-from tools.op_tables.rows import Row
+from tools.op_tables.rows import Attribute, Row
 
 # Rivalries that the kernel settles itself, after it has received both slots.
 KERNEL_RIVALRIES = {
     "reshape": [("ShapeTensor", "Shape")],
     "expand": [("ExpandTimes", "expand_times_tensor")],
+}
+
+# What a gradient op needs outside any kernel signature.
+GRADIENT_ATTRIBUTES = {
+    "conditional_block_grad": [Attribute("is_scalar_condition", "bool", required=True)],
+    "while_grad": [Attribute("original_output_grad", "strings", required=True)],
+    "frobenius_norm_grad": [Attribute("out_dtype", "int", required=True)],
+} | {
+    f"reduce_{kind}_grad": [Attribute("out_dtype", "int", required=True)]
+    for kind in ("amax", "amin", "max", "mean", "min", "prod", "sum")
 }
 
 # Their no-need-buffer slots vary from op to op: see lib/ops/conditional_buffers.cpp.

@@ -1,14 +1,16 @@
 """The ProgramDesc ops of the wheel that this interpreter has."""
 
+from dataclasses import replace
 from typing import Any
 
 from paddle.base import core
 from paddle.base.proto import framework_pb2
 
 from tools.op_tables import known_facts
+from tools.op_tables.counted_slots import mark_counted_slots
 from tools.op_tables.gradients import add_gradient_slots
 from tools.op_tables.rows import Attribute, Row, Slot, slot_named
-from tools.op_tables.signatures import in_place_pairs, rivalries, signatures_of
+from tools.op_tables.signatures import Signature, in_place_pairs, rivalries, signatures_of
 
 # By the numbers of framework.proto.
 ATTRIBUTE_TYPES = (
@@ -41,8 +43,20 @@ def declared_row(proto: Any) -> Row:
     return Row(proto.type, "unknown", inputs=inputs, outputs=outputs, attributes=attributes)
 
 
-def add_kernel_inputs(row: Row, declared: bool) -> None:
-    found = [each for each in signatures_of(row.type) if each.kernel in FUNCTION_KERNELS]
+def add_gradient_attributes(row: Row, forward: Row, found: list[Signature]) -> None:
+    """Those of the forward op's that it reads. It gets no defaults, but for backend options."""
+    row.attributes = list(known_facts.GRADIENT_ATTRIBUTES.get(row.type, []))
+    if row.kernel != "signature":
+        return
+    defaults = core.get_op_extra_attrs(row.type)
+    for attribute in forward.attributes:
+        reads = [each.reads(attribute.name) for each in found]
+        if any(reads) and attribute.name not in {known.name for known in row.attributes}:
+            required = all(reads) and attribute.name not in defaults
+            row.attributes.append(replace(attribute, required=required))
+
+
+def add_kernel_inputs(row: Row, found: list[Signature], declared: bool) -> None:
     if row.type in OLD_KERNELS:
         if declared:
             row.kernel = "declared"
@@ -83,6 +97,11 @@ def legacy_rows() -> dict[str, Row]:
     rows = forward | gradients
     for row in rows.values():
         add_no_need_buffer(row)
-        add_kernel_inputs(row, declared=row.type in forward)
+        found = [each for each in signatures_of(row.type) if each.kernel in FUNCTION_KERNELS]
+        add_kernel_inputs(row, found, declared=row.type in forward)
+        if source := forward.get(row.type) or forward.get(row.type.removesuffix("_grad")):
+            mark_counted_slots(row, source)
+            if source is not row:
+                add_gradient_attributes(row, source, found)
         row.in_place = in_place_pairs(row.type)
     return rows

@@ -39,7 +39,8 @@ def in_child(function: Callable[[], Result], seconds: int = 120) -> Result | Non
         child = os.fork()
         if child == 0:
             try:
-                os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
+                for stream in (1, 2):
+                    os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
                 for number in (signal.SIGSEGV, signal.SIGABRT, signal.SIGFPE):
                     signal.signal(number, signal.SIG_DFL)
                 signal.alarm(seconds)

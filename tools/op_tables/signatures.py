@@ -24,9 +24,13 @@ class Signature:
     tensors: list[str]
     attributes: list[str]
     slots: dict[str, bool]  # The input slots that were asked about, and whether each was filled.
+    asked_attributes: list[str]
 
     def receives(self, slot: str) -> bool:
         return slot in self.tensors or slot in self.attributes
+
+    def reads(self, attribute: str) -> bool:
+        return attribute in self.attributes or attribute in self.asked_attributes
 
 
 def attempt(op_type: str, given: Answers) -> tuple[Signature | None, Answers]:
@@ -38,7 +42,8 @@ def attempt(op_type: str, given: Answers) -> tuple[Signature | None, Answers]:
         return None, answers
     kernel, tensors, attributes = text.decode().split("\t")
     slots = {name: bool(value) for (kind, name), value in answers.items() if kind == "input"}
-    return Signature(kernel, tensors.split(), attributes.split(), slots), answers
+    asked = [name for kind, name in answers if kind == "attribute"]
+    return Signature(kernel, tensors.split(), attributes.split(), slots, asked), answers
 
 
 def signatures_of(op_type: str) -> Iterator[Signature]:

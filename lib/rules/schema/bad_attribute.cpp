@@ -1,7 +1,9 @@
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include "analysis/forward_schemas.h"
+#include "analysis/op_classes.h"
 #include "analysis/roles.h"
 #include "analysis/shapes.h"
 #include "rules/context.h"
@@ -17,6 +19,8 @@ constexpr auto kBackendAttributes = std::to_array<AttributeSchema>({
     {"use_cudnn", AttributeType::Bool},
     {"use_mkldnn", AttributeType::Bool},
     {"mkldnn_data_type", AttributeType::String},
+    {"Scale_x", AttributeType::Float},
+    {"Scale_y", AttributeType::Float},
     {"Scale_out", AttributeType::Float},
 });
 
@@ -70,11 +74,6 @@ bool isList(AttributeType type) {
   return isAnyOf(type, {Ints, Longs, Floats, Doubles, Bools, Strings, Scalars, Blocks, EmptyList});
 }
 
-bool isEmptyList(const Attribute& given) {
-  return isList(given.type) && given.integers().empty() && given.reals().empty() &&
-         given.texts().empty();
-}
-
 /// The executor has defaults for these, and converts them, but the pass of the predictor that
 /// fuses a layer's product with its bias reads them as they are.
 bool predictorReadsRaw(RuleContext& context, const Op& op, const AttributeSchema& wanted) {
@@ -91,7 +90,7 @@ Fit fitOf(RuleContext& context, const Op& op, const Attribute& given,
     return Fit::Exact;
   if (isAnyOf(given.type, {Var, Vars})) return wanted.acceptsTensor ? Fit::Exact : Fit::Refused;
   // An empty list has no element to be of the wrong type.
-  if (isList(wanted.type) && isEmptyList(given)) return Fit::Exact;
+  if (isList(wanted.type) && isList(given.type) && given.holdsNothing()) return Fit::Exact;
   if (context.program.isPir()) {
     // Only the loader of exports reads it; the executor goes by the result's type.
     if (op.name == "data" && wanted.name == "shape" && !context.facts.get<Roles>().isExport())
@@ -110,10 +109,31 @@ Fit fitOf(RuleContext& context, const Op& op, const Attribute& given,
 void reportMissing(RuleContext& context, const Op& op, const AttributeSchema& wanted) {
   context.report("{} has no attribute `{}`", op.type, wanted.name)
       .at(op)
-      .detail(op.type != "matmul_v2" ? "It has no default, so Paddle refuses the op."
-                                     : "The predictor's passes fail without it.")
+      .detail(wanted.required ? "It has no default, so Paddle refuses the op."
+                              : "The predictor's passes fail without it.")
       .help(fmt::format("set it, as {}", attributeTypeName(wanted.type)))
       .data("slot", wanted.name);
+}
+
+/// A gradient op is stored with the attributes of its day, and no later release adds defaults. That
+/// is a fault only for who runs the program on a later one, which takes `--paddle` to know.
+bool mayPredateAttribute(const Facts& facts, const Op& op) {
+  return !facts.program.isPir() && isGradientOp(op) && op.subBlocks.empty() &&
+         !facts.options.release && !isOfChosenRelease(facts);
+}
+
+/// For each op type, its first op that lacks an attribute, and that attribute.
+using Outdated = std::map<std::string_view, std::pair<const Op*, std::string_view>>;
+
+void reportOutdated(RuleContext& context, const Op& op, std::string_view attribute) {
+  context
+      .report("{} has no attribute `{}`, which Paddle {} needs", op.type, attribute,
+              releaseName(context.facts.opSet))
+      .at(op)
+      .severity(Severity::Warning)
+      .detail("The release that wrote the program may run it; this one fails here.")
+      .help("build and save the program with the release that will run it")
+      .data("slot", attribute);
 }
 
 void reportMistyped(RuleContext& context, const Op& op, const Attribute& given,
@@ -132,29 +152,42 @@ void reportMistyped(RuleContext& context, const Op& op, const Attribute& given,
       .data("expected", attributeTypeName(wanted));
 }
 
-/// A gradient op gets no defaults, but which of its forward op's attributes it reads is known only
-/// for a branch.
-bool isRequired(const Op& op, const OpSchema& schema, const AttributeSchema& wanted) {
-  return schema.type == op.type ? wanted.required : wanted.name == "is_scalar_condition";
+/// A gradient op carries all of its forward op's attributes. Where its kernel is known, so are
+/// those that matter; elsewhere any may be read, though none need be there.
+std::vector<AttributeSchema> attributesThatMatter(RuleContext& context, const Op& op) {
+  const OpSchema* own = context.facts.schema(op);
+  if (own == nullptr) return {};
+  std::vector<AttributeSchema> all = own->attributes;
+  const OpSchema* forward = context.facts.get<ForwardSchemas>().of(op);
+  if (forward == nullptr || own->kernelInputs == KernelInputs::Signature) return all;
+  for (AttributeSchema inherited : forward->attributes) {
+    inherited.required = false;
+    if (own->attribute(inherited.name) == nullptr) all.push_back(inherited);
+  }
+  return all;
 }
 
 /// False if it gave an error.
-bool checkTypes(RuleContext& context, const Op& op, const OpSchema& schema) {
+bool checkTypes(RuleContext& context, const Op& op, std::span<const AttributeSchema> declared,
+                Outdated& outdated) {
   bool sound = true;
-  for (const AttributeSchema& wanted : schema.attributes) {
+  for (const AttributeSchema& wanted : declared) {
     if (const Attribute* given = op.attribute(wanted.name)) {
       const Fit fit = fitOf(context, op, *given, wanted);
       if (fit != Fit::Exact) reportMistyped(context, op, *given, wanted.type, fit);
       sound = sound && fit != Fit::Refused;
-    } else if (isRequired(op, schema, wanted) || predictorReadsRaw(context, op, wanted)) {
+    } else if (wanted.required && mayPredateAttribute(context.facts, op)) {
+      outdated.try_emplace(op.type, &op, wanted.name);
+    } else if (wanted.required || predictorReadsRaw(context, op, wanted)) {
       reportMissing(context, op, wanted);
       sound = false;
     }
   }
-  if (context.program.isPir() || op.attributes.size() <= schema.attributes.size()) return sound;
+  if (context.program.isPir() || op.attributes.size() <= declared.size()) return sound;
   for (const Attribute& given : op.attributes) {
     const auto wanted = std::ranges::find(kBackendAttributes, given.name, &AttributeSchema::name);
-    if (wanted == kBackendAttributes.end() || schema.attribute(given.name) != nullptr ||
+    if (wanted == kBackendAttributes.end() ||
+        std::ranges::find(declared, given.name, &AttributeSchema::name) != declared.end() ||
         fitOf(context, op, given, *wanted) != Fit::Refused)
       continue;
     reportMistyped(context, op, given, wanted->type, Fit::Refused);
@@ -165,12 +198,14 @@ bool checkTypes(RuleContext& context, const Op& op, const OpSchema& schema) {
 
 void check(RuleContext& context) {
   IdMap<OpId, bool> refused(context.program.ops.size());
-  const auto& forward = context.facts.get<ForwardSchemas>();
+  Outdated outdated;
+  const auto declared =
+      perOpType(context.program, [&](const Op& op) { return attributesThatMatter(context, op); });
   for (const Op& op : context.program.ops) {
-    const OpSchema* schema = forward.of(op) != nullptr ? forward.of(op) : context.facts.schema(op);
-    if (schema != nullptr && !context.hasErrorAt(op))
-      refused[op.id] = !checkTypes(context, op, *schema);
+    if (context.facts.schema(op) != nullptr && !context.hasErrorAt(op))
+      refused[op.id] = !checkTypes(context, op, declared[op.typeIndex], outdated);
   }
+  for (const auto& [type, first] : outdated) reportOutdated(context, *first.first, first.second);
   for (const ShapeProblem& problem : context.facts.get<Shapes>().problems()) {
     const Op& op = context.program[problem.op];
     if (problem.kind != ShapeProblem::Kind::Attribute || context.hasErrorAt(op) || refused[op.id])
@@ -194,7 +229,8 @@ extern const Rule kRule{
     .why =
         "Paddle refuses an op that lacks an attribute with no default, and fails or crashes on one "
         "of another type or out of range. Where it converts the value, as from an integer to a "
-        "float, it is a warning: other readers of the file may not.",
+        "float, it is a warning: other readers of the file may not. So is a gradient op of another "
+        "release that lacks an attribute of this one, unless `--paddle` is given.",
     .example =
         "A convolution has `strides: 2` where a list is needed, or a softmax has axis 7 on a "
         "tensor of rank 4.",

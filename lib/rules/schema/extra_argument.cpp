@@ -1,31 +1,26 @@
 #include "analysis/op_classes.h"
 #include "rules/context.h"
-#include "support/contains.h"
 #include "support/text.h"
 
 namespace proglint::rules::extra_argument {
 namespace {
 
-/// Paddle counts a slot's variables while it picks the kernel, and a comparison picks by X.
-bool takesFirstSilently(const Op& op, const Slot& slot) {
-  return slot.name == "Y" && isOneOf(op.type, {"equal", "not_equal", "less_than", "less_equal",
-                                               "greater_than", "greater_equal"});
-}
-
 void checkSlots(RuleContext& context, const Op& op, const OpSchema& schema) {
   for (const Slot& slot : op.inputs) {
     if (slot.vars.size() < 2) continue;
     const SlotSchema* declared = schema.input(slot.name);
-    const bool isScalarCondition = slot.name == "Cond" && op.flag("is_scalar_condition");
-    if (declared == nullptr || (declared->list && !isScalarCondition) || isGradientOp(op)) continue;
+    if (declared == nullptr) continue;
+    const bool refused =
+        declared->counted || (slot.name == "Cond" && op.flag("is_scalar_condition"));
+    // A gradient op does not declare which of its slots are lists.
+    if (!refused && (declared->list || isGradientOp(op))) continue;
     context
         .report("{} has {} in {}, which takes one", op.type, counted(slot.vars.size(), "variable"),
                 slot.name)
         .at(op)
         .about(slot.vars.back())
-        .severity(takesFirstSilently(op, slot) ? Severity::Warning : Severity::Error)
-        .detail(takesFirstSilently(op, slot) ? "Paddle ignores all but the first."
-                                             : "Paddle refuses the op.")
+        .severity(refused ? Severity::Error : Severity::Warning)
+        .detail(refused ? "Paddle refuses the op." : "At best, Paddle ignores all but the first.")
         .help("keep the one that is meant")
         .data("slot", slot.name);
   }
@@ -62,10 +57,9 @@ extern const Rule kRule{
     .milder = Severity::Warning,
     .summary = "An op has more inputs or results than it takes.",
     .why =
-        "Paddle refuses several variables in a slot that is not a list, and a PIR op with more "
-        "operands or results than it declares. A comparison silently takes the first variable of "
-        "`Y`, which "
-        "is a warning.",
+        "Paddle refuses a PIR op with more operands or results than it declares. Of a "
+        "ProgramDesc's slots that are not lists, some refuse a second variable. The others "
+        "silently take the first, which is a warning.",
     .example =
         "A pass appends the new input to slot `X` of a `matmul_v2` where it meant to replace the "
         "old one.",

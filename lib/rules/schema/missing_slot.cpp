@@ -86,8 +86,7 @@ bool gradientNeeds(const OpSchema& forward, const SlotSchema& slot) {
 /// their attributes. So only small ops of a program that this very release wrote are checked.
 void checkGradientOps(RuleContext& context) {
   constexpr std::size_t kMostSlots = 3;
-  const auto exporter = context.program.exporterRelease();
-  if (!exporter || !exporter->starts_with(releaseName(context.facts.opSet))) return;
+  if (!isOfChosenRelease(context.facts)) return;
   const auto& forward = context.facts.get<ForwardSchemas>();
   for (const Op& op : context.program.ops) {
     const OpSchema* schema = context.facts.schema(op);

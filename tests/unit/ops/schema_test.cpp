@@ -45,7 +45,7 @@ TEST_CASE("schemas differ by release and build") {
   CHECK_FALSE(schemaOf(OpSet::Paddle26, "shape").inputs.at(0).noNeedBuffer);
   CHECK(schemaOf(OpSet::Paddle33, "shape").inputs.at(0).noNeedBuffer);
   CHECK_FALSE(findOpSchema(OpSet::Paddle33, "recurrent").has_value());
-  CHECK(schemaOf(OpSet::Paddle33, "sync_batch_norm").gpuOnly);
+  CHECK(findOpSchema(OpSet::Paddle33, "sync_batch_norm").has_value());
 }
 
 TEST_CASE("PIR schemas list operands in order and the attributes that kernels need") {
