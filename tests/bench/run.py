@@ -10,10 +10,11 @@ import statistics
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from tests.bench.generated import PAST_THE_LIMITS, pir_chain
 from tools.environments import paddle_python
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -53,6 +54,9 @@ class Bench:
 
     def generate(self, shape: str, ops: int) -> Path:
         path = self.scratch / f"{shape}-{ops}.pdmodel"
+        if shape == "pir":
+            path.write_bytes(pir_chain(ops))
+            return path
         with path.open("wb") as file:
             subprocess.run([self.tool("make_program"), shape, str(ops)], stdout=file, check=True)
         return path
@@ -125,13 +129,25 @@ def paddle(bench: Bench) -> None:
 def scaling(bench: Bench) -> None:
     sizes = [10_000, 100_000, 1_000_000]
     header("shape", *(f"{ops:,} ops" for ops in sizes), "last step")
-    for shape in ["chain", "wide", "rewritten", "branches", "findings"]:
+    for shape in ["chain", "wide", "rewritten", "branches", "findings", "pir"]:
         costs = []
         for ops in sizes:
             path = bench.generate(shape, ops)
             costs += bench.compare(bench.proglint("check", path), rounds=3)
             path.unlink()
         row(shape, *costs, f"{costs[-1].seconds / costs[-2].seconds:.1f}")
+
+
+def limits(bench: Bench) -> None:
+    path = bench.scratch / "oversized"
+    command = ["prlimit", f"--as={2**30}", "--cpu=10", *bench.proglint("check", path)]
+    header("past the limit on", "file", "refused in")
+    for name, write in PAST_THE_LIMITS.items():
+        write(path)
+        result = subprocess.run(command, capture_output=True, text=True)
+        if "error[limit-exceeded]" not in result.stdout:
+            sys.exit(f"{name}: not refused under the caps: {result.stderr or result.stdout}")
+        row(name, f"{path.stat().st_size / 2**20:,.0f} MiB", *bench.compare(command, rounds=3))
 
 
 def commands(bench: Bench) -> None:
@@ -169,7 +185,7 @@ def folders(bench: Bench) -> None:
 
 
 def main() -> None:
-    sections: list[Callable[[Bench], None]] = [protobuf, pir, paddle, scaling, commands, folders]
+    sections = [protobuf, pir, paddle, scaling, limits, commands, folders]
     by_name = {section.__name__: section for section in sections}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(by_name))

@@ -61,13 +61,6 @@ class Export:
         return [np.array(output) for output in outputs]
 
 
-def run_export(model: Path, seeds: Sequence[int] = (0, 1), size: int = 4) -> list[Outputs]:
-    """The executor's outputs for each seed. Call it through `isolated`."""
-    paddle.seed(1)
-    export = Export(model)
-    return [export.run(export.feed(seed, size)) for seed in seeds]
-
-
 def run_predictor(model: Path, feeds: Sequence[Feed]) -> list[Outputs]:
     """The outputs of Paddle Inference, with its default passes, for each feed."""
     return predict([model, model.with_suffix(".pdiparams")], feeds)

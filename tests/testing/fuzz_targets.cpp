@@ -19,7 +19,8 @@ TempFolder& fuzzFolder() {
 
 void runAndCheckReport(const std::vector<std::string>& arguments) {
   const CliResult result = runCli(arguments);
-  const bool isJson = contains(arguments, "json") || contains(arguments, "sarif");
+  const bool isJson =
+      contains(arguments, "json") || contains(arguments, "sarif") || contains(arguments, "gitlab");
   if (isJson && !result.out.empty() && !nlohmann::json::accept(result.out)) {
     throw std::logic_error(arguments.front() + " wrote invalid JSON");
   }
@@ -38,7 +39,14 @@ void runCommands(const std::string& program, bool thorough) {
       {"check", path, "--format", "json", "--paddle", "3.3", "--partial"},
       {"check", path, "--format", "sarif", "--target", "paddle@2.5", "--target", "paddle2onnx@2.1",
        "--target", "openvino@2026.5"},
+      {"check", path, "--format", "junit", "--target", "paddlelite@2.13", "--shard"},
+      {"check", path, "--format", "github", "--target", "paddle@3.3:gpu", "--keep", "x"},
+      {"check", path, "--format", "gitlab", "--paddle", "2.6", "--unpersist", "w"},
       {"why", path, "x"},
+      {"summary", path, "--format", "json"},
+      {"parallel", path, "--format", "dot"},
+      {"memory", path, "--format", "html"},
+      {"memory", path, "--format", "csv"},
       {"summary", path},
       {"parallel", path},
       {"parallel", path, "--format", "json"},
