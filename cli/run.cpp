@@ -1,6 +1,7 @@
 #include "cli/run.h"
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <cerrno>
 #include <new>
 #include <ostream>
@@ -36,6 +37,14 @@ void addOption(CLI::App& app, const Option& option) {
   std::visit(add, option.target);
 }
 
+/// Telling CLI11 of every option would take a tenth of the check of a small program.
+bool mayBeGiven(const Option& option, std::span<const std::string> arguments) {
+  return option.required || !option.names.starts_with("--") ||
+         std::ranges::any_of(arguments, [&](const std::string& argument) {
+           return argument.starts_with(option.names);
+         });
+}
+
 const CommandEntry& findCommand(const std::string& name) {
   if (name.starts_with('-')) throw UsageError("the command must come first; see `proglint --help`");
   std::vector<std::string_view> names;
@@ -69,7 +78,9 @@ int runCommand(const CommandEntry& entry, std::span<const std::string> arguments
   CLI::App app;
   // On Windows, CLI11 would take a path that starts with `/` for a flag.
   app.allow_windows_style_options(false);
-  for (const Option& option : allOptions(*command, console.options)) addOption(app, option);
+  for (const Option& option : allOptions(*command, console.options)) {
+    if (mayBeGiven(option, arguments)) addOption(app, option);
+  }
   try {
     app.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend()));
   } catch (const CLI::CallForHelp&) {

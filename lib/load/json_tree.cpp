@@ -6,11 +6,14 @@
 #include <array>
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include <utility>
 #include <vector>
 
 #include "ir/builder.h"
 #include "ir/limits.h"
+#include "load/json_repeats.h"
 #include "load/load_error.h"
+#include "support/contains.h"
 
 namespace proglint {
 namespace {
@@ -49,7 +52,10 @@ class JsonTreeBuilder {
   JsonTreeBuilder(std::string_view text, Arena& nodes, Arena& strings)
       : text_(text), nodes_(nodes), strings_(strings) {}
 
-  [[nodiscard]] JsonNode root() const { return pending_.front(); }
+  JsonNode build() {
+    nlohmann::json::sax_parse(SharedPlace(place_), SharedPlace(end_), this);
+    return pending_.front();
+  }
 
   bool null() {
     add(JsonNode::Kind::Null);
@@ -88,14 +94,14 @@ class JsonTreeBuilder {
   bool end_array() { return close(); }
   bool parse_error(std::size_t position, const std::string& /*token*/,
                    const std::exception& error) {
-    throw explainJsonError(text_, position, error.what());
+    throw explainJsonError(text_, position + passedOver_, error.what());
   }
 
  private:
   JsonNode& add(JsonNode::Kind kind, std::size_t size = 0) {
     JsonNode& node = pending_.emplace_back();
     node.kind_ = kind;
-    node.key_ = key_;
+    node.key_ = std::exchange(key_, 0);
     node.size_ = static_cast<std::uint32_t>(size);
     return node;
   }
@@ -111,32 +117,69 @@ class JsonTreeBuilder {
     return kept.data();
   }
 
+  /// Most of PIR's bytes are attributes and types that an earlier op has too.
+  static bool mayRepeat(const JsonNode& node) {
+    constexpr std::array kKeys{JsonNode::keyOf("A"), JsonNode::keyOf("AT"), JsonNode::keyOf("OA"),
+                               JsonNode::keyOf("TT")};
+    return contains(kKeys, node.key_);
+  }
+
   bool open(JsonNode::Kind kind) {
     // A region inside an op takes six levels.
-    checkLimit(starts_.size() + 1, kMaxNesting * 6 + 32, "levels of JSON nested in one another");
-    add(kind);
-    starts_.push_back(pending_.size());
+    checkLimit(open_.size() + 1, kMaxNesting * 6 + 32, "levels of JSON nested in one another");
+    const JsonNode& node = add(kind);
+    OpenValue& value = open_.emplace_back();
+    value.firstChild = pending_.size();
+    if (!mayRepeat(node)) return true;
+    // The parser has read just the bracket. Of a repeat, it gets to see only the other one.
+    value.text = place_ - 1;
+    value.repeats = parsed_.startOf({value.text, end_});
+    if (value.repeats == nullptr) return true;
+    const std::size_t inside = value.repeats->first.size() - 2;
+    place_ += inside;
+    passedOver_ += inside;
     return true;
   }
 
   bool close() {
-    const auto children = nodes_.copy(std::span<const JsonNode>(pending_).subspan(starts_.back()));
-    pending_.resize(starts_.back());
-    starts_.pop_back();
-    pending_.back().size_ = static_cast<std::uint32_t>(children.size());
-    pending_.back().children_ = children.data();
+    const OpenValue value = open_.back();
+    open_.pop_back();
+    JsonNode& node = pending_[value.firstChild - 1];
+    if (value.repeats != nullptr) {
+      node.size_ = value.repeats->second.size_;
+      node.children_ = value.repeats->second.children_;
+      return true;
+    }
+    const auto children =
+        nodes_.copy(std::span<const JsonNode>(pending_).subspan(value.firstChild));
+    node.size_ = static_cast<std::uint32_t>(children.size());
+    node.children_ = children.data();
+    if (value.text != nullptr) parsed_.add({value.text, place_}, node);
+    pending_.resize(value.firstChild);
     return true;
   }
 
+  struct OpenValue {
+    std::size_t firstChild = 0;
+    /// Where it starts, if it may repeat.
+    const char* text = nullptr;
+    const ParsedValues::Entry* repeats = nullptr;
+  };
+
   std::string_view text_;
+  const char* place_ = text_.data();
+  const char* end_ = text_.data() + text_.size();
   Arena& nodes_;
   Arena& strings_;
   std::array<std::string_view, 1021> recent_;
   /// Of the member whose value comes next.
   std::uint64_t key_ = 0;
-  /// Every open array and object, each followed by its children so far, and where those start.
+  /// Every open array and object, each followed by its children so far.
   std::vector<JsonNode> pending_;
-  std::vector<std::size_t> starts_;
+  std::vector<OpenValue> open_;
+  ParsedValues parsed_;
+  /// The bytes that the parser has not seen, and so has not counted.
+  std::size_t passedOver_ = 0;
 };
 // NOLINTEND(readability-identifier-naming, readability-convert-member-functions-to-static)
 
@@ -152,9 +195,7 @@ const JsonNode& JsonNode::at(std::size_t index) const {
 }
 
 JsonNode parseJsonTree(std::string_view text, Arena& nodes, Arena& strings) {
-  JsonTreeBuilder builder(text, nodes, strings);
-  nlohmann::json::sax_parse(text.data(), text.data() + text.size(), &builder);
-  return builder.root();
+  return JsonTreeBuilder(text, nodes, strings).build();
 }
 
 }  // namespace proglint

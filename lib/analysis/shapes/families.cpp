@@ -8,7 +8,7 @@ namespace proglint::shapes {
 
 OpFamily findFamily(std::string_view name) {
   static const auto kByName = [] {
-    std::unordered_map<std::string_view, OpFamily> byName;
+    std::unordered_map<std::string_view, OpFamily> byName(1024);
     for (const Families families :
          {arrayOps(), creationOps(), detectionOps(), elementwiseOps(), gradientOps(), imageOps(),
           indexingOps(), joiningOps(), lossOps(), matrixOps(), normalizationOps(), optimizerOps(),
