@@ -120,6 +120,22 @@ TEST_CASE("parameters stay when their records cannot be removed", "[fix]") {
   model.checkRefuses({"--in-place", "--rename", "a=z"}, "do not match");
 }
 
+TEST_CASE("check calls a parameter fixable only if fix can remove it", "[fix]") {
+  TempFolder folder;
+  const auto isFixable = [&](const std::string& op, const std::string& weights) {
+    folder.write("m.pdiparams", weights);
+    const std::string path = folder.write(
+        "m.pdmodel", sketch("var x,y float32[1]\nvar a,b float32[1] parameter\nfeed x 0\n" + op +
+                            "\nfetch y 0"));
+    const auto report = runCli({"check", path, "--select", "unused-parameter", "--format", "json"});
+    return report.json()["files"][0]["diagnostics"].at(0)["fixable"].get<bool>();
+  };
+  const std::string record = floatRecord({1}, {1});
+  CHECK(isFixable("elementwise_add X=x Y=a -> Out=y", record + record));
+  CHECK_FALSE(isFixable("elementwise_add X=x Y=a -> Out=y", record));
+  CHECK_FALSE(isFixable("sin X=x -> Out=y", record + record));
+}
+
 TEST_CASE("weights that another program uses are left alone", "[fix]") {
   ExportWithSpareParameter model;
   const std::string weights = model.a + model.b + model.c;
