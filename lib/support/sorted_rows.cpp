@@ -6,7 +6,9 @@ namespace proglint {
 
 std::optional<std::string_view> findSortedRow(std::string_view rows, std::string_view key) {
   while (!rows.empty()) {
-    const std::size_t start = rows.substr(0, rows.size() / 2).rfind('\n') + 1;
+    // The row after the middle, or else the first: searching forward is much the faster.
+    const std::size_t after = rows.find('\n', rows.size() / 2);
+    const std::size_t start = after < rows.size() - 1 ? after + 1 : 0;
     const std::size_t end = std::min(rows.find('\n', start), rows.size());
     const std::string_view row = rows.substr(start, end - start);
     const std::string_view rowKey = row.substr(0, row.find('\t', key.size()));
