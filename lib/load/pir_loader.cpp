@@ -194,7 +194,8 @@ class PirLoader {
       slots_.endSlot(slotName(schema ? schema->inputs : Declared(), position++));
     }
     slots_.store(arena(), op.inputs, op.reads);
-    for (std::size_t i = 0; i < resultsOf(*pending.node).size(); ++i) {
+    const std::size_t results = resultsOf(*pending.node).size();
+    for (std::size_t i = 0; i < results; ++i) {
       slots_.add(VarId(pending.firstResult.index() + i));
       slots_.endSlot(slotName(schema ? schema->outputs : Declared(), i));
     }
