@@ -156,9 +156,16 @@ void meshGrid(Call& call) {
 
 void combineValues(Call& call) {
   SmallVector<Tensor> members;
+  const VarId list = call.op.writes.size() == 1 ? call.op.writes[0] : VarId();
+  const auto declared = call.program[list].type.members();
+  // An absent operand is not trusted, so this comes before any is read.
+  for (std::size_t i = 0; i < std::min(declared.size(), call.op.reads.size()); ++i) {
+    if (call.op.reads[i] || declared[i].kind != VarKind::DenseTensor) continue;
+    call.conflict({.var = list}, "declares {} as member {}, and is given none",
+                  formatType(declared[i]), i);
+  }
   for (const VarId var : call.op.reads) members.add(call.read(var));
-  if (call.op.writes.size() == 1)
-    requireDeclaredAs(call, call.op.reads, call.program[call.op.writes[0]].type.members());
+  requireDeclaredAs(call, call.op.reads, declared);
   if (!call.op.outputs.empty()) call.outList({{}, call.op.outputs.front().name}, members);
 }
 

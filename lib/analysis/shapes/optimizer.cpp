@@ -4,6 +4,7 @@
 #include <array>
 
 #include "analysis/shapes/families.h"
+#include "support/contains.h"
 
 namespace proglint::shapes {
 namespace {
@@ -41,6 +42,14 @@ void optimize(Call& call) {
     const auto power = call.optional(slot);
     if (power && !mixed) requireSameType(call, parameter, *power);
     if (power) requireCount(call, *power, 1);
+  }
+  for (const Key slot : {Key("Beta1Tensor", "beta1"), Key("Beta2Tensor", "beta2"),
+                         Key("EpsilonTensor", "epsilon")}) {
+    if (const auto factor = call.optional(slot)) requireCount(call, *factor, 1);
+  }
+  if (call.pir() && isOneOf(call.name, {"sgd", "momentum"}) && call.op.flag("multi_precision") &&
+      !call.has("master_param")) {
+    call.refuse("multi_precision", "has multi_precision set, and no master_param");
   }
   const Tensor gradient = call.in("Grad");
   if (gradient.kind == VarKind::DenseTensor && parameter.kind == VarKind::DenseTensor) {

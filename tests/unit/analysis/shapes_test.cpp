@@ -90,6 +90,21 @@ TEST_CASE("one fault is one problem, and nothing is blamed on a declaration", "[
   CHECK(Inferred(overInput("float32[2,3]", "my_op X=x -> Out=a" + rest)).all.problems().empty());
 }
 
+TEST_CASE("PIR's optimizers and lists need what they declare", "[shapes]") {
+  const auto problemsOf = [](const std::string& op) {
+    const Inferred inferred(sketchPir("p -> 1:float32[3] | w\np -> 2:float32[1] | rate\n" + op));
+    return inferred.all.problems().size();
+  };
+  const std::string step = " -> 3:float32[3] 4:null | multi_precision=";
+  CHECK(problemsOf("sgd_ 1 2 1 0" + step + "false") == 0);
+  CHECK(problemsOf("sgd_ 1 2 1 1" + step + "true") == 0);
+  CHECK(problemsOf("sgd_ 1 2 1 0" + step + "true") == 1);
+  CHECK(problemsOf("adam_ 1 1 2 1 1 0 2 2 0 0 2 2 2" + step + "false") == 0);
+  CHECK(problemsOf("adam_ 1 1 2 1 1 0 2 2 0 0 1 2 2" + step + "false") == 1);
+  CHECK(problemsOf("builtin.combine 1 1 -> 3:vec:float32[3]+float32[3]") == 0);
+  CHECK(problemsOf("builtin.combine 1 0 -> 3:vec:float32[3]+float32[3]") == 1);
+}
+
 TEST_CASE("a variable that is written twice has a result for each write", "[shapes]") {
   const Inferred inferred(overInput("float32[2,3]", "relu X=x -> Out=y\nconcat X=y,y -> Out=y"));
   CHECK(inferred.all.result(inferred.program[OpId(1)], 0).bytes() == 24);
