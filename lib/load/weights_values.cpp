@@ -166,8 +166,11 @@ double floatAt(DataType type, std::string_view data, std::size_t index) {
   // Subnormal numbers have the scale of the first exponent and no leading one.
   const std::uint64_t exponent = std::max<std::uint64_t>(magnitude >> layout.fractionBits, 1);
   const auto significand = static_cast<double>(magnitude - ((exponent - 1) << layout.fractionBits));
-  return sign * std::ldexp(significand, static_cast<int>(exponent) - bias -
-                                            static_cast<int>(layout.fractionBits));
+  // Not ldexp, which would be the only reason to load the maths library at start-up.
+  constexpr std::uint64_t kDoubleBias = 1023;
+  const auto scale =
+      std::bit_cast<double>((kDoubleBias + exponent - bias - layout.fractionBits) << 52U);
+  return sign * significand * scale;
 }
 
 NonFiniteCount countNonFinite(WeightsReader& reader, const WeightsRecord& record) {
