@@ -9,8 +9,12 @@
 
 namespace proglint {
 
+std::string describeExcess(std::size_t most, std::string_view what) {
+  return fmt::format("the program has more than {} {}", most, what);
+}
+
 void checkLimit(std::size_t count, std::size_t most, std::string_view what) {
-  if (count > most) throw LimitExceeded(fmt::format("the program has more than {} {}", most, what));
+  if (count > most) throw LimitExceeded(describeExcess(most, what));
 }
 
 void SlotCollector::endSlot(std::string_view name, bool fromAttribute) {

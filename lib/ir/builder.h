@@ -17,6 +17,9 @@ class LimitExceeded : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// "the program has more than 256 blocks"
+std::string describeExcess(std::size_t most, std::string_view what);
+
 /// Throws LimitExceeded if there are more than `most` of `what` ("ops").
 void checkLimit(std::size_t count, std::size_t most, std::string_view what);
 

@@ -11,6 +11,7 @@
 #include <memory>
 #include <optional>
 
+#include "ir/builder.h"
 #include "ir/limits.h"
 #include "load/load_error.h"
 #include "support/text.h"
@@ -103,8 +104,7 @@ void refuseOversizedDump(std::string_view text, std::string_view opening, std::s
   std::size_t count = 0;
   for (auto at = text.find(opening); at != std::string_view::npos;
        at = text.find(opening, at + 1)) {
-    if (++count > most)
-      throw limitError(fmt::format("the program has more than {} {}", most, what));
+    if (++count > most) throw limitError(describeExcess(most, what));
   }
 }
 

@@ -85,6 +85,14 @@ TEST_CASE("a length that the file cannot hold is not believed", "[limits]") {
 
 #ifndef _WIN32
 
+CliResult throughPipe(const char* pipe, const std::string& content,
+                      const std::vector<std::string>& command) {
+  std::thread writer([&] { std::ofstream(pipe) << content; });
+  CliResult result = runCli(command);
+  writer.join();
+  return result;
+}
+
 TEST_CASE("a file past the size limit is refused by its size", "[limits]") {
   GateProject project;
   project.write("huge.pb", encodedTopBlock());
@@ -96,9 +104,9 @@ TEST_CASE("a file past the size limit is refused by its size", "[limits]") {
 TEST_CASE("a pipe is read like a file, and passed over in a folder", "[limits]") {
   GateProject project;
   REQUIRE(mkfifo("pipe.pdmodel", S_IRUSR | S_IWUSR) == 0);
-  std::thread writer([] { std::ofstream("pipe.pdmodel") << wastefulExport(); });
-  const CliResult result = runCheck({"pipe.pdmodel"});
-  writer.join();
+  const CliResult result =
+      throughPipe("pipe.pdmodel", wastefulExport(),
+                  {"check", "--no-listing", "--format", "json", "pipe.pdmodel"});
   CHECK(gateFindings(result) == Lines{"pipe.pdmodel warning unused-input"});
   project.write("m.pb", soundExport());
   CHECK(checkedPaths(runCheck({"."})) == Lines{"m.pb"});
@@ -106,20 +114,15 @@ TEST_CASE("a pipe is read like a file, and passed over in a folder", "[limits]")
 
 TEST_CASE("nothing reads a pipe twice", "[limits]") {
   GateProject project;
-  const auto throughPipe = [](const std::string& content, const std::vector<std::string>& command) {
-    std::thread writer([&] { std::ofstream("pipe") << content; });
-    CliResult result = runCli(command);
-    writer.join();
-    return result;
-  };
   REQUIRE(mkfifo("pipe", S_IRUSR | S_IWUSR) == 0);
   const std::string pir = sketchPir("data -> 1:float32[2] | name='x'");
-  const auto summary = throughPipe(pir, {"summary", "pipe", "--format", "json"}).json();
+  const auto summary = throughPipe("pipe", pir, {"summary", "pipe", "--format", "json"}).json();
   CHECK(summary["files"][0]["bytes"]["declarations"] > 0);
 
   for (const char* name : {"a.pb", "b.pb"}) project.write(name, soundExport());
-  CHECK(gateFindings(throughPipe(wastefulExport(), {"check", "a.pb", "b.pb", "--interface", "pipe",
-                                                    "--format", "json"})) ==
+  CHECK(gateFindings(
+            throughPipe("pipe", wastefulExport(),
+                        {"check", "a.pb", "b.pb", "--interface", "pipe", "--format", "json"})) ==
         Lines{"a.pb error interface-changed", "b.pb error interface-changed"});
 }
 
