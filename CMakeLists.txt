@@ -23,10 +23,6 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-# Most of the time goes into headers, so a unity build takes each folder whole.
-if(NOT DEFINED CMAKE_UNITY_BUILD_BATCH_SIZE)
-  set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
-endif()
 
 if(PROGLINT_SANITIZE)
   add_compile_options(-fsanitize=${PROGLINT_SANITIZE} -fno-sanitize-recover=all)

@@ -5,6 +5,7 @@ add_library(proglint_cli STATIC ${sources})
 target_include_directories(proglint_cli PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(proglint_cli PUBLIC proglint_driver PRIVATE CLI11::CLI11)
 proglint_warnings(proglint_cli)
+proglint_precompile(proglint_cli)
 
 add_executable(proglint main.cpp)
 target_link_libraries(proglint PRIVATE proglint_cli)

@@ -1,10 +1,10 @@
-#include "analysis/eager_deletion.h"
+#include "analysis/deletion/eager_deletion.h"
 #include "cli/check_reports.h"
 #include "cli/rule_flags.h"
 #include "config/policy.h"
 #include "driver/baselines.h"
 #include "driver/suppressions.h"
-#include "report/listing.h"
+#include "report/check/listing.h"
 #include "rules/context.h"
 
 namespace proglint::check_command {

@@ -9,7 +9,7 @@
 
 #include "driver/search.h"
 #include "load/file_kind.h"
-#include "report/ci_reports.h"
+#include "report/ci/reports.h"
 #include "report/json_report.h"
 #include "report/text_report.h"
 #include "support/atomic_write.h"

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "ops/release.h"
 #include "report/json_report.h"
 #include "report/text_report.h"
 
@@ -35,11 +36,8 @@ int OutputFlags::write(const Batch& batch, Console& console) const {
 }
 
 void AnalysisFlags::addRelease(std::vector<Option>& options) {
-  options.push_back({"--paddle",
-                     "RELEASE",
-                     "The release whose ops apply (default: by the file)",
-                     &release_,
-                     {"2.6", "3.3"}});
+  options.push_back({"--paddle", "RELEASE", "The release whose ops apply (default: by the file)",
+                     &release_, releaseNames()});
 }
 
 void AnalysisFlags::addEagerDeletion(std::vector<Option>& options) {
@@ -65,7 +63,7 @@ void AnalysisFlags::addWeights(std::vector<Option>& options) {
 
 AnalysisOptions AnalysisFlags::get() const {
   AnalysisOptions chosen = options_;
-  if (!release_.empty()) chosen.release = release_ == "2.6" ? Release::Paddle26 : Release::Paddle33;
+  chosen.release = findRelease(release_);
   chosen.readWeights = !noWeights_;
   return chosen;
 }

@@ -3,10 +3,10 @@
 #include <string>
 #include <vector>
 
-#include "analysis/options.h"
 #include "cli/command.h"
 #include "driver/pipeline.h"
 #include "report/style.h"
+#include "semantics/options.h"
 
 namespace proglint {
 

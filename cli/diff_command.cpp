@@ -7,7 +7,7 @@
 #include "driver/fingerprints.h"
 #include "driver/inputs.h"
 #include "driver/program_pairs.h"
-#include "report/diff.h"
+#include "report/diff/diff.h"
 #include "rules/interface_findings.h"
 #include "rules/load_failure.h"
 #include "support/usage_error.h"

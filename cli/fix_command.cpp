@@ -3,12 +3,12 @@
 #include <ostream>
 
 #include "cli/common_options.h"
-#include "driver/export_writer.h"
 #include "driver/fingerprints.h"
 #include "driver/inputs.h"
 #include "driver/work_list.h"
-#include "edit/weights_transfer.h"
-#include "report/fix_report.h"
+#include "edit/export/weights_transfer.h"
+#include "edit/export/writer.h"
+#include "report/fix/report.h"
 #include "rules/load_failure.h"
 #include "support/files.h"
 #include "support/text.h"
@@ -140,7 +140,7 @@ class Fix : public Command {
   void fix(const SourceProgram& source, const Settings& settings, const fs::path& target,
            FileReport& report, Console& console) const {
     AnalysisOptions chosen = analysis_.get();
-    if (!chosen.release) chosen.release = settings.release;
+    if (chosen.release == nullptr) chosen.release = settings.release;
     Facts facts(source.program, chosen, report.path == kStandardInputPath ? "" : report.path);
     report.format = source.program.format;
     report.kind = facts.get<Roles>().kind();

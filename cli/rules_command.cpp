@@ -1,7 +1,7 @@
 #include <ostream>
 
 #include "cli/common_options.h"
-#include "report/rule_docs.h"
+#include "report/rules/docs.h"
 #include "rules/registry.h"
 
 namespace proglint::rules_command {

@@ -1,5 +1,5 @@
 #include "cli/common_options.h"
-#include "report/summary.h"
+#include "report/summary/summary.h"
 
 namespace proglint::summary_command {
 namespace {

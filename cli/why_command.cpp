@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "cli/common_options.h"
-#include "report/why_report.h"
+#include "report/why/report.h"
 #include "support/suggest.h"
 #include "support/usage_error.h"
 

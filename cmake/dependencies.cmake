@@ -36,18 +36,23 @@ if(NOT TARGET CLI11::CLI11)
   proglint_headers(CLI11::CLI11 ${cli11_SOURCE_DIR}/include)
 endif()
 
+# As headers alone, fmt would be compiled again in every source.
 proglint_find(find_package fmt 9 QUIET)
-if(NOT TARGET fmt::fmt-header-only)
+if(NOT TARGET fmt::fmt)
   proglint_fetch(fmt fmtlib/fmt 11.2.0
     bc23066d87ab3168f27cef3e97d545fa63314f5c79df5ea444d41d56f962c6af)
-  proglint_headers(fmt::fmt-header-only ${fmt_SOURCE_DIR}/include)
-  target_compile_definitions(fmt::fmt-header-only INTERFACE FMT_HEADER_ONLY=1)
-endif()
-if(PROGLINT_STATIC OR NOT TARGET fmt::fmt)
-  set(PROGLINT_FMT fmt::fmt-header-only)
+  add_library(proglint_fmt STATIC ${fmt_SOURCE_DIR}/src/format.cc)
+  target_include_directories(proglint_fmt SYSTEM PUBLIC ${fmt_SOURCE_DIR}/include)
+elseif(PROGLINT_STATIC AND fmt_VERSION VERSION_LESS 10)
+  add_library(proglint_fmt STATIC ${CMAKE_CURRENT_LIST_DIR}/static_fmt.cc)
+  target_include_directories(proglint_fmt SYSTEM PUBLIC
+    $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>)
 else()
-  set(PROGLINT_FMT fmt::fmt)
+  add_library(proglint_fmt INTERFACE)
+  target_link_libraries(proglint_fmt
+    INTERFACE $<IF:$<BOOL:${PROGLINT_STATIC}>,fmt::fmt-header-only,fmt::fmt>)
 endif()
+add_library(proglint::fmt ALIAS proglint_fmt)
 
 proglint_find(find_package nlohmann_json 3.11 QUIET)
 if(NOT TARGET nlohmann_json::nlohmann_json)

@@ -1,11 +1,11 @@
-# Script behind proglint_embed. Takes STEM, NAMESPACE, FILES and PART (header or source).
+# Script behind proglint_embed. Takes STEM, NAMESPACE, ROOT, FILES and PART (header or source).
 
 set(declarations "")
 set(definitions "")
 set(entries "")
 foreach(path IN LISTS FILES)
-  cmake_path(GET path FILENAME file_name)
-  cmake_path(GET path STEM LAST_ONLY stem)
+  cmake_path(RELATIVE_PATH path BASE_DIRECTORY ${ROOT} OUTPUT_VARIABLE file_name)
+  cmake_path(REMOVE_EXTENSION file_name LAST_ONLY OUTPUT_VARIABLE stem)
   string(MAKE_C_IDENTIFIER ${stem} function)
   string(APPEND declarations "std::string_view ${function}();\n")
   string(APPEND entries "{\"${file_name}\", ${function}()},")

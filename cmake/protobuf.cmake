@@ -20,7 +20,6 @@ if(NOT TARGET protobuf::libprotobuf)
   proglint_fetch(protobuf protocolbuffers/protobuf v21.12
     22fdaf641b31655d4b2297f9981fa5203b2866f8332d3c6333f6b0107bb320de)
   function(proglint_add_protobuf)
-    set(CMAKE_UNITY_BUILD OFF)
     set(CMAKE_CXX_STANDARD 17)
     set(CMAKE_POLICY_DEFAULT_CMP0077 NEW)
     foreach(feature BUILD_TESTS BUILD_SHARED_LIBS INSTALL WITH_ZLIB)

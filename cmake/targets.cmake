@@ -14,6 +14,19 @@ function(proglint_warnings target)
   endif()
 endfunction()
 
+# Most of a source's time would go into the same few headers, so they are compiled once. None is
+# ours, so that an edit rebuilds only what includes it.
+set(PROGLINT_COMMON_HEADERS <algorithm> <array> <filesystem> <functional> <map> <memory> <optional>
+  <ostream> <set> <span> <string> <unordered_map> <variant> <vector> <fmt/format.h> <fmt/ranges.h>)
+
+function(proglint_precompile target)
+  if(target STREQUAL proglint_support)
+    target_precompile_headers(${target} PRIVATE ${PROGLINT_COMMON_HEADERS})
+  else()
+    target_precompile_headers(${target} REUSE_FROM proglint_support)
+  endif()
+endfunction()
+
 # Makes lib/<name> a static library of every source below it. Further arguments are what it links.
 function(proglint_library name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/lib/${name}/*.cpp)
@@ -22,24 +35,26 @@ function(proglint_library name)
     PUBLIC ${PROJECT_SOURCE_DIR}/lib ${PROJECT_BINARY_DIR}/generated)
   target_link_libraries(proglint_${name} PUBLIC ${ARGN})
   proglint_warnings(proglint_${name})
+  proglint_precompile(proglint_${name})
 endfunction()
 
 # Compiles the files of lib/<name>/<folder> into that library. The header "<name>/<folder>.h"
 # then declares, in namespace proglint::<folder>, one function a file (a-1.2.tsv gives a_1_2())
-# and all(), which lists them by file name.
+# and all(), which lists them by their paths in the folder.
 function(proglint_embed name folder)
-  file(GLOB files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/lib/${name}/${folder}/*)
+  set(root ${PROJECT_SOURCE_DIR}/lib/${name}/${folder})
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${root}/*)
   set(stem ${PROJECT_BINARY_DIR}/generated/${name}/${folder})
   execute_process(
-    COMMAND ${CMAKE_COMMAND} -DSTEM=${stem} -DNAMESPACE=${folder} "-DFILES=${files}" -DPART=header
-      -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+    COMMAND ${CMAKE_COMMAND} -DSTEM=${stem} -DNAMESPACE=${folder} -DROOT=${root} "-DFILES=${files}"
+      -DPART=header -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
     COMMAND_ERROR_IS_FATAL ANY)
   add_custom_command(
     OUTPUT ${stem}.cc
-    COMMAND ${CMAKE_COMMAND} -DSTEM=${stem} -DNAMESPACE=${folder} "-DFILES=${files}" -DPART=source
-      -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+    COMMAND ${CMAKE_COMMAND} -DSTEM=${stem} -DNAMESPACE=${folder} -DROOT=${root} "-DFILES=${files}"
+      -DPART=source -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
     DEPENDS ${files} ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
     VERBATIM)
   target_sources(proglint_${name} PRIVATE ${stem}.cc)
-  set_source_files_properties(${stem}.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  set_source_files_properties(${stem}.cc PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 endfunction()

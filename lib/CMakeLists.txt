@@ -1,9 +1,10 @@
 # A folder may use only those above it; tests/unit/layering_test.cpp checks the includes.
-proglint_library(support ${PROGLINT_FMT} nlohmann_json::nlohmann_json)
+proglint_library(support proglint::fmt nlohmann_json::nlohmann_json)
 proglint_library(ir proglint_support)
 proglint_library(ops proglint_ir)
 proglint_library(load proglint_ops proglint_proto)
-proglint_library(analysis proglint_load)
+proglint_library(semantics proglint_load)
+proglint_library(analysis proglint_semantics)
 proglint_library(targets proglint_analysis)
 proglint_library(compare proglint_analysis)
 proglint_library(rules proglint_targets proglint_compare)
@@ -14,17 +15,17 @@ proglint_library(driver proglint_report Threads::Threads)
 
 target_link_libraries(proglint_config PRIVATE proglint::toml)
 
-proglint_embed(ops tables)
+proglint_embed(ops releases)
 proglint_embed(targets profiles)
 proglint_embed(report assets)
 
 set_source_files_properties(support/version.cpp
-  PROPERTIES COMPILE_DEFINITIONS PROGLINT_VERSION="${PROJECT_VERSION}")
+  PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_DEFINITIONS PROGLINT_VERSION="${PROJECT_VERSION}")
 
 # Half of a check of PIR is spent in the JSON lexer, where GCC would leave a call for every byte.
-set_source_files_properties(load/json_tree.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-  set_property(SOURCE load/json_tree.cpp PROPERTY COMPILE_OPTIONS
+  set_property(SOURCE load/pir/json_tree.cpp PROPERTY SKIP_PRECOMPILE_HEADERS ON)
+  set_property(SOURCE load/pir/json_tree.cpp PROPERTY COMPILE_OPTIONS
     --param=max-inline-insns-single=400 --param=max-inline-insns-auto=60
     --param=inline-unit-growth=200 --param=large-function-growth=1000)
 endif()

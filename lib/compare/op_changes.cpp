@@ -4,7 +4,7 @@
 #include <cmath>
 #include <limits>
 
-#include "analysis/eager_deletion.h"
+#include "analysis/deletion/eager_deletion.h"
 
 namespace proglint {
 namespace {

@@ -3,9 +3,9 @@
 #include <string_view>
 #include <vector>
 
-#include "analysis/facts.h"
 #include "compare/op_alignment.h"
 #include "compare/parameter_changes.h"
+#include "semantics/facts.h"
 
 namespace proglint {
 

@@ -4,7 +4,7 @@
 #include <array>
 #include <utility>
 
-#include "analysis/op_classes.h"
+#include "semantics/op_classes.h"
 #include "support/contains.h"
 
 namespace proglint {

@@ -7,9 +7,9 @@
 #include <unordered_set>
 #include <vector>
 
-#include "analysis/weights.h"
+#include "analysis/weights/weights.h"
 #include "compare/op_alignment.h"
-#include "load/weights_values.h"
+#include "load/weights/values.h"
 
 namespace proglint {
 

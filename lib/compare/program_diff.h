@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "analysis/shapes.h"
+#include "analysis/shapes/shapes.h"
 #include "compare/interface_changes.h"
 #include "compare/op_changes.h"
 #include "compare/parameter_changes.h"

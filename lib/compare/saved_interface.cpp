@@ -8,9 +8,9 @@
 
 #include "ir/builder.h"
 #include "load/file_kind.h"
-#include "load/json_tree.h"
 #include "load/load.h"
 #include "load/load_error.h"
+#include "load/pir/json_tree.h"
 #include "load/program_file.h"
 #include "support/files.h"
 #include "support/usage_error.h"

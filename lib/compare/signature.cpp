@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "analysis/interface.h"
+#include "semantics/interface.h"
 
 namespace proglint {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/facts.h"
+#include "semantics/facts.h"
 #include "support/json_writer.h"
 
 namespace proglint {

@@ -1,11 +1,13 @@
 #include "config/config.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
 #include "compare/saved_interface.h"
 #include "config/toml.h"
+#include "ops/release.h"
 #include "support/contains.h"
 #include "support/files.h"
 #include "support/suggest.h"
@@ -143,9 +145,10 @@ Severity toSeverity(const std::string& name) {
   throw UsageError(fmt::format("`{}` is no severity; they are error, warning and note", name));
 }
 
-Release toRelease(const std::string& name) {
-  if (isOneOf(name, {"2.6", "3.3"})) return name == "2.6" ? Release::Paddle26 : Release::Paddle33;
-  throw UsageError(fmt::format(R"(`paddle` is "2.6" or "3.3", not `{}`)", name));
+const Release* toRelease(const std::string& name) {
+  if (const Release* release = findRelease(name)) return release;
+  throw UsageError(
+      fmt::format(R"(`paddle` is "{}", not `{}`)", fmt::join(releaseNames(), R"(" or ")"), name));
 }
 
 void readSeverities(ConfigTable& table, SettingsLayer& layer) {
@@ -193,7 +196,7 @@ SettingsLayer readLayer(ConfigTable& table) {
   layer.require = table.list("require", toSelector);
   readSeverities(table, layer);
   layer.failOn = table.one("fail-on", toSeverity);
-  layer.release = table.one("paddle", toRelease);
+  layer.release = table.one("paddle", toRelease).value_or(nullptr);
   layer.baselineFile = table.one("baseline", toFile);
   layer.customOps = table.list("custom-ops", toText);
   layer.deniedOps = table.list("denied-ops", toText);

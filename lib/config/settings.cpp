@@ -72,7 +72,7 @@ void SettingsLayer::applyTo(Settings& settings) const {
     }
   }
   replaceIfGiven(settings.failOn, failOn);
-  if (release) settings.release = release;
+  if (release != nullptr) settings.release = release;
   replaceIfGiven(settings.baselineFile, baselineFile);
   replaceIfGiven(settings.rules.customOps, customOps);
   replaceIfGiven(settings.rules.deniedOps, deniedOps);

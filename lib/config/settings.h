@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "analysis/options.h"
 #include "rules/settings.h"
+#include "semantics/options.h"
 
 namespace proglint {
 
@@ -20,7 +20,7 @@ struct Settings {
   std::vector<const Rule*> required;
   std::map<const Rule*, Severity> severities;
   Severity failOn = Severity::Error;
-  std::optional<Release> release;
+  const Release* release = nullptr;
   /// Empty for none.
   std::string baselineFile;
 
@@ -54,7 +54,7 @@ struct SettingsLayer {
   std::optional<std::vector<RuleSelector>> require;
   std::vector<std::pair<RuleSelector, Severity>> severities;
   std::optional<Severity> failOn;
-  std::optional<Release> release;
+  const Release* release = nullptr;
   std::optional<std::string> baselineFile;
   std::optional<std::vector<std::string>> customOps;
   std::optional<std::vector<std::string>> deniedOps;

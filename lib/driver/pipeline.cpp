@@ -55,7 +55,7 @@ struct FileExaminer {
   void loadAndExamine(FileReport& report, FileOutcome& outcome) const {
     const Program program = loadInput(report.path, console);
     AnalysisOptions chosen = options;
-    if (!chosen.release) chosen.release = report.settings->release;
+    if (chosen.release == nullptr) chosen.release = report.settings->release;
     Facts facts(program, std::move(chosen), report.path == kStandardInputPath ? "" : report.path);
     noteMissingVariables(facts, report.path, outcome);
     report.format = program.format;

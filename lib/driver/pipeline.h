@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "analysis/facts.h"
 #include "driver/console.h"
 #include "report/file_report.h"
+#include "semantics/facts.h"
 
 namespace proglint {
 

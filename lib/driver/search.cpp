@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "analysis/weights_location.h"
+#include "analysis/weights/location.h"
 #include "load/file_kind.h"
 #include "support/contains.h"
 #include "support/files.h"

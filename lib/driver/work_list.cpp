@@ -2,7 +2,7 @@
 
 #include <unordered_set>
 
-#include "analysis/weights_location.h"
+#include "analysis/weights/location.h"
 #include "driver/inputs.h"
 #include "driver/search.h"
 #include "support/files.h"

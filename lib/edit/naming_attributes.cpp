@@ -1,6 +1,6 @@
 #include "edit/naming_attributes.h"
 
-#include "analysis/skip_lists.h"
+#include "analysis/deletion/skip_lists.h"
 #include "support/contains.h"
 
 namespace proglint {

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "ir/program.h"
-#include "load/text_form.h"
+#include "load/desc/text_form.h"
 
 namespace proglint {
 

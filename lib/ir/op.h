@@ -42,7 +42,7 @@ struct Op {
   std::span<const Attribute> attributes;
   /// The existing blocks that its attributes name; in PIR, its regions' blocks.
   std::span<const BlockId> subBlocks;
-  /// `op_callstack` as stored; load/call_stack.h decodes it.
+  /// `op_callstack` as stored; load/desc/call_stack.h decodes it.
   std::string_view encodedCallStack;
 
   /// Empty if there is no such slot.

@@ -6,10 +6,10 @@
 
 #include "ir/builder.h"
 #include "ir/limits.h"
+#include "load/desc/loader.h"
+#include "load/desc/text_form.h"
 #include "load/file_kind.h"
-#include "load/pir_loader.h"
-#include "load/program_desc_loader.h"
-#include "load/text_form.h"
+#include "load/pir/loader.h"
 
 namespace proglint {
 namespace {

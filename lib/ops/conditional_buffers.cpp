@@ -9,7 +9,7 @@ bool hasConditionalNoNeedBuffer(std::string_view type) {
 bool isConditionalNoNeedBuffer(OpSet set, std::string_view type, std::string_view slot,
                                const OpFacts& facts) {
   // Paddle 3 generates its op definitions, and those have no conditions.
-  if (set != OpSet::Paddle26) {
+  if (set.release().majorVersion() > 2) {
     return false;
   }
   if (type == "affine_channel_grad" && slot == "X") {

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string_view>
 
-#include "ops/schema.h"
+#include "ops/release.h"
 
 namespace proglint {
 

@@ -2,39 +2,11 @@
 
 #include <algorithm>
 
-#include "ops/tables.h"
 #include "support/contains.h"
 #include "support/sorted_rows.h"
 
 namespace proglint {
 namespace {
-
-/// Removes the text up to the first `separator` from `text`, and returns it.
-std::string_view takeUntil(std::string_view& text, char separator) {
-  const std::string_view taken = text.substr(0, text.find(separator));
-  text.remove_prefix(std::min(taken.size() + 1, text.size()));
-  return taken;
-}
-
-std::string_view tableOf(OpSet set) {
-  switch (set) {
-    case OpSet::Paddle26:
-      return tables::paddle_2_6();
-    case OpSet::Paddle33:
-      return tables::paddle_3_3();
-    case OpSet::Pir33:
-      break;
-  }
-  return tables::pir_3_3();
-}
-
-std::string_view rowsOf(OpSet set) {
-  std::string_view rows = tableOf(set);
-  while (rows.starts_with('#')) {
-    takeUntil(rows, '\n');
-  }
-  return rows;
-}
 
 /// Removes the marks from the end of `word`, and returns them.
 std::string_view takeMarks(std::string_view& word) {
@@ -89,22 +61,6 @@ KernelInputs kernelInputsNamed(std::string_view word) {
   return word == "declared" ? KernelInputs::Declared : KernelInputs::Unknown;
 }
 
-OpSchema parseRow(std::string_view row) {
-  OpSchema schema;
-  schema.type = takeUntil(row, '\t');
-  std::string_view kernel = takeUntil(row, '\t');
-  const std::string_view knowledge = takeUntil(kernel, ' ');
-  schema.described = knowledge != "name-only";
-  schema.kernelInputs = kernelInputsNamed(knowledge);
-  schema.inputs = takeColumn(row, parseSlot);
-  schema.outputs = takeColumn(row, parseSlot);
-  schema.attributes = takeColumn(row, parseAttribute);
-  schema.rivalries = takeColumn(row, parsePair<SlotRivalry>);
-  schema.inPlace = takeColumn(row, parsePair<BufferAlias>);
-  schema.views = takeColumn(row, parsePair<BufferAlias>);
-  return schema;
-}
-
 template <typename Item>
 const Item* findNamed(const std::vector<Item>& items, std::string_view name) {
   const auto found = std::ranges::find(items, name, &Item::name);
@@ -121,21 +77,20 @@ const AttributeSchema* OpSchema::attribute(std::string_view name) const {
   return findNamed(attributes, name);
 }
 
-std::optional<OpSchema> findOpSchema(OpSet set, std::string_view type) {
-  if (type.find('\t') != std::string_view::npos) return std::nullopt;
-  const std::optional<std::string_view> row = findSortedRow(rowsOf(set), type);
-  return row ? std::optional(parseRow(*row)) : std::nullopt;
+OpSchema parseOpSchema(std::string_view row) {
+  OpSchema schema;
+  schema.type = takeUntil(row, '\t');
+  std::string_view kernel = takeUntil(row, '\t');
+  const std::string_view knowledge = takeUntil(kernel, ' ');
+  schema.described = knowledge != "name-only";
+  schema.kernelInputs = kernelInputsNamed(knowledge);
+  schema.inputs = takeColumn(row, parseSlot);
+  schema.outputs = takeColumn(row, parseSlot);
+  schema.attributes = takeColumn(row, parseAttribute);
+  schema.rivalries = takeColumn(row, parsePair<SlotRivalry>);
+  schema.inPlace = takeColumn(row, parsePair<BufferAlias>);
+  schema.views = takeColumn(row, parsePair<BufferAlias>);
+  return schema;
 }
-
-std::vector<std::string_view> opTypesOf(OpSet set) {
-  std::vector<std::string_view> types;
-  for (std::string_view rows = rowsOf(set); !rows.empty();) {
-    std::string_view row = takeUntil(rows, '\n');
-    types.push_back(takeUntil(row, '\t'));
-  }
-  return types;
-}
-
-std::string_view releaseName(OpSet set) { return set == OpSet::Paddle26 ? "2.6" : "3.3"; }
 
 }  // namespace proglint

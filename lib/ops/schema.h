@@ -9,9 +9,6 @@
 
 namespace proglint {
 
-/// One release's ops in one program format.
-enum class OpSet : std::uint8_t { Paddle26, Paddle33, Pir33 };
-
 struct SlotSchema {
   std::string_view name;
   /// Paddle runs the op with this slot absent or empty.
@@ -74,13 +71,7 @@ struct OpSchema {
   [[nodiscard]] const AttributeSchema* attribute(std::string_view name) const;
 };
 
-/// Reads one row of the generated tables. PIR types carry their dialect: `pd_op.conv2d`.
-std::optional<OpSchema> findOpSchema(OpSet set, std::string_view type);
-
-/// Every op type of `set`, sorted.
-std::vector<std::string_view> opTypesOf(OpSet set);
-
-/// The release as users write it: "2.6" or "3.3".
-std::string_view releaseName(OpSet set);
+/// Reads one row of a generated table; docs/op-tables.md has the columns.
+OpSchema parseOpSchema(std::string_view row);
 
 }  // namespace proglint

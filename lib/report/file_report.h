@@ -7,11 +7,11 @@
 #include <string>
 #include <vector>
 
-#include "analysis/roles.h"
 #include "config/path_names.h"
 #include "config/settings.h"
 #include "ir/program.h"
 #include "rules/diagnostic.h"
+#include "semantics/roles.h"
 
 namespace proglint {
 

@@ -9,9 +9,9 @@
 #include <utility>
 #include <vector>
 
-#include "analysis/facts.h"
 #include "rules/rule.h"
 #include "rules/settings.h"
+#include "semantics/facts.h"
 
 namespace proglint {
 

@@ -1,4 +1,4 @@
-#include "load/call_stack.h"
+#include "load/desc/call_stack.h"
 #include "rules/context.h"
 
 namespace proglint {

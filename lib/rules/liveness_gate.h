@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/liveness.h"
+#include "analysis/flow/liveness.h"
 #include "rules/context.h"
 
 namespace proglint {

@@ -18,4 +18,15 @@ std::optional<std::string_view> findSortedRow(std::string_view rows, std::string
   return std::nullopt;
 }
 
+std::string_view withoutLegend(std::string_view table) {
+  while (table.starts_with('#')) takeUntil(table, '\n');
+  return table;
+}
+
+std::string_view takeUntil(std::string_view& text, char separator) {
+  const std::string_view taken = text.substr(0, text.find(separator));
+  text.remove_prefix(std::min(taken.size() + 1, text.size()));
+  return taken;
+}
+
 }  // namespace proglint

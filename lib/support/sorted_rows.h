@@ -9,4 +9,10 @@ namespace proglint {
 /// `key`. Nothing is parsed or indexed first, so an embedded table costs nothing at start-up.
 std::optional<std::string_view> findSortedRow(std::string_view rows, std::string_view key);
 
+/// The rows of a table, without the lines that start with `#` before them.
+std::string_view withoutLegend(std::string_view table);
+
+/// Removes the text up to the first `separator` from `text`, and returns it.
+std::string_view takeUntil(std::string_view& text, char separator);
+
 }  // namespace proglint

@@ -1,6 +1,7 @@
 #include "compare/saved_interface.h"
 #include "config/workspace.h"
 #include "gate_fixtures.h"
+#include "ops/release.h"
 #include "rules/registry.h"
 #include "support/contains.h"
 #include "testing/catch.h"
@@ -19,7 +20,7 @@ TEST_CASE("the stored config of version 1 is still read", "[gate]") {
   CHECK(top.required == std::vector{findRule("unused-input")});
   CHECK(top.severities.at(findRule("denied-op")) == Severity::Warning);
   CHECK(top.failOn == Severity::Warning);
-  CHECK(top.release == Release::Paddle26);
+  CHECK(top.release == findRelease("2.6"));
   CHECK(top.baselineFile == folder + "/baseline-1.json");
   CHECK(top.rules.savedInterface->path == folder + "/released.json");
   CHECK(top.rules.customOps == Lines{"my_op"});

@@ -1,8 +1,8 @@
 #include <nlohmann/json.hpp>
 
-#include "edit/self_check.h"
+#include "edit/fixes/self_check.h"
+#include "load/desc/text_form.h"
 #include "load/load.h"
-#include "load/text_form.h"
 #include "support/contains.h"
 #include "testing/catch.h"
 #include "testing/json_schema.h"

@@ -4,7 +4,7 @@
 #include <random>
 #include <set>
 
-#include "load/text_form.h"
+#include "load/desc/text_form.h"
 #include "support/contains.h"
 #include "testing/catch.h"
 #include "testing/fuzz_targets.h"

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "ops/schema.h"
+#include "ops/release.h"
 #include "testing/fuzz_targets.h"
 #include "testing/sketch.h"
 
@@ -97,10 +97,10 @@ class Chooser {
 
 constexpr std::size_t kMostStrangeOps = 12;
 
-OpSchema chooseOp(Chooser& choose, OpSet set) {
-  static const std::array kTypes{opTypesOf(OpSet::Paddle26), opTypesOf(OpSet::Paddle33),
-                                 opTypesOf(OpSet::Pir33)};
-  return *findOpSchema(set, choose.among(kTypes.at(static_cast<std::size_t>(set))));
+OpSchema chooseOp(Chooser& choose, bool pir) {
+  static const std::array kSets{OpSet(allReleases().front(), false), OpSet::newestPir()};
+  static const std::array kTypes{kSets[0].types(), kSets[1].types()};
+  return *kSets.at(pir ? 1 : 0).find(choose.among(kTypes.at(pir ? 1 : 0)));
 }
 
 std::string strangeProgramDesc(Chooser& choose) {
@@ -117,7 +117,7 @@ std::string strangeProgramDesc(Chooser& choose) {
   for (std::size_t count = 0; count < kMostStrangeOps && !choose.exhausted(); ++count) {
     if (choose.below(16) == 15)
       text += std::exchange(fetch, "") + fmt::format("block {}\n", choose.below(3));
-    const OpSchema schema = chooseOp(choose, OpSet::Paddle26);
+    const OpSchema schema = chooseOp(choose, false);
     text += schema.type;
     for (const auto* slots : {&schema.inputs, &schema.outputs}) {
       for (const SlotSchema& slot : *slots) {
@@ -153,7 +153,7 @@ std::string strangePir(Chooser& choose) {
       ++last;
       ++depth;
     }
-    const OpSchema schema = chooseOp(choose, OpSet::Pir33);
+    const OpSchema schema = chooseOp(choose, true);
     if (!schema.type.starts_with("pd_op.")) continue;
     text += schema.type.substr(schema.type.find('.') + 1);
     for (std::size_t i = 0; i < schema.inputs.size(); ++i)

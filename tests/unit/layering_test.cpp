@@ -11,9 +11,9 @@
 namespace proglint::testing {
 namespace {
 
-constexpr auto kLayers =
-    std::to_array<std::string_view>({"support", "ir", "ops", "load", "analysis", "targets",
-                                     "compare", "rules", "config", "edit", "report", "driver"});
+constexpr auto kLayers = std::to_array<std::string_view>(
+    {"support", "ir", "ops", "load", "semantics", "analysis", "targets", "compare", "rules",
+     "config", "edit", "report", "driver"});
 
 TEST_CASE("a folder of lib includes only those before it, and few know protobuf", "[layering]") {
   const auto lib = toPath(sourcePath("lib"));
@@ -30,7 +30,7 @@ TEST_CASE("a folder of lib includes only those before it, and few know protobuf"
         CHECK(std::ranges::find(kLayers, split(split(line, '"')[1], '/')[0]) <= layer);
       }
       if (hasSubstring(line, "protobuf/") || hasSubstring(line, ".pb.h") ||
-          hasSubstring(line, "load/wire.h")) {
+          hasSubstring(line, "load/desc/wire.h")) {
         CHECK(isOneOf(own, {"load", "edit"}));
       }
     }

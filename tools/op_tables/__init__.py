@@ -1,1 +1,1 @@
-"""Generates lib/ops/tables from Paddle's wheels. See docs/op-tables.md."""
+"""Generates lib/ops/releases from Paddle's wheels. See docs/op-tables.md."""

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "analysis/shapes.h"
+#include "analysis/shapes/shapes.h"
 
 namespace proglint {
 

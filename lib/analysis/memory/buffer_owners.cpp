@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "analysis/pir_storage.h"
+#include "semantics/storage.h"
 
 namespace proglint {
 

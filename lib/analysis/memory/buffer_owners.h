@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/facts.h"
+#include "semantics/facts.h"
 
 namespace proglint {
 

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <limits>
 
-#include "analysis/def_use.h"
-#include "analysis/eager_deletion.h"
-#include "analysis/execution_order.h"
+#include "analysis/deletion/eager_deletion.h"
 #include "analysis/memory/buffer_owners.h"
-#include "analysis/pir_storage.h"
+#include "semantics/def_use.h"
+#include "semantics/execution_order.h"
+#include "semantics/storage.h"
 #include "support/contains.h"
 
 namespace proglint {

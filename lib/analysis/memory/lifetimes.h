@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "analysis/facts.h"
+#include "semantics/facts.h"
 
 namespace proglint {
 

@@ -1,7 +1,7 @@
 #include "analysis/memory/tensor_sizes.h"
 
-#include "analysis/def_use.h"
-#include "analysis/pir_storage.h"
+#include "semantics/def_use.h"
+#include "semantics/storage.h"
 
 namespace proglint {
 namespace {

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "analysis/memory/lifetimes.h"
-#include "analysis/shapes.h"
+#include "analysis/shapes/shapes.h"
 
 namespace proglint {
 

@@ -1,9 +1,9 @@
 #include "analysis/memory/training_tensors.h"
 
 #include "analysis/memory/lifetimes.h"
-#include "analysis/op_classes.h"
-#include "analysis/pir_storage.h"
-#include "analysis/roles.h"
+#include "semantics/op_classes.h"
+#include "semantics/roles.h"
+#include "semantics/storage.h"
 #include "support/contains.h"
 
 namespace proglint {

@@ -4,11 +4,11 @@
 #include <map>
 #include <tuple>
 
-#include "analysis/eager_deletion.h"
-#include "analysis/execution_order.h"
+#include "analysis/deletion/eager_deletion.h"
 #include "analysis/memory/tensor_sizes.h"
 #include "analysis/memory/training_tensors.h"
-#include "analysis/parameters.h"
+#include "semantics/execution_order.h"
+#include "semantics/parameters.h"
 
 namespace proglint {
 namespace {

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "analysis/memory/buffer.h"
-#include "analysis/shapes.h"
+#include "analysis/shapes/shapes.h"
 
 namespace proglint {
 

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "analysis/facts.h"
+#include "semantics/facts.h"
 #include "support/id_lists.h"
 
 namespace proglint::parallel {

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "analysis/parallel/accesses.h"
-#include "analysis/pir_storage.h"
+#include "semantics/storage.h"
 
 namespace proglint::parallel {
 namespace {

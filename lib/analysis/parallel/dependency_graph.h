@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "analysis/facts.h"
+#include "semantics/facts.h"
 #include "support/id_lists.h"
 
 namespace proglint::parallel {

@@ -8,7 +8,7 @@
 
 #include "analysis/parallel/gradient_trace.h"
 #include "analysis/parallel/op_effects.h"
-#include "analysis/roles.h"
+#include "semantics/roles.h"
 
 namespace proglint::parallel {
 namespace {

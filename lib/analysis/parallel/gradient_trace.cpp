@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <optional>
 
-#include "analysis/execution_order.h"
 #include "analysis/parallel/op_effects.h"
-#include "analysis/roles.h"
+#include "semantics/execution_order.h"
+#include "semantics/roles.h"
 
 namespace proglint::parallel {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "analysis/op_classes.h"
 #include "analysis/parallel/shared_storage.h"
-#include "analysis/roles.h"
+#include "semantics/op_classes.h"
+#include "semantics/roles.h"
 
 namespace proglint::parallel {
 

@@ -3,7 +3,7 @@
 #include <string_view>
 #include <vector>
 
-#include "analysis/facts.h"
+#include "semantics/facts.h"
 
 namespace proglint::parallel {
 

@@ -1,6 +1,6 @@
 #include "analysis/parallel/op_effects.h"
 
-#include "analysis/op_classes.h"
+#include "semantics/op_classes.h"
 #include "support/contains.h"
 
 namespace proglint::parallel {

@@ -4,8 +4,8 @@
 
 #include <vector>
 
-#include "analysis/op_classes.h"
 #include "analysis/parallel/gradients.h"
+#include "semantics/op_classes.h"
 #include "support/contains.h"
 
 namespace proglint::parallel {

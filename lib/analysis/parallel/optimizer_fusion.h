@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "analysis/facts.h"
+#include "semantics/facts.h"
 
 namespace proglint::parallel {
 

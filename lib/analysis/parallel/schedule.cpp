@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "analysis/parallel/dependency_graph.h"
-#include "analysis/pir_storage.h"
+#include "semantics/storage.h"
 
 namespace proglint::parallel {
 

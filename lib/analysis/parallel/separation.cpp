@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "analysis/op_classes.h"
 #include "analysis/parallel/gradients.h"
 #include "analysis/parallel/op_effects.h"
+#include "semantics/op_classes.h"
 #include "support/contains.h"
 
 namespace proglint::parallel {

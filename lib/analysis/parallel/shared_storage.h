@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "analysis/pir_storage.h"
+#include "semantics/storage.h"
 
 namespace proglint::parallel {
 

@@ -4,9 +4,9 @@
 #include <cmath>
 #include <utility>
 
-#include "analysis/op_classes.h"
-#include "analysis/roles.h"
 #include "analysis/shapes/engine.h"
+#include "semantics/op_classes.h"
+#include "semantics/roles.h"
 
 namespace proglint::shapes {
 namespace {
@@ -37,7 +37,7 @@ bool hasKernel(Takes takes, DataType type) {
 Call::Call(Engine& engine, const Op& called, Takes takes)
     : op(called),
       program(engine.program),
-      opSet(engine.facts.opSet),
+      release(engine.facts.opSet.release()),
       name(plainName(called)),
       engine_(engine),
       takes_(takes) {}

@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "analysis/shapes.h"
+#include "analysis/shapes/shapes.h"
 
 namespace proglint::shapes {
 
@@ -47,11 +47,11 @@ class Call {
 
   const Op& op;
   const Program& program;
-  const OpSet opSet;
+  const Release& release;
   /// Without PIR's in-place mark. While a gradient op is checked, that of its forward op.
   std::string_view name;
 
-  [[nodiscard]] bool pir() const { return opSet == OpSet::Pir33; }
+  [[nodiscard]] bool pir() const { return program.isPir(); }
 
   [[nodiscard]] bool isExport() const;
 

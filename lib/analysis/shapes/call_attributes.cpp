@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "analysis/shapes/operands.h"
+#include "analysis/shapes/functions/operands.h"
 #include "support/contains.h"
 
 namespace proglint::shapes {

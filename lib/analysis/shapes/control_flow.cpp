@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "analysis/shapes/engine.h"
-#include "analysis/shapes/operands.h"
+#include "analysis/shapes/functions/operands.h"
 #include "ir/limits.h"
 #include "support/contains.h"
 

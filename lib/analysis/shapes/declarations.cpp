@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "analysis/interface.h"
 #include "analysis/shapes/engine.h"
-#include "analysis/weights.h"
+#include "analysis/weights/weights.h"
+#include "semantics/interface.h"
 
 namespace proglint::shapes {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "analysis/op_classes.h"
+#include "semantics/op_classes.h"
 
 namespace proglint::shapes {
 

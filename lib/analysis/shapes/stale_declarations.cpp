@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "analysis/def_use.h"
-#include "analysis/op_classes.h"
-#include "analysis/roles.h"
 #include "analysis/shapes/call.h"
+#include "semantics/def_use.h"
+#include "semantics/op_classes.h"
+#include "semantics/roles.h"
 #include "support/contains.h"
 
 namespace proglint {

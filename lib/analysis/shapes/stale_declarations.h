@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "analysis/shapes.h"
+#include "analysis/shapes/shapes.h"
 
 namespace proglint {
 

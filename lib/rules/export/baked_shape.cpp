@@ -1,4 +1,4 @@
-#include "analysis/shapes.h"
+#include "analysis/shapes/shapes.h"
 #include "rules/context.h"
 
 namespace proglint::rules::baked_shape {

@@ -1,6 +1,6 @@
-#include "analysis/roles.h"
-#include "load/call_stack.h"
+#include "load/desc/call_stack.h"
 #include "rules/context.h"
+#include "semantics/roles.h"
 #include "support/contains.h"
 #include "support/text.h"
 

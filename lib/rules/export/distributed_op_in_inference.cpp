@@ -1,6 +1,6 @@
-#include "analysis/op_classes.h"
-#include "analysis/roles.h"
 #include "rules/context.h"
+#include "semantics/op_classes.h"
+#include "semantics/roles.h"
 #include "support/contains.h"
 #include "support/text.h"
 

@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "analysis/execution_order.h"
-#include "analysis/op_classes.h"
 #include "rules/context.h"
+#include "semantics/execution_order.h"
+#include "semantics/op_classes.h"
 #include "support/contains.h"
 
 namespace proglint::rules::endless_loop {

@@ -1,6 +1,6 @@
-#include "analysis/execution_order.h"
-#include "analysis/op_classes.h"
 #include "rules/context.h"
+#include "semantics/execution_order.h"
+#include "semantics/op_classes.h"
 #include "support/contains.h"
 
 namespace proglint::rules::overwritten_value {

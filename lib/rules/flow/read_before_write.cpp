@@ -1,13 +1,13 @@
 #include <algorithm>
 
-#include "analysis/def_use.h"
-#include "analysis/interface.h"
+#include "analysis/flow/unused_inputs.h"
+#include "analysis/flow/unwritten_reads.h"
 #include "analysis/parallel/gradient_flow.h"
-#include "analysis/roles.h"
-#include "analysis/unused_inputs.h"
-#include "analysis/unwritten_reads.h"
 #include "rules/context.h"
 #include "rules/registry.h"
+#include "semantics/def_use.h"
+#include "semantics/interface.h"
+#include "semantics/roles.h"
 #include "support/contains.h"
 #include "support/text.h"
 

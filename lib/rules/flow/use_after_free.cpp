@@ -1,9 +1,9 @@
 #include <algorithm>
 
-#include "analysis/def_use.h"
-#include "analysis/eager_deletion.h"
-#include "analysis/execution_order.h"
+#include "analysis/deletion/eager_deletion.h"
 #include "rules/context.h"
+#include "semantics/def_use.h"
+#include "semantics/execution_order.h"
 
 namespace proglint::rules::use_after_free {
 namespace {

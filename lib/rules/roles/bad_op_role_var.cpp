@@ -1,5 +1,5 @@
-#include "analysis/roles.h"
 #include "rules/context.h"
+#include "semantics/roles.h"
 #include "support/contains.h"
 #include "support/text.h"
 

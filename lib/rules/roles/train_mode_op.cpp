@@ -1,7 +1,7 @@
-#include "analysis/liveness.h"
-#include "analysis/roles.h"
-#include "analysis/train_mode.h"
+#include "analysis/flow/liveness.h"
+#include "analysis/flow/train_mode.h"
 #include "rules/context.h"
+#include "semantics/roles.h"
 
 namespace proglint::rules::train_mode_op {
 namespace {

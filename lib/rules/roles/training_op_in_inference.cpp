@@ -1,9 +1,9 @@
 #include <algorithm>
 
-#include "analysis/liveness.h"
-#include "analysis/op_classes.h"
-#include "analysis/roles.h"
+#include "analysis/flow/liveness.h"
 #include "rules/context.h"
+#include "semantics/op_classes.h"
+#include "semantics/roles.h"
 #include "support/text.h"
 
 namespace proglint::rules::training_op_in_inference {

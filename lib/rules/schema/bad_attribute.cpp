@@ -2,11 +2,11 @@
 #include <array>
 #include <map>
 
-#include "analysis/forward_schemas.h"
-#include "analysis/op_classes.h"
-#include "analysis/roles.h"
-#include "analysis/shapes.h"
+#include "analysis/shapes/shapes.h"
 #include "rules/context.h"
+#include "semantics/forward_schemas.h"
+#include "semantics/op_classes.h"
+#include "semantics/roles.h"
 #include "support/contains.h"
 
 namespace proglint::rules::bad_attribute {
@@ -119,7 +119,7 @@ void reportMissing(RuleContext& context, const Op& op, const AttributeSchema& wa
 /// is a fault only for who runs the program on a later one, which takes `--paddle` to know.
 bool mayPredateAttribute(const Facts& facts, const Op& op) {
   return !facts.program.isPir() && isGradientOp(op) && op.subBlocks.empty() &&
-         !facts.options.release && !isOfChosenRelease(facts);
+         facts.options.release == nullptr && !isOfChosenRelease(facts);
 }
 
 /// For each op type, its first op that lacks an attribute, and that attribute.
@@ -128,7 +128,7 @@ using Outdated = std::map<std::string_view, std::pair<const Op*, std::string_vie
 void reportOutdated(RuleContext& context, const Op& op, std::string_view attribute) {
   context
       .report("{} has no attribute `{}`, which Paddle {} needs", op.type, attribute,
-              releaseName(context.facts.opSet))
+              context.facts.opSet.release().name)
       .at(op)
       .severity(Severity::Warning)
       .detail("The release that wrote the program may run it; this one fails here.")

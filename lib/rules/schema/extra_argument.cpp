@@ -1,5 +1,5 @@
-#include "analysis/op_classes.h"
 #include "rules/context.h"
+#include "semantics/op_classes.h"
 #include "support/text.h"
 
 namespace proglint::rules::extra_argument {

@@ -1,5 +1,5 @@
-#include "analysis/forward_schemas.h"
 #include "rules/context.h"
+#include "semantics/forward_schemas.h"
 #include "support/contains.h"
 #include "support/suggest.h"
 #include "support/text.h"

@@ -1,5 +1,5 @@
-#include "analysis/op_classes.h"
 #include "rules/context.h"
+#include "semantics/op_classes.h"
 #include "support/suggest.h"
 
 namespace proglint::rules::unknown_op {
@@ -7,6 +7,15 @@ namespace {
 
 /// Suggestions compare with every op of the release, so only the first findings get one.
 constexpr std::size_t kMostSuggestions = 20;
+
+/// The newest release whose ProgramDesc has an op of that type; null if none has.
+const Release* releaseThatHas(std::string_view type) {
+  const Release* newest = nullptr;
+  for (const Release& release : allReleases()) {
+    if (OpSet(release, false).find(type)) newest = &release;
+  }
+  return newest;
+}
 
 void explain(RuleContext& context, const Op& op, Finding& finding, bool suggest) {
   const Facts& facts = context.facts;
@@ -18,19 +27,17 @@ void explain(RuleContext& context, const Op& op, Finding& finding, bool suggest)
         .help(listIt);
     return;
   }
-  const OpSet other = facts.opSet == OpSet::Paddle26 ? OpSet::Paddle33 : OpSet::Paddle26;
-  if (!context.program.isPir() && findOpSchema(other, op.type)) {
+  if (const Release* other = releaseThatHas(op.type)) {
     // A development build stamps no version, so the default release is only a guess.
-    const bool guessed = !facts.options.release && !context.program.exporterRelease();
+    const bool guessed = facts.options.release == nullptr && !context.program.exporterRelease();
     finding.severity(guessed ? Severity::Warning : Severity::Error)
         .detail(fmt::format("Paddle {} refuses to load the program; {} has this op.",
-                            releaseName(facts.opSet), releaseName(other)))
-        .help(fmt::format("run it with Paddle {0}, and check it with --paddle {0}",
-                          releaseName(other)))
-        .data("known_in", releaseName(other));
+                            facts.opSet.release().name, other->name))
+        .help(fmt::format("run it with Paddle {0}, and check it with --paddle {0}", other->name))
+        .data("known_in", other->name);
     return;
   }
-  const auto similar = suggest ? closestName(op.type, opTypesOf(facts.opSet)) : std::nullopt;
+  const auto similar = suggest ? closestName(op.type, facts.opSet.types()) : std::nullopt;
   finding
       .detail(
           "Paddle refuses to load the program. The op is misspelt, was removed, or is a custom op.")
@@ -50,7 +57,7 @@ void check(RuleContext& context) {
     if (context.hasErrorAt(*op) || isListedCustomOp(*op, context.settings.customOps)) continue;
     const std::size_t count = counts[op->typeIndex];
     Finding finding =
-        context.report("Paddle {} has no op `{}`{}", releaseName(context.facts.opSet), op->type,
+        context.report("Paddle {} has no op `{}`{}", context.facts.opSet.release().name, op->type,
                        count > 1 ? fmt::format(", which is used {} times", count) : "");
     finding.at(*op).data("count", count);
     explain(context, *op, finding, reported++ < kMostSuggestions);

@@ -1,6 +1,6 @@
-#include "analysis/roles.h"
-#include "analysis/skip_lists.h"
+#include "analysis/deletion/skip_lists.h"
 #include "rules/context.h"
+#include "semantics/roles.h"
 #include "support/text.h"
 
 namespace proglint::rules::bad_block_reference {

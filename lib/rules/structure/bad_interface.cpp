@@ -1,9 +1,9 @@
 #include <unordered_map>
 #include <utility>
 
-#include "analysis/interface.h"
-#include "analysis/roles.h"
 #include "rules/context.h"
+#include "semantics/interface.h"
+#include "semantics/roles.h"
 #include "support/contains.h"
 #include "support/text.h"
 

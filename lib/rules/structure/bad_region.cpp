@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "analysis/def_use.h"
 #include "rules/context.h"
+#include "semantics/def_use.h"
 #include "support/text.h"
 
 namespace proglint::rules::bad_region {

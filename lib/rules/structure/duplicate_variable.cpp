@@ -1,5 +1,5 @@
-#include "analysis/roles.h"
 #include "rules/context.h"
+#include "semantics/roles.h"
 
 namespace proglint::rules::duplicate_variable {
 namespace {

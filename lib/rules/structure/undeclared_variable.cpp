@@ -1,11 +1,11 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "analysis/def_use.h"
-#include "analysis/execution_order.h"
-#include "analysis/gradient_pairs.h"
-#include "analysis/roles.h"
 #include "rules/context.h"
+#include "semantics/def_use.h"
+#include "semantics/execution_order.h"
+#include "semantics/gradient_pairs.h"
+#include "semantics/roles.h"
 #include "support/suggest.h"
 
 namespace proglint::rules::undeclared_variable {

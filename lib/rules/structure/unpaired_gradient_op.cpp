@@ -1,5 +1,5 @@
-#include "analysis/gradient_pairs.h"
 #include "rules/context.h"
+#include "semantics/gradient_pairs.h"
 
 namespace proglint::rules::unpaired_gradient_op {
 namespace {

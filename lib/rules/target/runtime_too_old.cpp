@@ -37,7 +37,7 @@ void checkChosenRelease(RuleContext& context) {
   constexpr std::int64_t kFirstAfterPaddle26 = 2'007'000;
   const Program& program = context.program;
   if (program.version < (program.isPir() ? 2 : kFirstAfterPaddle26)) return;
-  const Target paddle = parseTarget(fmt::format("paddle@{}", releaseName(context.facts.opSet)));
+  const Target paddle = parseTarget(fmt::format("paddle@{}", context.facts.opSet.release().name));
   if (const auto version = fileVersionObstacle(paddle, program)) {
     reportUnchecked(context, paddle, {*version}).target("");
   }

@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "analysis/op_classes.h"
 #include "rules/liveness_gate.h"
+#include "semantics/op_classes.h"
 #include "support/text.h"
 
 namespace proglint::rules::dead_op {

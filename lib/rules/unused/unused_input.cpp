@@ -1,5 +1,5 @@
-#include "analysis/eager_deletion.h"
-#include "analysis/unused_inputs.h"
+#include "analysis/deletion/eager_deletion.h"
+#include "analysis/flow/unused_inputs.h"
 #include "rules/context.h"
 #include "support/checked.h"
 #include "support/text.h"

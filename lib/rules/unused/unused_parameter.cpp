@@ -1,6 +1,6 @@
-#include "analysis/def_use.h"
-#include "analysis/weights.h"
+#include "analysis/weights/weights.h"
 #include "rules/liveness_gate.h"
+#include "semantics/def_use.h"
 #include "support/checked.h"
 #include "support/text.h"
 

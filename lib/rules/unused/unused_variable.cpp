@@ -1,4 +1,4 @@
-#include "analysis/liveness.h"
+#include "analysis/flow/liveness.h"
 #include "rules/context.h"
 #include "support/text.h"
 

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "analysis/weights.h"
+#include "analysis/weights/weights.h"
 #include "rules/context.h"
 #include "support/files.h"
 

@@ -1,9 +1,9 @@
 #include <algorithm>
 
-#include "analysis/roles.h"
-#include "analysis/stored_types.h"
-#include "analysis/unwritten_reads.h"
+#include "analysis/flow/unwritten_reads.h"
+#include "analysis/weights/stored_types.h"
 #include "rules/weights/common.h"
+#include "semantics/roles.h"
 #include "support/text.h"
 
 namespace proglint::rules::weights_mismatch {

@@ -1,5 +1,5 @@
-#include "analysis/roles.h"
 #include "rules/weights/common.h"
+#include "semantics/roles.h"
 #include "support/text.h"
 
 namespace proglint::rules::weights_missing {

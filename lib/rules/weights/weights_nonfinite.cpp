@@ -1,12 +1,12 @@
 #include <algorithm>
 #include <optional>
 
-#include "analysis/def_use.h"
-#include "analysis/op_classes.h"
-#include "analysis/read_parameters.h"
-#include "analysis/roles.h"
-#include "load/weights_values.h"
+#include "analysis/weights/read_parameters.h"
+#include "load/weights/values.h"
 #include "rules/weights/common.h"
+#include "semantics/def_use.h"
+#include "semantics/op_classes.h"
+#include "semantics/roles.h"
 #include "support/contains.h"
 #include "support/text.h"
 

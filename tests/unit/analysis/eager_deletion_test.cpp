@@ -1,4 +1,4 @@
-#include "analysis/eager_deletion.h"
+#include "analysis/deletion/eager_deletion.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -81,7 +81,7 @@ TEST_CASE("`shape` needs its input's buffer in 2.6 and not in 3.3", "[deletion]"
       relu X=x -> Out=y
       shape Input=x -> Out=s)");
   CHECK(freeTableOf(text) == FreeTable{{"y", "s x"}});
-  CHECK(freeTableOf(text, {.release = Release::Paddle33}) == FreeTable{{"x y", "s"}});
+  CHECK(freeTableOf(text, {.release = findRelease("3.3")}) == FreeTable{{"x y", "s"}});
   CHECK(freeTableOf(text + "version { version: 3000000 }") == FreeTable{{"x y", "s"}});
 }
 

@@ -1,4 +1,4 @@
-#include "analysis/roles.h"
+#include "semantics/roles.h"
 
 #include "load/load.h"
 #include "testing/catch.h"

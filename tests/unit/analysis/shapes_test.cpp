@@ -1,4 +1,4 @@
-#include "analysis/shapes.h"
+#include "analysis/shapes/shapes.h"
 
 #include "load/load.h"
 #include "testing/catch.h"

@@ -1,4 +1,4 @@
-#include "driver/export_writer.h"
+#include "edit/export/writer.h"
 
 #include <algorithm>
 #include <csignal>

@@ -1,4 +1,4 @@
-#include "edit/pir_writer.h"
+#include "edit/pir/writer.h"
 
 #include <nlohmann/json.hpp>
 #include <random>

@@ -1,6 +1,6 @@
 #include <random>
 
-#include "edit/desc_writer.h"
+#include "edit/desc/writer.h"
 #include "edit/editor.h"
 #include "load/load.h"
 #include "support/usage_error.h"

@@ -1,4 +1,4 @@
-#include "load/json_tree.h"
+#include "load/pir/json_tree.h"
 
 #include <array>
 #include <nlohmann/json.hpp>

@@ -2,9 +2,9 @@
 
 #include <cmath>
 
-#include "load/call_stack.h"
+#include "load/desc/call_stack.h"
+#include "load/desc/text_form.h"
 #include "load/file_kind.h"
-#include "load/text_form.h"
 #include "support/files.h"
 #include "testing/catch.h"
 #include "testing/paths.h"

@@ -1,10 +1,10 @@
-#include "load/weights_reader.h"
+#include "load/weights/reader.h"
 
 #include <cmath>
 #include <limits>
 #include <random>
 
-#include "load/weights_values.h"
+#include "load/weights/values.h"
 #include "support/files.h"
 #include "testing/catch.h"
 #include "testing/paths.h"

@@ -8,8 +8,12 @@
 namespace proglint {
 namespace {
 
+const OpSet kPaddle26(*findRelease("2.6"), false);
+const OpSet kPaddle33(*findRelease("3.3"), false);
+const OpSet kPir33(*findRelease("3.3"), true);
+
 OpSchema schemaOf(OpSet set, std::string_view type) {
-  const std::optional<OpSchema> schema = findOpSchema(set, type);
+  const std::optional<OpSchema> schema = set.find(type);
   REQUIRE(schema.has_value());
   return schema.value_or(OpSchema{});
 }
@@ -17,20 +21,20 @@ OpSchema schemaOf(OpSet set, std::string_view type) {
 }  // namespace
 
 TEST_CASE("every op of every table is found, and nothing else") {
-  for (const OpSet set : {OpSet::Paddle26, OpSet::Paddle33, OpSet::Pir33}) {
-    const auto types = opTypesOf(set);
+  for (const OpSet set : {kPaddle26, kPaddle33, kPir33}) {
+    const auto types = set.types();
     CHECK(types.size() > 1000);
     CHECK(std::ranges::is_sorted(types));
     CHECK(
         std::ranges::all_of(types, [set](auto type) { return schemaOf(set, type).type == type; }));
     for (const char* absent : {"", "#", "conv2", "relu\tsignature", "zzz"}) {
-      CHECK_FALSE(findOpSchema(set, absent).has_value());
+      CHECK_FALSE(set.find(absent).has_value());
     }
   }
 }
 
 TEST_CASE("a schema holds slots, rivals and in-place pairs") {
-  const OpSchema reshape = schemaOf(OpSet::Paddle26, "reshape2");
+  const OpSchema reshape = schemaOf(kPaddle26, "reshape2");
   CHECK(reshape.kernelInputs == KernelInputs::Signature);
   CHECK_FALSE(reshape.input("X")->optional);
   CHECK(reshape.input("ShapeTensor")->list);
@@ -42,30 +46,30 @@ TEST_CASE("a schema holds slots, rivals and in-place pairs") {
 }
 
 TEST_CASE("schemas differ by release and build") {
-  CHECK_FALSE(schemaOf(OpSet::Paddle26, "shape").inputs.at(0).noNeedBuffer);
-  CHECK(schemaOf(OpSet::Paddle33, "shape").inputs.at(0).noNeedBuffer);
-  CHECK_FALSE(findOpSchema(OpSet::Paddle33, "recurrent").has_value());
-  CHECK(findOpSchema(OpSet::Paddle33, "sync_batch_norm").has_value());
+  CHECK_FALSE(schemaOf(kPaddle26, "shape").inputs.at(0).noNeedBuffer);
+  CHECK(schemaOf(kPaddle33, "shape").inputs.at(0).noNeedBuffer);
+  CHECK_FALSE(kPaddle33.find("recurrent").has_value());
+  CHECK(kPaddle33.find("sync_batch_norm").has_value());
 }
 
 TEST_CASE("PIR schemas list operands in order and the attributes that kernels need") {
-  const OpSchema concat = schemaOf(OpSet::Pir33, "pd_op.concat");
+  const OpSchema concat = schemaOf(kPir33, "pd_op.concat");
   CHECK(concat.inputs.at(0).list);
   CHECK(concat.inputs.at(1).name == "axis");
-  const OpSchema conv = schemaOf(OpSet::Pir33, "pd_op.conv2d");
+  const OpSchema conv = schemaOf(kPir33, "pd_op.conv2d");
   CHECK(conv.attribute("strides")->type == AttributeType::Ints);
   CHECK(conv.attribute("strides")->required);
-  const OpSchema patched = schemaOf(OpSet::Pir33, "pd_op.repeat_interleave");
+  const OpSchema patched = schemaOf(kPir33, "pd_op.repeat_interleave");
   CHECK_FALSE(patched.attribute("output_size")->required);
 }
 
 TEST_CASE("affine_channel_grad reads X only for the gradients of its parameters") {
   OpFacts facts;
   facts.hasOutput = [](std::string_view slot) { return slot == "X@GRAD"; };
-  CHECK(isConditionalNoNeedBuffer(OpSet::Paddle26, "affine_channel_grad", "X", facts));
-  CHECK_FALSE(isConditionalNoNeedBuffer(OpSet::Paddle33, "affine_channel_grad", "X", facts));
+  CHECK(isConditionalNoNeedBuffer(kPaddle26, "affine_channel_grad", "X", facts));
+  CHECK_FALSE(isConditionalNoNeedBuffer(kPaddle33, "affine_channel_grad", "X", facts));
   facts.hasOutput = [](std::string_view slot) { return slot == "Bias@GRAD"; };
-  CHECK_FALSE(isConditionalNoNeedBuffer(OpSet::Paddle26, "affine_channel_grad", "X", facts));
+  CHECK_FALSE(isConditionalNoNeedBuffer(kPaddle26, "affine_channel_grad", "X", facts));
 }
 
 }  // namespace proglint

@@ -1,0 +1,76 @@
+#include "analysis/deletion/pir_lifetimes.h"
+
+#include "semantics/def_use.h"
+#include "semantics/storage.h"
+
+namespace proglint {
+namespace {
+
+class PirLastUses {
+ public:
+  PirLastUses(Facts& facts, IdMap<VarId, Fate>& fates)
+      : program_(facts.program),
+        storage_(facts.get<PirStorage>()),
+        fates_(fates),
+        lastUse_(program_.variables.size()) {
+    for (const Op& op : program_.ops) {
+      const bool runs = !runsNoInstruction(op);
+      for (const Slot& slot : op.inputs) {
+        const bool readsData = runs && needsBuffer(facts, op, slot);
+        for (const VarId value : slot.vars) useWithMembers(value, op, readsData);
+      }
+      for (const VarId value : op.writes) useWithMembers(value, op, runs);
+    }
+  }
+
+  [[nodiscard]] OpId of(VarId root) const { return lastUse_[root]; }
+
+ private:
+  void useWithMembers(VarId value, const Op& op, bool touchesData) {
+    use(value, op, touchesData);
+    if (program_[value].type.kind != VarKind::Vector) return;
+    // Taking each member of a long list out with an op of its own must not cost the list each time.
+    if (!touchesData && program_[value].block == op.block) return;
+    for (const VarId member : storage_.members(value)) use(member, op, touchesData);
+  }
+
+  void use(VarId value, const Op& op, bool touchesData) {
+    const VarId root = storage_.root(value);
+    if (fates_[root] != Fate::NeverUsed) return;
+    const BlockId home = program_[root].block;
+    // The op that owns a region holds on to everything that the region names.
+    if (home == op.block && !touchesData) return;
+    if (home == op.block && op.type == "cf.yield") fates_[root] = Fate::Yielded;
+    const OpId user = program_.enclosingOp(op.id, home);
+    if (user && (!lastUse_[root] || lastUse_[root] < user)) lastUse_[root] = user;
+  }
+
+  const Program& program_;
+  const PirStorage& storage_;
+  IdMap<VarId, Fate>& fates_;
+  IdMap<VarId, OpId> lastUse_;
+};
+
+}  // namespace
+
+FreeList pirFrees(Facts& facts, IdMap<VarId, Fate>& fates) {
+  const Program& program = facts.program;
+  const auto& storage = facts.get<PirStorage>();
+  for (const Variable& value : program.variables) {
+    Fate& rootFate = fates[storage.root(value.id)];
+    if (fates[value.id] == Fate::Kept && rootFate == Fate::NeverUsed) rootFate = Fate::Kept;
+  }
+  const PirLastUses lastUses(facts, fates);
+  FreeList frees;
+  for (const Variable& value : program.variables) {
+    const VarId root = storage.root(value.id);
+    Fate& fate = fates[value.id];
+    if (fate != Fate::NeverUsed) continue;
+    fate = program[root].block == value.block ? fates[root] : Fate::OuterStorage;
+    if (fate == Fate::NeverUsed && lastUses.of(root))
+      frees.emplace_back(lastUses.of(root), value.id);
+  }
+  return frees;
+}
+
+}  // namespace proglint

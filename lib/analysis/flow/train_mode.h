@@ -1,0 +1,20 @@
+#pragma once
+
+#include <vector>
+
+#include "semantics/facts.h"
+
+namespace proglint {
+
+/// The ops that behave as in training, whatever the program is for.
+struct TrainModeOps {
+  explicit TrainModeOps(Facts& facts);
+
+  /// `is_test` is off and they drop something.
+  std::vector<OpId> dropouts;
+  /// They normalise by the batch's own statistics: `use_global_stats` is off, and either `is_test`
+  /// is off or `trainable_statistics` is on.
+  std::vector<OpId> batchNorms;
+};
+
+}  // namespace proglint

@@ -1,0 +1,117 @@
+// Tensor arrays. An array's dims are those of each element, and its one value is its length.
+
+#include <array>
+
+#include "analysis/shapes/functions/families.h"
+
+namespace proglint::shapes {
+namespace {
+
+Tensor arrayIn(Call& call, VarId var) {
+  const Tensor array = call.read(var);
+  if (array.kind == VarKind::DenseTensor && call.program[var].declared()) {
+    call.typeConflict(array, "needs a tensor array, and is given {}", call.show(array));
+  }
+  if (array.kind != VarKind::TensorArray) throw Abandoned{};
+  return array;
+}
+
+/// The array is the first operand in PIR.
+Tensor arrayOperand(Call& call) {
+  if (call.op.reads.empty()) throw Abandoned{Cause::Fault};
+  return arrayIn(call, call.pir() ? call.op.reads.front() : call.op.firstInput("X"));
+}
+
+Dim lengthOf(Call& call, const Tensor& array) {
+  return array.values.empty() ? call.dataDependent() : array.values[0];
+}
+
+Dim positionIn(Call& call) {
+  const Tensor position = call.in("I");
+  requireType(call, position, DataType::Int64);
+  requireCount(call, position, 1);
+  return position.values.empty() ? call.dataDependent() : position.values[0];
+}
+
+Tensor arrayOf(Call& call, Tensor element, Dim length) {
+  element = Call::like(element);
+  element.kind = VarKind::TensorArray;
+  element.values = call.holding(call.tensor(DataType::Int64, {}), {length}).values;
+  return element;
+}
+
+void createArray(Call& call) {
+  call.out(arrayOf(call, {.dataType = call.dataType("dtype", DataType::Unknown)}, 0));
+}
+
+void writeElement(Call& call) {
+  const Tensor x = call.in("X");
+  const Dim position = positionIn(call);
+  const VarId var = call.pir() ? call.op.firstInput("array") : call.op.firstOutput("Out");
+  const Tensor before = arrayIn(call, var);
+  if (call.pir()) requireSameType(call, before, x);
+  const Dim length = lengthOf(call, before);
+  Tensor element = x;
+  if (!length.is(0)) element = call.eitherOf(Call::like(x), before);
+  const Tensor after = arrayOf(call, element, larger(length, position + 1));
+  call.out(after);
+  call.overwrite(var, after);
+}
+
+Tensor elementOf(Call& call, const Tensor& array) {
+  if (!array.ranked) throw Abandoned{Cause::Varies};
+  // Gradient programs read what was never written, and get zeros of another shape.
+  if (lengthOf(call, array).is(0)) call.assume();
+  return call.tensor(array.dataType, array.dims);
+}
+
+void readElement(Call& call) {
+  const Tensor array = arrayOperand(call);
+  positionIn(call);
+  call.out(elementOf(call, array));
+}
+
+void arrayLength(Call& call) {
+  const Dim length = lengthOf(call, arrayOperand(call));
+  call.out(call.holding(call.tensor(DataType::Int64, {1}), {length}));
+}
+
+void joinElements(Call& call) {
+  const Tensor array = arrayOperand(call);
+  const Dim length = lengthOf(call, array);
+  if (length.is(0))
+    call.conflict(array, "is given the array `{}` with no element",
+                  call.program[array.var].displayName());
+  const Tensor element = elementOf(call, array);
+  const bool stacks = call.flag("use_stack");
+  const std::size_t axis = axisAttribute(call, "axis", 0, element.rank() + (stacks ? 1 : 0));
+  Dims dims = element.dims;
+  if (stacks) {
+    dims.insert(axis, length);
+  } else {
+    dims[axis] = dims[axis].known() ? dims[axis] * length : derived('a', dims[axis], length);
+  }
+  call.out(element.dataType, dims);
+  call.out({"OutIndex", "out_index"}, call.tensor(DataType::Int32, {length}));
+}
+
+void sliceElement(Call& call) { call.out(elementOf(call, arrayOperand(call))); }
+
+void hasElements(Call& call) { call.out(DataType::Bool, {1}); }
+
+}  // namespace
+
+Families arrayOps() {
+  static constexpr auto kOps = std::to_array<OpFamily>({
+      {"create_array", createArray},
+      {"write_to_array array_write", writeElement},
+      {"read_from_array array_read", readElement},
+      {"lod_array_length array_length", arrayLength},
+      {"tensor_array_to_tensor array_to_tensor", joinElements},
+      {"slice_array_dense", sliceElement},
+      {"has_elements", hasElements},
+  });
+  return kOps;
+}
+
+}  // namespace proglint::shapes

@@ -1,0 +1,147 @@
+// A gradient has the type and shape of what it is the gradient of.
+
+#include <algorithm>
+#include <array>
+
+#include "analysis/shapes/functions/families.h"
+
+namespace proglint::shapes {
+namespace {
+
+/// The forward variable that `x@GRAD`, `x@GRAD@RENAME@0` and the like are named after.
+VarId namesake(const Call& call, VarId gradient) {
+  const std::string_view name = call.program[gradient].name;
+  const std::size_t mark = name.rfind("@GRAD");
+  return mark == std::string_view::npos ? VarId()
+                                        : call.program.find(call.op.block, name.substr(0, mark));
+}
+
+/// For an op that is not given the forward operand.
+std::optional<Tensor> gradientWithoutOperand(Call& call, VarId gradient) {
+  if (const auto remembered = call.optional("XShape"); remembered && remembered->rank() > 0) {
+    const bool zeroFirst = remembered->dims.front().is(0);
+    return call.tensor(remembered->dataType,
+                       remembered->dims.subspan(zeroFirst ? 1 : 0, remembered->rank() - 1));
+  }
+  if (const VarId forward = namesake(call, gradient)) return Call::like(call.read(forward));
+  return std::nullopt;
+}
+
+void writeGradients(Call& call) {
+  const std::string_view suffix = call.pir() ? "_grad" : "@GRAD";
+  for (const Slot& slot : call.op.outputs) {
+    const bool named = slot.name.ends_with(suffix);
+    const auto sources = named
+                             ? call.op.input(slot.name.substr(0, slot.name.size() - suffix.size()))
+                             : std::span<const VarId>();
+    for (std::size_t i = 0; i < slot.vars.size(); ++i) {
+      if (!slot.vars[i]) continue;
+      std::optional<Tensor> result = sources.size() == slot.vars.size() && sources[i]
+                                         ? Call::like(call.read(sources[i]))
+                                         : gradientWithoutOperand(call, slot.vars[i]);
+      if (!result) continue;
+      if (call.program[slot.vars[i]].type.kind == VarKind::SelectedRows) {
+        result = call.tensor(result->dataType, spliced(result->dims, 0, {call.dataDependent()}));
+        result->kind = VarKind::SelectedRows;
+      }
+      call.write(slot.vars[i], *result);
+    }
+  }
+}
+
+constexpr Key kIncoming("Out@GRAD", "out_grad");
+
+/// False if no values of the unknown dims of `second` give it as many elements as `first` has.
+bool countsMayAgree(const Tensor& first, const Tensor& second) {
+  const Dim count = product(first.dims);
+  Dim step = 1;
+  for (const Dim dim : second.dims) step = dim.known() ? step * dim : step;
+  return !differ(count, product(second.dims)) && !differ(count, count / step * step);
+}
+
+/// Runs the forward op's function on the operands, and holds the incoming gradient to its result.
+void checkIncoming(Call& call) {
+  const Tensor incoming =
+      call.in(call.has(kIncoming) ? kIncoming : Key(call.has("Y@GRAD") ? "Y@GRAD" : "Output@GRAD"));
+  call.name.remove_suffix(std::string_view("_grad").size());
+  call.rehearsing = true;
+  findFamily(call.name).infer(call);
+  call.rehearsing = false;
+  if (call.rehearsed) {
+    Tensor result = *call.rehearsed;
+    result.var = {};
+    requireSameType(call, result, incoming);
+    if (!countsMayAgree(result, incoming) || !countsMayAgree(incoming, result)) {
+      call.conflict(incoming, "is given {} as the gradient of a result of {}", call.show(incoming),
+                    formatShape(result.dims));
+    }
+  }
+}
+
+void checkedGradient(Call& call) {
+  try {
+    checkIncoming(call);
+  } catch (const Abandoned&) {
+    call.rehearsing = false;
+    call.assume();
+  }
+  writeGradients(call);
+}
+
+/// Given the forward op's operand or its result, which are alike.
+void pointwiseGradient(Call& call) {
+  const Tensor incoming = call.in(kIncoming);
+  const auto forward = call.has("X") ? call.optional("X") : call.optional("Out");
+  if (forward) {
+    requireSameType(call, *forward, incoming);
+    agree(call, incoming, product(incoming.dims), *forward, product(forward->dims),
+          "numbers of elements");
+  }
+  call.out({"X@GRAD", "x_grad"}, Call::like(forward.value_or(incoming)));
+}
+
+void transposeGradient(Call& call) {
+  constexpr Key kOrder("axis", "perm");
+  const Tensor incoming = call.in(kIncoming);
+  const Dims order = call.constants({kOrder});
+  requireLength(call, kOrder, order, incoming.rank());
+  Dims dims = incoming.dims;
+  for (std::size_t i = 0; i < order.size(); ++i)
+    dims[call.axis(kOrder, order[i], dims.size())] = incoming.dims[i];
+  call.out({"X@GRAD", "x_grad"}, call.tensor(incoming.dataType, dims));
+}
+
+void softmaxLossGradient(Call& call) {
+  const Tensor softmax = call.in("Softmax");
+  const Tensor incoming = call.in({"Loss@GRAD", "loss_grad"});
+  requireSameType(call, softmax, incoming);
+  if (!call.flag("soft_label")) requireIndices(call, call.in("Label"));
+  axisAttribute(call, "axis", -1, softmax.rank());
+  call.out({"Logits@GRAD", "input_grad"}, Call::like(softmax));
+}
+
+}  // namespace
+
+void inferGradient(Call& call) { writeGradients(call); }
+
+Families gradientOps() {
+  static constexpr auto kOps = std::to_array<OpFamily>({
+      {"elementwise_add_grad add_grad elementwise_sub_grad subtract_grad elementwise_mul_grad "
+       "multiply_grad matmul_grad matmul_v2_grad mul_grad conv2d_grad depthwise_conv2d_grad "
+       "pool2d_grad concat_grad mean_grad reduce_mean_grad layer_norm_grad lookup_table_v2_grad "
+       "embedding_grad",
+       checkedGradient},
+      {"relu_grad relu6_grad tanh_grad sigmoid_grad exp_grad sqrt_grad rsqrt_grad square_grad "
+       "sin_grad cos_grad gelu_grad silu_grad swish_grad leaky_relu_grad hard_swish_grad "
+       "hardswish_grad hard_sigmoid_grad hardsigmoid_grad softmax_grad log_softmax_grad "
+       "reciprocal_grad dropout_grad",
+       pointwiseGradient, Takes::Numbers},
+      {"transpose_grad transpose2_grad", transposeGradient},
+      {"softmax_with_cross_entropy_grad cross_entropy_with_softmax_grad", softmaxLossGradient,
+       Takes::Floats},
+      {"cross_entropy_grad2", inferGradient},
+  });
+  return kOps;
+}
+
+}  // namespace proglint::shapes

@@ -1,0 +1,165 @@
+#include "analysis/shapes/functions/operands.h"
+
+#include <algorithm>
+
+#include "support/contains.h"
+#include "support/text.h"
+
+namespace proglint::shapes {
+namespace {
+
+/// Of two sizes that are equal at run time.
+Dim betterKnown(Dim first, Dim second) {
+  if (first.known() || second.known()) return first.known() ? first : second;
+  return second.origin().cause() < first.origin().cause() ? second : first;
+}
+
+/// Paddle's predictor turns the weights of quantised models into what the kernel takes.
+bool comparable(DataType type) {
+  return type != DataType::Unknown && type != DataType::Int8 && type != DataType::UInt8;
+}
+
+}  // namespace
+
+void requireRank(Call& call, const Tensor& operand, std::size_t least, std::size_t most) {
+  if (operand.rank() >= least && operand.rank() <= most) return;
+  const bool few = operand.rank() < least;
+  const std::string_view bound = few ? "at least " : "at most ";
+  call.conflict(operand, "needs {}{}, and is given {}", least == most ? "" : bound,
+                counted(few ? least : most, "dimension"), call.show(operand));
+}
+
+Tensor ranked(Call& call, Key slot, std::size_t rank) {
+  const Tensor operand = call.in(slot);
+  requireRank(call, operand, rank);
+  return operand;
+}
+
+void requireType(Call& call, const Tensor& operand, DataType type) {
+  if (operand.dataType == type || operand.dataType == DataType::Unknown) return;
+  call.typeConflict(operand, "needs {}, and is given {}", dataTypeName(type), call.show(operand));
+}
+
+void requireIndices(Call& call, const Tensor& operand) {
+  if (operand.dataType != DataType::Bool && !isFloatingPoint(operand.dataType)) return;
+  call.typeConflict(operand, "needs integers, and is given {}", call.show(operand));
+}
+
+void requireSameType(Call& call, const Tensor& first, const Tensor& second) {
+  if (first.dataType == second.dataType) return;
+  if (!comparable(first.dataType) || !comparable(second.dataType)) return;
+  // A parameter's type was chosen with the model; the other operand is more likely the stray one.
+  const bool blameFirst =
+      call.program[second.var].persistable && !call.program[first.var].persistable;
+  call.typeConflict(blameFirst ? first : second, "needs one data type, and is given {} and {}",
+                    call.show(first), call.show(second));
+}
+
+void requireCount(Call& call, const Tensor& operand, Dim count) {
+  if (!differ(product(operand.dims), count)) return;
+  call.conflict(operand, "needs {}, and is given {}", counted(count.value(), "element"),
+                call.show(operand));
+}
+
+Dim agree(Call& call, const Tensor& first, Dim mine, const Tensor& second, Dim theirs,
+          std::string_view what) {
+  if (differ(mine, theirs)) {
+    call.conflict(first, "cannot combine {} and {}: the {} are {} and {}", call.show(first),
+                  call.show(second), what, mine.value(), theirs.value());
+  }
+  if (outOfProportion(mine, theirs)) {
+    call.conflict(first,
+                  "cannot combine {} and {}: the {} are different multiples of one dynamic size",
+                  call.show(first), call.show(second), what);
+  }
+  call.fixes(first, mine, theirs);
+  call.fixes(second, theirs, mine);
+  return betterKnown(mine, theirs);
+}
+
+Dims requireSameShape(Call& call, const Tensor& first, const Tensor& second) {
+  agree(call, first, std::ssize(first.dims), second, std::ssize(second.dims), "ranks");
+  Dims dims;
+  for (std::size_t i = 0; i < first.rank(); ++i) {
+    dims.add(agree(call, first, first.dims[i], second, second.dims[i], "sizes along one axis"));
+  }
+  return dims;
+}
+
+Dims broadcast(Call& call, const Tensor& first, DimSpan mine, const Tensor& second,
+               DimSpan theirs) {
+  Dims dims;
+  for (std::size_t left = std::max(mine.size(), theirs.size()); left > 0; --left) {
+    const Dim a = left <= mine.size() ? mine[mine.size() - left] : 1;
+    const Dim b = left <= theirs.size() ? theirs[theirs.size() - left] : 1;
+    if (a == b || a.is(1) || b.is(1)) {
+      dims.add(a.is(1) ? b : a);
+    } else if (differ(a, b)) {
+      call.conflict(second, "cannot broadcast {} with {}: {} meets {}", call.show(first),
+                    call.show(second), a.value(), b.value());
+    } else if (a.known() || b.known()) {
+      const Dim fixed = betterKnown(a, b);
+      const Dim dynamic = a.known() ? b : a;
+      if (call.wouldBake(dynamic)) {
+        call.bakes(a.known() ? second : first, dynamic,
+                   fmt::format("broadcasts {} with {}, so the dynamic size must be {} or 1",
+                               call.show(first), call.show(second), fixed.value()));
+      }
+      dims.add(fixed);
+    } else {
+      dims.add(larger(a, b));
+    }
+  }
+  return dims;
+}
+
+void requireDeclaredAs(Call& call, std::span<const VarId> vars, std::span<const Type> types) {
+  const auto compatible = [](std::int64_t a, std::int64_t b) { return a == b || a < 0 || b < 0; };
+  for (std::size_t i = 0; i < std::min(vars.size(), types.size()); ++i) {
+    const Variable& var = call.program[vars[i]];
+    if (var.type.kind != VarKind::DenseTensor || types[i].kind != VarKind::DenseTensor) continue;
+    const bool sameType = var.type.dataType == types[i].dataType;
+    if (sameType && std::ranges::equal(var.type.dims, types[i].dims, compatible)) continue;
+    if (!call.isExport()) return;
+    const std::string message =
+        fmt::format("declares {} for `{}`, which is declared as {}", formatType(types[i]),
+                    var.displayName(), formatType(var.type));
+    if (sameType) call.conflict({.var = var.id}, "{}", message);
+    call.typeConflict({.var = var.id}, "{}", message);
+  }
+}
+
+std::int64_t positive(Call& call, Key key, std::int64_t fallback) {
+  const std::int64_t value = call.integer(key, fallback);
+  if (value <= 0) call.refuse(key, "has {} {}, which must be above 0", call.spelling(key), value);
+  return value;
+}
+
+void requireLength(Call& call, Key key, const Dims& list, std::size_t length) {
+  if (list.size() == length) return;
+  call.refuse(key, "has {} {}, and needs {}", call.spelling(key), formatShape(list),
+              counted(length, "number"));
+}
+
+bool channelsLast(Call& call, Key key) {
+  const std::string_view layout = call.text(key, "NCHW");
+  if (layout == "NCHW") return false;
+  std::string upper(layout);
+  for (char& letter : upper) {
+    if (letter >= 'a' && letter <= 'z') letter = static_cast<char>(letter - 'a' + 'A');
+  }
+  if (!isOneOf(upper, {"NCHW", "NHWC", "NCDHW", "NDHWC", "ANYLAYOUT", "MKLDNNLAYOUT",
+                       "ONEDNNLAYOUT", "UNDEFINED(ANYLAYOUT)", "STRIDED"})) {
+    call.refuse(key, "has {} \"{}\", which is no layout", call.spelling(key), layout);
+  }
+  return upper == "NHWC" || upper == "NDHWC";
+}
+
+Dims spliced(DimSpan dims, std::size_t axis, const Dims& replacement) {
+  Dims result = dims.first(std::min(axis, dims.size()));
+  result.append(replacement);
+  if (axis < dims.size()) result.append(dims.subspan(axis + 1));
+  return result;
+}
+
+}  // namespace proglint::shapes

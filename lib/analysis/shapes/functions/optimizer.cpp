@@ -1,0 +1,107 @@
+// Optimizers, and the ops that scale or fuse gradients for them.
+
+#include <algorithm>
+#include <array>
+
+#include "analysis/shapes/functions/families.h"
+#include "support/contains.h"
+
+namespace proglint::shapes {
+namespace {
+
+/// Gives each output slot what the input slot of the same stem holds: ParamOut that of Param.
+void updateInPlace(Call& call) {
+  const std::string_view suffix = call.pir() ? "_out" : "Out";
+  for (const Slot& slot : call.op.outputs) {
+    auto sources = call.op.input(slot.name.substr(0, slot.name.rfind(suffix)));
+    // Where the names do not pair up, a ProgramDesc still writes the variables that it reads.
+    if (!call.pir() && sources.size() != slot.vars.size()) sources = slot.vars;
+    for (std::size_t i = 0; i < std::min(sources.size(), slot.vars.size()); ++i) {
+      if (sources[i]) call.write(slot.vars[i], Call::like(call.read(sources[i])));
+    }
+  }
+}
+
+void optimize(Call& call) {
+  const Tensor parameter = call.in("Param");
+
+  const bool mixed = elementBytes(parameter.dataType) == 2;
+  const Tensor rate = call.in({"LearningRate", "learning_rate"});
+  requireCount(call, rate, 1);
+
+  // A ProgramDesc's executor converts the rate.
+  if (!mixed && call.pir() && call.name != "momentum") requireSameType(call, parameter, rate);
+  for (const Key slot : {"Moment1", "Moment2", "Velocity"}) {
+    const auto state = call.optional(slot);
+    if (state && !mixed) requireSameType(call, parameter, *state);
+    if (state)
+      agree(call, *state, product(state->dims), parameter, product(parameter.dims),
+            "numbers of elements");
+  }
+  for (const Key slot : {Key("Beta1Pow", "beta1_pow"), Key("Beta2Pow", "beta2_pow")}) {
+    const auto power = call.optional(slot);
+    if (power && !mixed) requireSameType(call, parameter, *power);
+    if (power) requireCount(call, *power, 1);
+  }
+  for (const Key slot : {Key("Beta1Tensor", "beta1"), Key("Beta2Tensor", "beta2"),
+                         Key("EpsilonTensor", "epsilon")}) {
+    if (const auto factor = call.optional(slot)) requireCount(call, *factor, 1);
+  }
+  if (call.pir() && isOneOf(call.name, {"sgd", "momentum"}) && call.op.flag("multi_precision") &&
+      !call.has("master_param")) {
+    call.refuse("multi_precision", "has multi_precision set, and no master_param");
+  }
+  const Tensor gradient = call.in("Grad");
+  if (gradient.kind == VarKind::DenseTensor && parameter.kind == VarKind::DenseTensor) {
+    agree(call, gradient, product(gradient.dims), parameter, product(parameter.dims),
+          "numbers of elements");
+  }
+  if (!mixed) requireSameType(call, parameter, gradient);
+  updateInPlace(call);
+}
+
+/// Each member starts at a multiple of the alignment, if one is given.
+void coalesce(Call& call) {
+  const DataType type = call.dataType("dtype", DataType::Float32);
+  const std::int64_t alignment = call.flag("use_align", true) ? call.integer("align_size", -1) : 0;
+  const Dim unit =
+      std::max<std::int64_t>(alignment / std::max<std::int64_t>(elementBytes(type), 1), 1);
+  SmallVector<Tensor> members;
+  Dim total = 0;
+  for (const Tensor& member : call.list("Input")) {
+    members.add(Call::like(member));
+    total = total + ceilQuotient(product(member.dims), unit) * unit;
+  }
+  call.outList("Output", members);
+  // The device may pad the members further.
+  call.assume();
+  call.out({"FusedOutput", "fused_output"}, call.tensor(type, {total}));
+}
+
+void scaleLoss(Call& call) {
+  SmallVector<Tensor> gradients;
+  for (const Tensor& gradient : call.list("X")) gradients.add(Call::like(gradient));
+  call.outList("Out", gradients);
+  call.out({"FoundInfinite", "found_infinite"}, call.tensor(DataType::Bool, {1}));
+  call.out({"LossScaling", "loss_scaling"}, call.tensor(DataType::Float32, {1}));
+  for (const Key slot :
+       {Key("OutGoodSteps", "out_good_steps"), Key("OutBadSteps", "out_bad_steps")}) {
+    call.out(slot, call.tensor(DataType::Int32, {1}));
+  }
+}
+
+}  // namespace
+
+Families optimizerOps() {
+  static constexpr auto kOps = std::to_array<OpFamily>({
+      {"sgd momentum adam adamw", optimize, Takes::Floats},
+      {"adagrad adadelta adamax decayed_adagrad rmsprop lamb ftrl lars_momentum merged_adam "
+       "merged_momentum dgc_momentum nadam radam",
+       updateInPlace},
+      {"coalesce_tensor", coalesce},
+      {"check_finite_and_unscale update_loss_scaling", scaleLoss, Takes::Floats},
+  });
+  return kOps;
+}
+
+}  // namespace proglint::shapes

@@ -1,0 +1,122 @@
+// Ops that reduce or rank along axes.
+
+#include <array>
+
+#include "analysis/shapes/functions/families.h"
+
+namespace proglint::shapes {
+namespace {
+
+/// No axes means all.
+Dims reducedDims(Call& call, const Tensor& x, Key key, const Dims& axes, bool keep) {
+  std::array<bool, kMaxRank> reduced{};
+  for (const Dim axis : axes) reduced[call.axis(key, axis, atLeastOne(x.rank()))] = true;
+  Dims dims;
+  for (std::size_t i = 0; i < x.rank(); ++i) {
+    if (!reduced[i] && !axes.empty()) {
+      dims.add(x.dims[i]);
+    } else if (keep) {
+      dims.add(1);
+    }
+  }
+  return dims;
+}
+
+DataType reducedType(Call& call, const Tensor& x) {
+  if (call.name.ends_with("all") || call.name.ends_with("any")) return DataType::Bool;
+  if (!call.name.ends_with("sum")) return x.dataType;
+  const bool widens = x.dataType == DataType::Bool || x.dataType == DataType::Int32;
+  const DataType natural = widens ? DataType::Int64 : x.dataType;
+  if (call.op.attribute(call.spelling({"out_dtype", "dtype"})) == nullptr) return natural;
+  return call.dataType({"out_dtype", "dtype"}, natural);
+}
+
+void reduceAxes(Call& call) {
+  const Tensor x = call.in("X");
+  const bool modern = call.name == "logsumexp";
+  const Key key(modern ? "axis" : "dim", "axis");
+  Dims axes = call.numbers({key});
+  if (!call.pir() && axes.empty() && call.op.attribute(key.desc) == nullptr) axes = {0};
+  const bool keep = call.flag({modern ? "keepdim" : "keep_dim", "keepdim"});
+  const bool all = !call.pir() && call.flag("reduce_all");
+  const Tensor result =
+      call.tensor(reducedType(call, x), reducedDims(call, x, key, all ? Dims() : axes, keep));
+  const bool multiplies = call.name.ends_with("prod") && !x.values.empty();
+  call.out(multiplies ? call.holding(result, {product(x.values)}) : result);
+}
+
+void reduceToScalar(Call& call) { call.out(call.in("X").dataType, {}); }
+
+void meanInEitherFormat(Call& call) { call.pir() ? reduceAxes(call) : reduceToScalar(call); }
+
+void squaredNorm(Call& call) { call.out(call.in("X").dataType, {1}); }
+
+void wholeTensorTest(Call& call) { call.out(DataType::Bool, {}); }
+
+void vectorNorm(Call& call) {
+  const Tensor x = call.in("X");
+  const Dims axes = call.flag("asvector") ? Dims() : Dims{call.integer("axis", -1)};
+  call.out(x.dataType, reducedDims(call, x, "axis", axes, call.flag("keepdim")));
+}
+
+void extremeIndex(Call& call) {
+  const Tensor x = call.in("X");
+  const Dims axes = call.flag("flatten") ? Dims() : Dims{call.number({"axis"}, 0)};
+  const DataType type = call.dataType("dtype", DataType::Int64);
+  if (type != DataType::Int32 && type != DataType::Int64) {
+    call.refuse("dtype", "has dtype {}, and gives only int32 or int64", dataTypeName(type));
+  }
+  call.out(type, reducedDims(call, x, "axis", axes, call.flag("keepdims")));
+}
+
+void outWithIndices(Call& call, const Tensor& x, const Dims& dims) {
+  call.out(x.dataType, dims);
+  call.out("Indices", call.tensor(DataType::Int64, dims));
+}
+
+void topValues(Call& call) {
+  const Tensor x = call.in("X");
+  const std::size_t axis = axisAttribute(call, "axis", -1, atLeastOne(x.rank()));
+  const Dim k = call.number({"k", "K"}, 1);
+  if (x.rank() == 0) return outWithIndices(call, x, {});
+  if (k.below(call.pir() ? 0 : 1)) call.refuse("k", "has k {}, which must be above 0", k.value());
+  if ((x.dims[axis] - k).below(0)) {
+    call.conflict(x, "cannot take {} elements along axis {} of {}", k.value(), axis, call.show(x));
+  }
+  outWithIndices(call, x, spliced(x.dims, axis, {k}));
+}
+
+void sortValues(Call& call) {
+  const Tensor x = call.in("X");
+  axisAttribute(call, "axis", -1, atLeastOne(x.rank()));
+  outWithIndices(call, x, x.dims);
+}
+
+void pickAlongAxis(Call& call) {
+  const Tensor x = call.in("X");
+  outWithIndices(call, x,
+                 reducedDims(call, x, "axis", {call.integer("axis", -1)}, call.flag("keepdim")));
+}
+
+}  // namespace
+
+Families reductionOps() {
+  static constexpr auto kOps = std::to_array<OpFamily>({
+      {"reduce_sum reduce_mean reduce_all all reduce_any any", reduceAxes},
+      {"reduce_max max reduce_min min reduce_prod prod reduce_amax amax reduce_amin amin",
+       reduceAxes, Takes::Numbers},
+      {"logsumexp frobenius_norm", reduceAxes, Takes::Floats},
+      {"mean", meanInEitherFormat},
+      {"mean_all l1_norm dist", reduceToScalar, Takes::Floats},
+      {"squared_l2_norm", squaredNorm, Takes::Floats},
+      {"equal_all allclose is_empty", wholeTensorTest},
+      {"p_norm", vectorNorm, Takes::Floats},
+      {"arg_max argmax arg_min argmin", extremeIndex, Takes::Numbers},
+      {"top_k top_k_v2 topk", topValues, Takes::Numbers},
+      {"argsort", sortValues, Takes::Numbers},
+      {"kthvalue mode", pickAlongAxis, Takes::Numbers},
+  });
+  return kOps;
+}
+
+}  // namespace proglint::shapes

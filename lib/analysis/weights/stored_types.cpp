@@ -1,0 +1,112 @@
+#include "analysis/weights/stored_types.h"
+
+#include <algorithm>
+
+#include "analysis/shapes/shapes.h"
+#include "analysis/weights/read_parameters.h"
+#include "analysis/weights/weights.h"
+
+namespace proglint {
+namespace {
+
+/// A loop or branch only lists what its block reads.
+std::vector<Use> computingReaders(const Program& program, const DefUse& uses, VarId var) {
+  std::vector<Use> readers(uses.readers(var).begin(), uses.readers(var).end());
+  std::erase_if(readers, [&](const Use& use) { return !program[use.op].subBlocks.empty(); });
+  return readers;
+}
+
+/// A run of the inference with given types for some parameters.
+class TypeTrial {
+ public:
+  TypeTrial(Facts& facts, const ShapeBindings& bindings)
+      : program_(facts.program),
+        uses_(facts.get<DefUse>()),
+        inferred_(facts, bindings),
+        refused_(program_.ops.size()) {
+    for (const ShapeProblem& problem : inferred_.problems()) {
+      if (problem.kind != ShapeProblem::Kind::Baked) refused_[problem.op] = true;
+    }
+  }
+
+  /// Every reader is understood, accepts it, and gives the results that the program declares.
+  [[nodiscard]] bool suitsReaders(VarId var) const {
+    const auto readers = computingReaders(program_, uses_, var);
+    if (readers.empty()) return false;
+    return std::ranges::all_of(readers, [&](const Use& use) {
+      const Op& op = program_[use.op];
+      for (std::size_t position = 0; position < op.writes.size(); ++position) {
+        const VarId result = op.writes[position];
+        if (!result || program_[result].persistable || uses_.readers(result).empty()) continue;
+        if (!isAsDeclared(inferred_.result(op, position), program_[result].type)) return false;
+      }
+      return !refused_[op.id] && inferred_.reaches(op.block);
+    });
+  }
+
+ private:
+  static bool isAsDeclared(const shapes::Tensor& computed, const Type& declared) {
+    return computed.trusted && computed.ranked && computed.kind == VarKind::DenseTensor &&
+           computed.dataType == declared.dataType &&
+           std::ranges::equal(
+               computed.dims, declared.dims,
+               [](shapes::Dim size,
+                  std::int64_t said) {  // Broadcasting can pin a size that was meant to be dynamic.
+                 return said < 0 ? !size.known() : !differ(size, said);
+               });
+  }
+
+  const Program& program_;
+  const DefUse& uses_;
+  Shapes inferred_;
+  IdMap<OpId, bool> refused_;
+};
+
+bool differOnlyInUnitDims(const Type& declared, const Type& stored) {
+  std::vector<std::int64_t> one(declared.dims.begin(), declared.dims.end());
+  std::vector<std::int64_t> other(stored.dims.begin(), stored.dims.end());
+  std::erase(one, 1);
+  std::erase(other, 1);
+  return one.empty() || one == other;
+}
+
+bool computesInStoredType(Facts& facts, const StoredParameter& one) {
+  const Program& program = facts.program;
+  return std::ranges::all_of(
+      computingReaders(program, facts.get<DefUse>(), one.parameter.var), [&](const Use& use) {
+        const Op& op = program[use.op];
+        // PIR chooses most kernels by the declared type of a weight, but not that of an addition.
+        if (program.isPir() && (op.name != "add" || use.slot == 0)) return false;
+        return !op.writes.empty() &&
+               program[op.writes.front()].type.dataType == one.record.dataType;
+      });
+}
+
+}  // namespace
+
+bool storedTypesSuitProgram(Facts& facts) {
+  std::vector<const StoredParameter*> misfits;
+  ShapeBindings asStored;
+  ShapeBindings asDeclared;
+  for (const StoredParameter& one : facts.get<Weights>().stored) {
+    if (one.fit == Fit::Matches) continue;
+    misfits.push_back(&one);
+    asStored.parameters.emplace_back(one.parameter.var, one.record.type());
+    asDeclared.parameters.emplace_back(one.parameter.var, facts.program[one.parameter.var].type);
+  }
+
+  const TypeTrial stored(facts, asStored);
+  const TypeTrial declared(facts, asDeclared);
+  return std::ranges::all_of(misfits, [&](const StoredParameter* one) {
+    const Variable& var = facts.program[one->parameter.var];
+    if (facts.program.isPir() && !elementCount(var.type.dims)) return false;
+    if (!facts.get<ReadParameters>().contains(one->parameter)) return true;
+    if (!stored.suitsReaders(var.id)) return false;
+    if (var.type.dataType != one->record.dataType && !computesInStoredType(facts, *one))
+      return false;
+    // Where both shapes would do, as for an embedding's rows, the weights are another model's.
+    return differOnlyInUnitDims(var.type, one->record.type()) || !declared.suitsReaders(var.id);
+  });
+}
+
+}  // namespace proglint

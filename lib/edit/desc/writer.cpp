@@ -1,0 +1,166 @@
+#include "edit/desc/writer.h"
+
+#include <google/protobuf/io/coded_stream.h>
+#include <google/protobuf/wire_format_lite.h>
+
+#include <array>
+
+#include "edit/desc/messages.h"
+#include "load/desc/attribute.h"
+#include "load/desc/wire.h"
+
+namespace proglint {
+namespace {
+
+constexpr std::uint32_t kProgramBlockTag = bytesTag(1);
+constexpr std::uint32_t kBlockVariableTag = bytesTag(3);
+constexpr std::uint32_t kBlockOpTag = bytesTag(4);
+constexpr std::uint32_t kOpAttributeTag = bytesTag(4);
+
+struct EncodedField {
+  std::uint32_t tag = 0;
+  /// With its tag and length.
+  std::string_view whole;
+  /// Of a length-delimited field.
+  std::string_view content;
+};
+
+/// `message` is part of a program that has loaded, so it is well formed.
+template <class Visit>
+void forEachField(std::string_view message, Visit visit) {
+  google::protobuf::io::CodedInputStream stream(
+      reinterpret_cast<const std::uint8_t*>(message.data()), static_cast<int>(message.size()));
+  const auto position = [&] { return static_cast<std::size_t>(stream.CurrentPosition()); };
+  for (std::size_t start = 0; start < message.size(); start = position()) {
+    const std::uint32_t tag = stream.ReadTagNoLastTag();
+    std::uint64_t size = 0;
+    const bool read = tag == bytesTag(tag >> 3U)
+                          ? stream.ReadVarint64(&size) && stream.Skip(static_cast<int>(size))
+                          : google::protobuf::internal::WireFormatLite::SkipField(&stream, tag);
+    if (!read) throw WireError(message.data() + start, false);
+    visit(EncodedField{tag, message.substr(start, position() - start),
+                       message.substr(position() - size, size)});
+  }
+}
+
+void appendField(std::string& out, std::uint32_t tag, std::string_view content) {
+  using Stream = google::protobuf::io::CodedOutputStream;
+  std::array<std::uint8_t, 16> header{};
+  std::uint8_t* end =
+      Stream::WriteVarint64ToArray(content.size(), Stream::WriteTagToArray(tag, header.data()));
+  out.append(header.data(), end).append(content);
+}
+
+bool isCallStackField(const EncodedField& field) {
+  if (field.tag != kOpAttributeTag) return false;
+  WireReader reader(field.content);
+  while (const std::uint32_t tag = reader.next()) {
+    if (tag == bytesTag(1)) return reader.bytes() == kCallStackAttribute;
+    reader.skip();
+  }
+  return false;
+}
+
+class BlockWriter {
+ public:
+  BlockWriter(const Editor& editor, const Block& block)
+      : editor_(editor), block_(block), next_(editor.ops(block.id).begin()) {}
+
+  std::string write(std::string_view message) && {
+    out_.reserve(message.size());
+    forEachField(message, [&](const EncodedField& field) {
+      if (field.tag == kBlockVariableTag) {
+        writeVariable(block_.variables[variableCount_++], field);
+      } else if (field.tag == kBlockOpTag) {
+        writeOp(block_.ops[opCount_++], field);
+      } else {
+        out_ += field.whole;
+      }
+    });
+    for (const auto& [var, declaration] : editor_.created(block_.id)) {
+      if (editor_.isRemoved(var)) continue;
+      appendField(out_, kBlockVariableTag, newVariableMessage(editor_.name(var), declaration));
+    }
+    writeAddedOps();
+    return std::move(out_);
+  }
+
+ private:
+  void writeVariable(VarId declared, const EncodedField& field) {
+    const Variable& original = editor_.program[declared];
+    const VarId var =
+        original.supersededBy ? editor_.program.findOwn(block_.id, original.name) : declared;
+    if (editor_.isRemoved(var)) return;
+    if (editor_.isRenamed(var)) {
+      appendField(out_, kBlockVariableTag, renameVariableMessage(field.content, editor_.name(var)));
+    } else {
+      out_ += field.whole;
+    }
+  }
+
+  /// Those that come before the next op of the original.
+  void writeAddedOps() {
+    for (; next_ != editor_.ops(block_.id).end() && editor_.added(*next_) != nullptr; ++next_) {
+      appendField(out_, kBlockOpTag, rewriteOp(editor_, *next_, {}));
+    }
+  }
+
+  void writeOp(const Op& op, const EncodedField& field) {
+    if (editor_.isRemoved(op.id)) return;
+    writeAddedOps();
+    ++next_;
+    const bool strips = editor_.dropsCallStacks() && !op.encodedCallStack.empty();
+    const std::string_view message = strips ? withoutCallStack(field.content) : field.content;
+    if (needsRewriting(editor_, op.id)) {
+      appendField(out_, kBlockOpTag, rewriteOp(editor_, op.id, message));
+    } else if (strips) {
+      appendField(out_, kBlockOpTag, message);
+    } else {
+      out_ += field.whole;
+    }
+  }
+
+  std::string_view withoutCallStack(std::string_view op) {
+    stripped_.clear();
+    forEachField(op, [&](const EncodedField& field) {
+      if (!isCallStackField(field)) stripped_ += field.whole;
+    });
+    return stripped_;
+  }
+
+  const Editor& editor_;
+  const Block& block_;
+  std::list<OpId>::const_iterator next_;
+  std::size_t variableCount_ = 0;
+  std::size_t opCount_ = 0;
+  std::string out_;
+  std::string stripped_;
+};
+
+}  // namespace
+
+std::string writeProgramDesc(const Editor& editor) {
+  const Program& program = editor.program;
+  std::string out;
+  std::size_t blockCount = 0;
+  forEachField(*program.encoded, [&](const EncodedField& field) {
+    if (field.tag == kProgramBlockTag) {
+      appendField(out, field.tag,
+                  BlockWriter(editor, program.blocks[blockCount++]).write(field.content));
+    } else {
+      out += field.whole;
+    }
+  });
+  return out;
+}
+
+std::string withoutRetiredFields(std::string_view encoded) {
+  std::string out;
+  forEachField(encoded, [&](const EncodedField& field) {
+    const std::uint32_t number = field.tag >> 3U;
+    if (number != 2 && number != 3) out += field.whole;
+  });
+  return out;
+}
+
+}  // namespace proglint

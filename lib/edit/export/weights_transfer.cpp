@@ -1,0 +1,250 @@
+#include "edit/export/weights_transfer.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <utility>
+
+#include "edit/export/parameter_info.h"
+#include "ir/limits.h"
+#include "semantics/roles.h"
+#include "support/contains.h"
+#include "support/files.h"
+#include "support/usage_error.h"
+
+namespace proglint {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool pathExists(const fs::path& path) {
+  std::error_code absent;
+  return fs::exists(path, absent);
+}
+
+fs::path infoFileOf(fs::path weights) { return weights += ".info"; }
+
+bool holdsAProgram(const fs::path& file) {
+  std::error_code absent;
+  return fs::is_regular_file(file, absent) &&
+         isProgram(identifyFile(readFile(file, kIdentifyingBytes)));
+}
+
+PlannedFile wholeCopy(const fs::path& source, fs::path name) {
+  return {std::move(name), {}, source, {{0, WeightsReader(source).size()}}};
+}
+
+/// Whether a combined file that fits the input fits the result too.
+bool keepsRecordOrder(Facts& input, const NewNames& parameters) {
+  return parameters.size() == input.get<Parameters>().all.size() &&
+         std::ranges::is_sorted(parameters, {}, &NewNames::value_type::second);
+}
+
+bool renamesAny(const NewNames& parameters) {
+  return std::ranges::any_of(parameters, [](const auto& one) { return one.first != one.second; });
+}
+
+/// What a search beside `program` finds, whatever the flags say.
+WeightsLocation weightsBeside(const Program& loaded, const fs::path& program) {
+  Facts facts(loaded, {}, fromPath(program));
+  return locateWeights(facts);
+}
+
+}  // namespace
+
+bool isSameFile(const fs::path& left, const fs::path& right) {
+  std::error_code absent;
+  return fs::equivalent(left, right, absent);
+}
+
+fs::path folderOf(const fs::path& file) {
+  return file.has_parent_path() ? file.parent_path() : ".";
+}
+
+WeightsTransfer::WeightsTransfer(Facts& input, fs::path output)
+    : input_(input),
+      weights_(input.get<Weights>()),
+      output_(std::move(output)),
+      folder_(folderOf(output_)),
+      source_(toPath(weights_.location.path)) {
+  if (weights_.location.layout == WeightsLocation::Layout::Missing &&
+      !input.options.weightsPath.empty()) {
+    throw UsageError(fmt::format("there are no weights at {}", input.options.weightsPath));
+  }
+  if (weights_.found() && !output_.empty()) {
+    target_ = chooseTarget();
+    sameWeights_ = isSameFile(source_, target_);
+    otherUser_ = findOtherUser();
+  }
+  obstacle_ = findObstacle();
+  if (!output_.empty()) refuseUnsafeOutput();
+}
+
+fs::path WeightsTransfer::chooseTarget() const {
+  if (isSameFile(output_, toPath(input_.path))) return source_;
+  if (!weights_.isCombined()) return folder_;
+  const fs::path named = combinedWeightsPath(output_);
+  const bool oldNames = isOneOf(fromPath(output_.filename()), {"__model__", "model"}) &&
+                        isOneOf(fromPath(source_.filename()), {"__params__", "params"});
+  return oldNames && !pathExists(named) ? output_.parent_path() / source_.filename() : named;
+}
+
+std::string WeightsTransfer::findOtherUser() const {
+  const fs::path input = toPath(input_.path);
+  if (sameWeights_ && !input.empty() && !isSameFile(output_, input)) return input_.path;
+  std::vector<std::string> candidates;
+  if (weights_.isCombined()) {
+    candidates = programsOfWeights(fromPath(target_));
+  } else {
+    std::error_code absent;
+    for (const auto& entry : fs::directory_iterator(target_, absent)) {
+      candidates.push_back(fromPath(entry.path()));
+    }
+    std::ranges::sort(candidates);
+  }
+  const auto found = std::ranges::find_if(candidates, [&](const std::string& file) {
+    return !isSameFile(toPath(file), output_) && holdsAProgram(toPath(file));
+  });
+  return found == candidates.end() ? "" : *found;
+}
+
+std::string WeightsTransfer::findObstacle() const {
+  if (weights_.location.layout == WeightsLocation::Layout::Unread) return "no weights were read";
+  if (!weights_.found()) return "no weights are at hand";
+  if (output_.empty()) return "only the program goes to standard output";
+  if (!weights_.matchProgram()) {
+    const bool isPointer =
+        weights_.otherKind == FileKind::LfsPointer ||
+        std::ranges::count(weights_.stored, Fit::LfsPointer, &StoredParameter::fit) > 0;
+    return isPointer ? "the weights are a Git LFS pointer" : "the weights do not match the program";
+  }
+  if (sameWeights_ && !isSameFile(weights_.isCombined() ? folderOf(target_) : target_, folder_)) {
+    return "the weights are in another folder, and other programs may use them";
+  }
+  if (sameWeights_ && weights_.isCombined() && !otherUser_.empty()) {
+    return fmt::format("{} uses the same weights file", otherUser_);
+  }
+  return {};
+}
+
+void WeightsTransfer::refuseUnsafeOutput() const {
+  const auto isOutput = [&](const StoredParameter& one) {
+    return isSameFile(output_, weights_.fileOf(one));
+  };
+  if (output_.extension() == ".pdiparams" || output_ == target_ || isSameFile(output_, source_) ||
+      isSameFile(output_, infoFileOf(source_)) ||
+      (!weights_.isCombined() && std::ranges::any_of(weights_.stored, isOutput))) {
+    throw UsageError(
+        fmt::format("{} is a place for weights, not for a program", fromPath(output_)));
+  }
+  if (weights_.isCombined() && !sameWeights_ && !otherUser_.empty()) {
+    throw UsageError(fmt::format("{} is also where {} has its weights; choose another output",
+                                 fromPath(target_), otherUser_));
+  }
+  const WeightsLocation there = weightsBeside(input_.program, output_);
+  if (there.layout < WeightsLocation::Layout::Combined) return;
+  const fs::path present = toPath(there.path);
+  const bool replaced = isSameFile(present, target_) ||
+                        (weights_.isCombined() && target_.extension() == ".pdiparams");
+  if (!replaced && !isSameFile(output_, toPath(input_.path)) &&
+      (weights_.found() ||
+       !isSameFile(present, toPath(weightsBeside(input_.program, toPath(input_.path)).path)))) {
+    throw UsageError(fmt::format(
+        "the result would lie beside weights that are not its own ({}); choose another output",
+        there.path));
+  }
+}
+
+WeightsPlan WeightsTransfer::plan(const NewNames& parameters) const {
+  WeightsPlan plan{.bytesBefore = weights_.fileBytes, .bytesAfter = weights_.fileBytes};
+  if (target_.empty()) {
+    planWithoutWeights(parameters, plan);
+  } else if (weights_.isCombined()) {
+    planCombined(parameters, plan);
+    planInfoFile(parameters, plan);
+  } else {
+    planSeparate(parameters, plan);
+  }
+  return plan;
+}
+
+void WeightsTransfer::planWithoutWeights(const NewNames& parameters, WeightsPlan& plan) const {
+  const bool hasOwnWeights = weights_.found() || input_.get<Roles>().isExport();
+  if (hasOwnWeights && !keepsRecordOrder(input_, parameters)) {
+    throw UsageError(
+        fmt::format("the records of the weights must be reordered, but {}", obstacle_));
+  }
+  if (renamesAny(parameters)) {
+    plan.notes.emplace_back("files that hold a renamed parameter by name still have the old one");
+  }
+}
+
+void WeightsTransfer::planCombined(const NewNames& parameters, WeightsPlan& plan) const {
+  if (keepsRecordOrder(input_, parameters)) {
+    if (!sameWeights_) plan.files.written.push_back(wholeCopy(source_, target_.filename()));
+    return;
+  }
+  if (!obstacle_.empty()) return planWithoutWeights(parameters, plan);
+  std::map<std::string_view, ByteRange> records;
+  for (const StoredParameter& one : weights_.stored) {
+    const auto kept = parameters.find(one.parameter.name);
+    if (kept != parameters.end()) records[kept->second] = {one.record.begin, one.record.end};
+  }
+  PlannedFile& file = plan.files.written.emplace_back(PlannedFile{target_.filename(), {}, source_});
+  for (const auto& [name, range] : records) file.ranges.push_back(range);
+  plan.bytesAfter = file.size();
+}
+
+void WeightsTransfer::planInfoFile(const NewNames& parameters, WeightsPlan& plan) const {
+  const fs::path source = infoFileOf(source_);
+  const fs::path target = infoFileOf(target_);
+  if (!pathExists(source)) {
+    if (!sameWeights_ && pathExists(target)) plan.files.removed.push_back(target.filename());
+  } else if (renamesAny(parameters)) {
+    const auto renamed = renameInParameterInfo(readFile(source, kMaxFileBytes), parameters);
+    if (!renamed || (sameWeights_ && !obstacle_.empty())) {
+      throw UsageError(
+          fmt::format("cannot rename parameters in {}; Paddle can do without that "
+                      "file, so move it away first",
+                      fromPath(source)));
+    }
+    plan.files.written.push_back({target.filename(), *renamed});
+  } else if (!sameWeights_) {
+    plan.files.written.push_back(wholeCopy(source, target.filename()));
+  }
+}
+
+void WeightsTransfer::planSeparate(const NewNames& parameters, WeightsPlan& plan) const {
+  if (sameWeights_ && !isSameFile(target_, folder_)) {
+    if (!renamesAny(parameters)) return;
+    throw UsageError(fmt::format("a parameter's file must be renamed, but {}", obstacle_));
+  }
+  const bool ownsFiles = sameWeights_ && otherUser_.empty();
+  std::set<fs::path> givenUp;
+  plan.bytesAfter = 0;
+  for (const StoredParameter& one : weights_.stored) {
+    if (one.fit == Fit::Absent) continue;
+    const auto kept = parameters.find(one.parameter.name);
+    if (ownsFiles && (kept == parameters.end() || kept->first != kept->second)) {
+      givenUp.insert(toPath(one.parameter.name));
+    }
+    if (kept == parameters.end()) continue;
+    const auto name = variableFile({}, kept->second);
+    if (!name) throw UsageError(fmt::format("`{}` cannot be the name of a file", kept->second));
+    PlannedFile file = wholeCopy(weights_.fileOf(one), *name);
+    plan.bytesAfter += file.size();
+    if (!isSameFile(file.source, folder_ / *name)) plan.files.written.push_back(std::move(file));
+  }
+  for (const PlannedFile& file : plan.files.written) {
+    const bool mayReplace = givenUp.contains(file.name) || (!sameWeights_ && otherUser_.empty());
+    if (file.name == output_.filename() || (!mayReplace && pathExists(folder_ / file.name))) {
+      throw UsageError(fmt::format("{} is needed for a parameter, but is another file",
+                                   fromPath(folder_ / file.name)));
+    }
+  }
+  plan.files.removed.assign(givenUp.begin(), givenUp.end());
+}
+
+}  // namespace proglint

@@ -1,0 +1,14 @@
+#include "edit/fixes/change.h"
+
+#include <array>
+
+namespace proglint {
+
+std::string_view fixName(FixKind kind) {
+  constexpr auto kFixNames = std::to_array<std::string_view>(
+      {"debug-info", "unused-input", "dead-op", "unused-feed", "unused-parameter",
+       "unused-variable", "train-mode-op", "rename"});
+  return kFixNames[static_cast<std::size_t>(kind)];
+}
+
+}  // namespace proglint

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "edit/fixes/change.h"
+#include "edit/fixes/renames.h"
+#include "edit/source_program.h"
+#include "rules/settings.h"
+#include "semantics/facts.h"
+
+namespace proglint {
+
+struct FixOptions {
+  /// The safe fixes of the disabled rules are left out.
+  RuleSettings rules;
+  bool removeUnusedFeeds = false;
+  bool inferenceMode = false;
+  std::vector<Rename> renames;
+  /// By default the input's.
+  std::optional<Format> format;
+  /// Completes "unused parameters stay: ...". Empty if they may go.
+  std::string whyParametersStay;
+};
+
+using NewNames = std::map<std::string, std::string, std::less<>>;
+
+struct FixedProgram {
+  std::string bytes;
+  Format format = Format::Protobuf;
+  /// By kind, then by place.
+  std::vector<Change> changes;
+  /// What was left undone or was lost, and why.
+  std::vector<std::string> notes;
+  /// The parameters that are left: the input's name of each, and its name now.
+  NewNames parameters;
+  /// The errors that the result has and the input has not. With any, it must not be written.
+  std::vector<Diagnostic> newErrors;
+};
+
+/// Fixes until nothing is left to fix, and checks the result. `facts` are those of `source`.
+/// Throws UsageError.
+FixedProgram fixProgram(const SourceProgram& source, Facts& facts, const FixOptions& options);
+
+}  // namespace proglint

@@ -1,0 +1,79 @@
+#include "ops/release.h"
+
+#include <algorithm>
+#include <string>
+
+#include "ops/releases.h"
+#include "support/contains.h"
+#include "support/sorted_rows.h"
+#include "support/text.h"
+
+namespace proglint {
+namespace {
+
+std::vector<Release> embeddedReleases() {
+  std::vector<Release> found;
+  for (const releases::File& file : releases::all()) {
+    const auto path = split(file.name, '/');
+    if (found.empty() || found.back().name != path.front()) {
+      const auto numbers = split(path.front(), '.');
+      const auto number = [&](std::size_t i) { return std::stoll(std::string(numbers[i])); };
+      found.push_back({path.front(), number(0) * 1'000'000 + number(1) * 1000});
+    }
+    (path.back() == "pir.tsv" ? found.back().pirRows : found.back().descRows) =
+        withoutLegend(file.content);
+  }
+  std::ranges::sort(found, {}, &Release::version);
+  return found;
+}
+
+}  // namespace
+
+std::span<const Release> allReleases() {
+  static const std::vector<Release> kAll = embeddedReleases();
+  return kAll;
+}
+
+std::vector<std::string> releaseNames() {
+  std::vector<std::string> names;
+  for (const Release& release : allReleases()) names.emplace_back(release.name);
+  return names;
+}
+
+const Release* findRelease(std::string_view name) {
+  const auto found = std::ranges::find(allReleases(), name, &Release::name);
+  return found == allReleases().end() ? nullptr : &*found;
+}
+
+OpSet OpSet::of(const Program& program, const Release* chosen) {
+  if (program.isPir()) {
+    return chosen != nullptr && !chosen->pirRows.empty() ? OpSet(*chosen, true) : newestPir();
+  }
+  if (chosen != nullptr) return {*chosen, false};
+  // The oldest release that is not older than the exporter, within the exporter's major version.
+  const std::int64_t exporter = program.version.value_or(0) / 1000 * 1000;
+  const Release* nearest = &allReleases().front();
+  for (const Release& release : allReleases()) {
+    if (nearest->version < exporter && release.majorVersion() <= exporter / 1'000'000) {
+      nearest = &release;
+    }
+  }
+  return {*nearest, false};
+}
+
+std::optional<OpSchema> OpSet::find(std::string_view type) const {
+  if (contains(type, '\t')) return std::nullopt;
+  const std::optional<std::string_view> row = findSortedRow(rows(), type);
+  return row ? std::optional(parseOpSchema(*row)) : std::nullopt;
+}
+
+std::vector<std::string_view> OpSet::types() const {
+  std::vector<std::string_view> found;
+  for (std::string_view left = rows(); !left.empty();) {
+    std::string_view row = takeUntil(left, '\n');
+    found.push_back(takeUntil(row, '\t'));
+  }
+  return found;
+}
+
+}  // namespace proglint

@@ -1,0 +1,36 @@
+#include <fmt/format.h>
+
+#include <ostream>
+
+#include "report/ci/reports.h"
+#include "support/contains.h"
+#include "support/text.h"
+
+namespace proglint {
+namespace {
+
+std::string percentEscaped(std::string_view text, std::string_view special) {
+  std::string escaped;
+  for (const char c : text) {
+    escaped += contains(special, c) ? fmt::format("%{:02X}", static_cast<unsigned char>(c))
+                                    : std::string(1, c);
+  }
+  return escaped;
+}
+
+}  // namespace
+
+void writeGithubReport(std::ostream& out, std::span<const FileReport> files) {
+  // GitHub shows ten annotations of each level in a step.
+  for (const auto& [file, found] : mostSevereFirst(files)) {
+    const std::string path = printable(file->names.inRepository);
+    // The log shows the message alone, so it repeats the path.
+    const std::string message = fmt::format("{}: {}", path, describeInFull(*found));
+    out << fmt::format("::{} file={},line={},title=proglint ({})::{}\n",
+                       found->severity == Severity::Note ? "notice" : severityName(found->severity),
+                       percentEscaped(path, "%:,"), lineInFile(*found), found->rule,
+                       percentEscaped(message, "%\n"));
+  }
+}
+
+}  // namespace proglint

@@ -1,0 +1,131 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "report/memory/findings.h"
+#include "report/memory/report.h"
+#include "semantics/execution_order.h"
+#include "support/text.h"
+
+namespace proglint {
+namespace {
+
+constexpr std::size_t kMemoryInputsShown = 6;
+constexpr std::size_t kPeakTensorsShown = 5;
+constexpr std::size_t kUnknownCausesShown = 6;
+constexpr std::size_t kFigureNoteColumn = 32;
+
+void appendBoundInputs(std::string& out, const Program& program, const Shapes& shapes) {
+  const auto& inputs = shapes.inputs();
+  const std::size_t shown = std::min(inputs.size(), kMemoryInputsShown);
+  for (const VarId var : std::span(inputs).first(shown)) {
+    appendWrapped(out += "  input ",
+                  fmt::format("{}: {}", program[var].displayName(), formatTensor(shapes.of(var))),
+                  4);
+  }
+  if (shown < inputs.size()) out += fmt::format("  and {} more\n", inputs.size() - shown);
+}
+
+void appendFigure(std::string& out, std::string_view name, std::int64_t bytes,
+                  std::string_view note) {
+  out += fmt::format("  {:<17}{:>11}{}", name, formatBytes(bytes), note.empty() ? "" : "  ");
+  appendWrapped(out, note, kFigureNoteColumn);
+}
+
+std::string planQuality(const Plan& plan) {
+  if (plan.bytes == plan.lowerBound) return "the lower bound, so no plan is smaller";
+  const double share =
+      static_cast<double>(plan.bytes - plan.lowerBound) / static_cast<double>(plan.lowerBound);
+  return fmt::format("{:.2f}% above the lower bound of {}", std::max(0.01, 100 * share),
+                     formatBytes(plan.lowerBound));
+}
+
+void appendFigures(std::string& out, const MemoryEstimate& estimate, const Style& style) {
+  const MemoryUsage& usage = estimate.usage;
+  appendFigure(out, "parameters", usage.parameterBytes, "");
+  if (usage.optimizerStateBytes > 0)
+    appendFigure(out, "  optimizer state", usage.optimizerStateBytes, "part of the above");
+  appendFigure(out, "with no freeing", usage.totalBytes, counted(usage.tensors.size(), "tensor"));
+  if (usage.gradientBytes > 0)
+    appendFigure(out, "  gradients", usage.gradientBytes, "of the parameters");
+  appendFigure(out, "peak", usage.peakBytes(), "with eager deletion");
+  appendFigure(out, "planned arena", estimate.plan.bytes, planQuality(estimate.plan));
+  std::string need;
+  appendFigure(need, usage.isExact() ? "needs" : "needs at least", usage.neededBytes(),
+               "parameters and peak");
+  need.pop_back();
+  out += style.paint(style.bold, need) + '\n';
+  if (const auto& budget = estimate.budget) {
+    const std::string advice = largestBatchAdvice(*budget);
+    appendFigure(out, "budget", budget->bytes,
+                 (budget->fits ? "fits" : "not met") + (advice.empty() ? "" : "; " + advice));
+  }
+}
+
+void appendPeak(std::string& out, Facts& facts, const MemoryUsage& usage) {
+  std::vector<std::size_t> alive;
+  for (std::size_t i = 0; i < usage.buffers.size(); ++i) {
+    const Buffer& buffer = usage.buffers[i];
+    if (buffer.bytes > 0 && buffer.first <= usage.peakStep && usage.peakStep <= buffer.last)
+      alive.push_back(i);
+  }
+  std::ranges::sort(alive, {},
+                    [&](std::size_t i) { return std::pair(-usage.buffers[i].bytes, i); });
+  const Op& op = facts.program[facts.get<ExecutionOrder>().ops()[usage.peakStep]];
+  appendWrapped(
+      out += "  ",
+      fmt::format("The peak is at {} ({}), with {} alive:", op.type,
+                  formatPlace({op.block.index(), op.index}), counted(alive.size(), "tensor")),
+      2);
+  std::int64_t rest = usage.peakBytes();
+  const std::size_t shown = std::min(alive.size(), kPeakTensorsShown);
+  for (const std::size_t i : std::span(alive).first(shown)) {
+    rest -= usage.buffers[i].bytes;
+    appendWrapped(out += fmt::format("{:>12}  ", formatBytes(usage.buffers[i].bytes)),
+                  fmt::format("{}: {}", facts.program[usage.tensors[i].var].displayName(),
+                              formatTensor(*usage.tensors[i].value)),
+                  16);
+  }
+  if (rest > 0) out += fmt::format("{:>12}  {} more\n", formatBytes(rest), alive.size() - shown);
+}
+
+void appendUnknown(std::string& out, const Program& program, const MemoryUsage& usage,
+                   const Style& style) {
+  const std::string count = counted(usage.unknownCount(), "tensor");
+  out += fmt::format("\n  {}\n", style.paint(style.yellow, "The figures leave out " + count +
+                                                               " of unknown size:"));
+  const std::size_t shown = std::min(usage.unknown.size(), kUnknownCausesShown);
+  for (const UnknownGroup& group : std::span(usage.unknown).first(shown)) {
+    std::vector<std::string_view> names;
+    names.reserve(group.vars.size());
+    for (const VarId var : group.vars) names.push_back(program[var].displayName());
+    const UnknownExplained explained = explainUnknown(program, usage, group);
+    appendWrapped(out += "  - ", quotedList(names, 2) + ": " + explained.reason, 4);
+    if (!explained.flag.empty()) appendWrapped(out += "    bind it with ", explained.flag, 6);
+  }
+  if (shown < usage.unknown.size()) {
+    out += fmt::format("  - {}; `--format json` lists them all\n",
+                       counted(usage.unknown.size() - shown, "more cause"));
+  }
+}
+
+}  // namespace
+
+std::string memoryText(Facts& facts, const MemoryEstimate& estimate, const Style& style) {
+  const MemoryUsage& usage = estimate.usage;
+  std::string out;
+  appendBoundInputs(out, facts.program, usage.shapes);
+  if (usage.peakBytes() > 0) {
+    out += '\n' + memoryChart(usage.aliveBytes, style) + '\n';
+    appendPeak(out, facts, usage);
+  }
+  if (!usage.unknown.empty()) appendUnknown(out, facts.program, usage, style);
+  appendFigures(out += '\n', estimate, style);
+  out += '\n' +
+         style.paint(style.dim,
+                     "  Not counted: kernel workspace, allocator slack and the framework itself.");
+  return out + '\n';
+}
+
+}  // namespace proglint

@@ -1,0 +1,83 @@
+#include "report/summary/summary.h"
+
+#include <algorithm>
+
+#include "load/desc/byte_census.h"
+#include "targets/verdict.h"
+
+namespace proglint {
+namespace {
+
+void writeParameterTotals(JsonWriter& json, const ParameterTotals& totals) {
+  json.field("count", totals.count).field("elements", totals.elements);
+  json.field("bytes", totals.bytes).field("unsized", totals.unsized);
+}
+
+std::string_view statusOfWeights(const Weights& weights) {
+  if (weights.matchProgram()) return "matching";
+  return weights.hasLfsPointer() ? "lfs-pointer" : "mismatching";
+}
+
+void writeWeightsSummary(JsonWriter& json, const Weights& weights) {
+  json.newline().key("weights");
+  if (!weights.found()) {
+    json.value(nullptr);
+    return;
+  }
+  json.beginObject().field("path", weights.location.path);
+  json.field("layout", weights.isCombined() ? "combined" : "separate");
+  json.field("bytes", weights.pointerSize.value_or(weights.fileBytes));
+  json.field("status", statusOfWeights(weights)).endObject();
+}
+
+}  // namespace
+
+Summary::Summary(Facts& facts)
+    : signature(signatureOf(facts)), targets(acceptingTargets(facts.program)) {
+  const Program& program = facts.program;
+  for (const std::string_view type : program.opTypes) opCounts.emplace_back(type, 0);
+  for (const Op& op : program.ops) ++opCounts[op.typeIndex].second;
+  std::ranges::sort(opCounts, [](const auto& left, const auto& right) {
+    return left.second != right.second ? left.second > right.second : left.first < right.first;
+  });
+  for (const Parameter& parameter : facts.get<Parameters>().all) {
+    const Type& type = program[parameter.var].type;
+    parametersByType[type.dataType].add(type);
+  }
+  const ByteCensus census =
+      program.isPir() ? censusOfPir(*program.encoded) : censusOfProgramDesc(*program.encoded);
+  byteParts = {
+      {"call_stacks", "call stacks", census.callStacks},
+      {"attributes", census.callStacks > 0 ? "other attributes" : "attributes", census.attributes},
+      {"slots", program.isPir() ? "operands" : "slots", census.slots},
+      {"declarations", "declarations", census.declarations},
+      {"op_versions", "op versions", census.opVersions},
+      {"whitespace", "whitespace", census.whitespace},
+      {"other", "op types, framing", census.other}};
+  for (const BytePart& part : byteParts) byteTotal += part.bytes;
+}
+
+std::string summaryJson(Facts& facts, const Summary& summary) {
+  const Program& program = facts.program;
+  std::string text;
+  JsonWriter json(text);
+  json.field("exporter", program.exporterRelease()).field("version", program.version);
+  writeSignatureJson(json, summary.signature);
+  json.newline().field("block_count", program.blocks.size()).field("op_count", program.ops.size());
+  json.key("op_counts").beginObject();
+  for (const auto& [type, count] : summary.opCounts) json.newline().field(type, count);
+  json.endObject().newline().key("parameters").beginObject();
+  writeParameterTotals(json, facts.get<Parameters>().totals);
+  json.key("by_dtype").beginObject();
+  for (const auto& [type, totals] : summary.parametersByType) {
+    writeParameterTotals(json.newline().key(dataTypeName(type)).beginObject(), totals);
+    json.endObject();
+  }
+  writeWeightsSummary(json.endObject().endObject(), facts.get<Weights>());
+  json.newline().field("file_bytes", program.fileBytes).key("bytes").beginObject();
+  for (const auto& part : summary.byteParts) json.field(part.key, part.bytes);
+  json.endObject().newline().key("targets").array(summary.targets);
+  return text;
+}
+
+}  // namespace proglint
