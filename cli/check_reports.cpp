@@ -7,8 +7,8 @@
 #include <array>
 #include <sstream>
 
-#include "driver/search.h"
 #include "load/file_kind.h"
+#include "load/find/search.h"
 #include "report/ci/reports.h"
 #include "report/json_report.h"
 #include "report/text_report.h"

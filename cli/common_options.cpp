@@ -56,16 +56,15 @@ void AnalysisFlags::addWeights(std::vector<Option>& options) {
   options.insert(options.end(),
                  {
                      {"--weights", "PATH", "Weights file or folder, if not beside the program",
-                      &options_.weightsPath},
-                     {"--no-weights", "", "Leave the weights unread", &noWeights_},
+                      &weights_.path},
+                     {"--no-weights", "", "Leave the weights unread", &weights_.unread},
                  });
 }
 
-AnalysisOptions AnalysisFlags::get() const {
+ModelOptions AnalysisFlags::get() const {
   AnalysisOptions chosen = options_;
   chosen.release = findRelease(release_);
-  chosen.readWeights = !noWeights_;
-  return chosen;
+  return {weights_, chosen};
 }
 
 }  // namespace proglint

@@ -26,7 +26,7 @@ struct OutputFlags {
   int write(const Batch& batch, Console& console) const;
 };
 
-/// The flags behind AnalysisOptions. A command adds the groups that bear on it.
+/// The flags behind ModelOptions. A command adds the groups that bear on it.
 class AnalysisFlags {
  public:
   /// `--paddle`
@@ -36,12 +36,12 @@ class AnalysisFlags {
   /// `--weights`, `--no-weights`
   void addWeights(std::vector<Option>& options);
 
-  [[nodiscard]] AnalysisOptions get() const;
+  [[nodiscard]] ModelOptions get() const;
 
  private:
   AnalysisOptions options_;
   std::string release_;
-  bool noWeights_ = false;
+  WeightsChoice weights_;
 };
 
 }  // namespace proglint

@@ -5,8 +5,8 @@
 #include "analysis/memory/bindings.h"
 #include "cli/common_options.h"
 #include "driver/fingerprints.h"
-#include "driver/inputs.h"
-#include "driver/program_pairs.h"
+#include "load/find/program_pairs.h"
+#include "load/model.h"
 #include "report/diff/diff.h"
 #include "rules/interface_findings.h"
 #include "rules/load_failure.h"
@@ -57,23 +57,17 @@ class Diff : public Command {
     return path.empty() || label_.empty() ? path : fmt::format("{}/{}", side, label_);
   }
 
-  static std::optional<Program> load(const std::string& path, std::string_view which,
-                                     Console& console, FileReport& report) {
+  std::optional<Model> load(const std::string& path, std::string_view which, Console& console,
+                            FileReport& report) const {
     if (path.empty()) return std::nullopt;
     try {
-      return loadInput(path, console);
+      return loadModel(path, console.in, {.unread = noWeights_});
     } catch (const LoadError& error) {
       report.diagnostics.push_back(diagnoseLoadFailure(error));
       report.diagnostics.back().message.insert(0, fmt::format("on the {} side, ", which));
       report.diagnostics.back().data.emplace_back("side", std::string(which));
       return std::nullopt;
     }
-  }
-
-  [[nodiscard]] Facts factsOf(const Program& program, const std::string& path) const {
-    AnalysisOptions options = analysis_.get();
-    options.readWeights = !noWeights_;
-    return Facts(program, options, path == kStandardInputPath ? "" : path);
   }
 
   FileReport examine(const ProgramPair& pair, Console& console) const {
@@ -84,21 +78,21 @@ class Diff : public Command {
     const auto after = load(pair.after, "new", console, report);
     if (!before && !pair.before.empty() && after && label_.empty()) report.path = pair.before;
     if (!output_.isJson()) report.text = diffHeading(names, output_.style(console));
-    if (after) report.format = after->format;
+    if (after) report.format = after->program.format;
     if (!before || !after) {
       if (pair.after.empty()) report.diagnostics.push_back(diagnoseRemovedProgram());
       if (output_.isJson()) report.json = diffJson(names, nullptr);
       if (after && pair.before.empty() && !output_.isJson()) report.text += "a new program\n";
       return report;
     }
-    Facts older = factsOf(*before, pair.before);
-    Facts newer = factsOf(*after, pair.after);
+    Facts older(*before, analysis_.get().analysis);
+    Facts newer(*after, analysis_.get().analysis);
     const ProgramDiff diff(older, newer, bindings_);
     report.kind = newer.get<Roles>().kind();
     for (const InterfaceChange& change : diff.ports) {
       // Text lists them all, and then repeats as findings only those that fail the run.
       if (change.breaking || output_.isJson())
-        report.diagnostics.push_back(diagnoseInterfaceChange(*after, change));
+        report.diagnostics.push_back(diagnoseInterfaceChange(after->program, change));
     }
     if (output_.isJson()) {
       report.json = diffJson(names, &diff);

@@ -4,10 +4,10 @@
 
 #include "cli/common_options.h"
 #include "driver/fingerprints.h"
-#include "driver/inputs.h"
 #include "driver/work_list.h"
 #include "edit/export/weights_transfer.h"
 #include "edit/export/writer.h"
+#include "load/model.h"
 #include "report/fix/report.h"
 #include "rules/load_failure.h"
 #include "support/files.h"
@@ -65,7 +65,8 @@ class Fix : public Command {
     Batch batch;
     FileReport& report = batch.files.emplace_back(FileReport{.path = input.path});
     try {
-      const SourceProgram source(readInput(input.path, console));
+      SourceProgram source(readProgramBytes(input.path, console.in));
+      findFilesOf(source, input.path, analysis_.get().weights);
       fix(source, *input.entry.settings, target, report, console);
     } catch (const LoadError& error) {
       report.diagnostics.push_back(diagnoseLoadFailure(error));
@@ -94,7 +95,7 @@ class Fix : public Command {
     }
     Workspace workspace(console.options.configFile, console.options.isolated, flags);
     WorkList work = makeWorkList({&path_, 1}, false, workspace);
-    if (!work.failures.empty()) throw UsageError(work.failures.front());
+    if (!work.failures.empty()) throw UsageError(work.failures.front().message);
     if (work.items.size() != 1) {
       throw UsageError(fmt::format("{} holds {} programs; name one", path_, work.items.size()));
     }
@@ -139,9 +140,9 @@ class Fix : public Command {
 
   void fix(const SourceProgram& source, const Settings& settings, const fs::path& target,
            FileReport& report, Console& console) const {
-    AnalysisOptions chosen = analysis_.get();
+    AnalysisOptions chosen = analysis_.get().analysis;
     if (chosen.release == nullptr) chosen.release = settings.release;
-    Facts facts(source.program, chosen, report.path == kStandardInputPath ? "" : report.path);
+    Facts facts(source, chosen);
     report.format = source.program.format;
     report.kind = facts.get<Roles>().kind();
     const WeightsTransfer transfer(facts, target);

@@ -6,7 +6,6 @@
 #include <unordered_map>
 #include <utility>
 
-#include "ir/builder.h"
 #include "load/file_kind.h"
 #include "load/load.h"
 #include "load/load_error.h"
@@ -98,10 +97,9 @@ struct SavedInterface::Content {
     try {
       entries = parseJsonTree(text, arena, arena)["files"].elements();
     } catch (const LoadError& error) {
+      if (error.cause == LoadError::Cause::Limit) throw badSavedSummary(file, error.what());
       throw badSavedSummary(
           file, fmt::format("its JSON is malformed at line {}", error.line.value_or(1)));
-    } catch (const LimitExceeded& error) {
-      throw badSavedSummary(file, error.what());
     }
     if (entries.empty()) throw badSavedSummary(file, "it describes no program");
     for (const JsonNode& entry : entries) {

@@ -11,8 +11,6 @@
 
 namespace proglint {
 
-using InputShapes = std::map<std::string, std::vector<std::int64_t>>;
-
 /// All that the config and the flags say about one path.
 struct Settings {
   RuleSettings rules;

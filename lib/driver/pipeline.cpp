@@ -7,9 +7,9 @@
 #include <numeric>
 
 #include "driver/fingerprints.h"
-#include "driver/inputs.h"
 #include "driver/threads.h"
 #include "driver/work_list.h"
+#include "load/model.h"
 #include "rules/load_failure.h"
 #include "support/suggest.h"
 #include "support/usage_error.h"
@@ -47,18 +47,18 @@ void noteMissingVariables(const Facts& facts, std::string_view path, FileOutcome
 }
 
 struct FileExaminer {
-  const AnalysisOptions& options;
+  const ModelOptions& options;
   Console& console;
   const Examine& examine;
   const Judging& judging;
 
   void loadAndExamine(FileReport& report, FileOutcome& outcome) const {
-    const Program program = loadInput(report.path, console);
-    AnalysisOptions chosen = options;
+    const Model model = loadModel(report.path, console.in, options.weights);
+    AnalysisOptions chosen = options.analysis;
     if (chosen.release == nullptr) chosen.release = report.settings->release;
-    Facts facts(program, std::move(chosen), report.path == kStandardInputPath ? "" : report.path);
+    Facts facts(model, std::move(chosen));
     noteMissingVariables(facts, report.path, outcome);
-    report.format = program.format;
+    report.format = model.program.format;
     report.kind = facts.get<Roles>().kind();
     examine(facts, report);
   }
@@ -115,14 +115,14 @@ std::vector<FileOutcome> examineLargestFirst(std::span<const WorkList::Item> ite
 
 }  // namespace
 
-Batch examineFiles(std::span<const std::string> paths, const AnalysisOptions& options,
+Batch examineFiles(std::span<const std::string> paths, const ModelOptions& options,
                    Console& console, const Examine& examine, const Judging& judging) {
   const RunOptions& run = console.options;
   if (run.jobs < 0) throw UsageError("--jobs takes a number of threads, or 0 for one a core");
   Workspace workspace(run.configFile, run.isolated, judging.flags);
   WorkList work = makeWorkList(paths, run.skipForeign, workspace);
   Batch batch{.usageFailed = !work.failures.empty(), .folders = std::move(work.folders)};
-  for (const std::string& failure : work.failures) console.tell(failure);
+  for (const PathFailure& failure : work.failures) console.tell(failure.message);
   for (FileOutcome& outcome :
        examineLargestFirst(work.items, {options, console, examine, judging})) {
     for (const std::string& message : outcome.messages) console.tell(message);

@@ -6,10 +6,17 @@
 #include <vector>
 
 #include "driver/console.h"
+#include "load/find/weights.h"
 #include "report/file_report.h"
 #include "semantics/facts.h"
 
 namespace proglint {
+
+/// What the flags say about each model.
+struct ModelOptions {
+  WeightsChoice weights;
+  AnalysisOptions analysis;
+};
 
 /// A command's work on one program. It may run on any thread, and may throw UsageError.
 using Examine = std::function<void(Facts&, FileReport&)>;
@@ -42,7 +49,7 @@ struct Judging {
 /// Loads and examines each program, searching folders, on as many threads as `console.options`
 /// allows. A file that gives no program is reported with that finding, and no file stops the
 /// others. Throws UsageError for a bad config.
-Batch examineFiles(std::span<const std::string> paths, const AnalysisOptions& options,
+Batch examineFiles(std::span<const std::string> paths, const ModelOptions& options,
                    Console& console, const Examine& examine, const Judging& judging = {});
 
 }  // namespace proglint

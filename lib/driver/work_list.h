@@ -1,29 +1,24 @@
 #pragma once
 
-#include <cstdint>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "config/workspace.h"
+#include "load/find/models.h"
 
 namespace proglint {
 
-/// The files that the paths of a command line stand for, in the order of the report, each once.
+/// The models of a run with their settings, in the order of the report, each once.
 struct WorkList {
-  struct Item {
-    std::string path;
+  struct Item : FoundModel {
     Workspace::Entry entry;
-    /// 0 if unknown.
-    std::uintmax_t bytes = 0;
-    /// It leaves no trace if it turns out to be another tool's file.
-    bool mayBeForeign = false;
   };
 
   std::vector<Item> items;
   /// Those that were searched, as absolute paths.
   std::vector<std::string> folders;
-  std::vector<std::string> failures;
+  std::vector<PathFailure> failures;
 };
 
 /// Throws UsageError for a bad config.

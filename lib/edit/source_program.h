@@ -4,13 +4,13 @@
 #include <string>
 #include <string_view>
 
-#include "ir/program.h"
+#include "ir/model.h"
 #include "load/desc/text_form.h"
 
 namespace proglint {
 
-/// A program with the file that it was read from.
-struct SourceProgram {
+/// A model with the bytes that its program was read from.
+struct SourceProgram : Model {
   /// Throws LoadError.
   explicit SourceProgram(std::string bytes);
 
@@ -19,7 +19,6 @@ struct SourceProgram {
   /// These two are of a ProgramDesc in text form.
   std::string text;
   std::optional<Spelling> spelling;
-  Program program;
 };
 
 }  // namespace proglint

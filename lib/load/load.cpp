@@ -4,7 +4,6 @@
 
 #include <utility>
 
-#include "ir/builder.h"
 #include "ir/limits.h"
 #include "load/desc/loader.h"
 #include "load/desc/text_form.h"
@@ -39,15 +38,11 @@ Program loadByKind(std::string bytes) {
 }  // namespace
 
 Program loadProgram(std::string bytes) {
-  try {
-    const std::size_t size = bytes.size();
-    checkLimit(size, kMaxFileBytes, "bytes");
-    Program program = loadByKind(std::move(bytes));
-    program.fileBytes = static_cast<std::int64_t>(size);
-    return program;
-  } catch (const LimitExceeded& limit) {
-    throw limitError(limit.what());
-  }
+  const std::size_t size = bytes.size();
+  checkLimit(size, kMaxFileBytes, "bytes");
+  Program program = loadByKind(std::move(bytes));
+  program.fileBytes = static_cast<std::int64_t>(size);
+  return program;
 }
 
 }  // namespace proglint

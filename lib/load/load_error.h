@@ -4,6 +4,7 @@
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 #include <utility>
 
 namespace proglint {
@@ -31,10 +32,7 @@ inline LoadError corruptProgram(std::string reason, const std::string& message, 
   return error;
 }
 
-inline LoadError limitError(const std::string& message) {
-  return {LoadError::Cause::Limit, message,
-          "real exports stay far below this, so look for a loop that was unrolled or data that was "
-          "stored in the program"};
-}
+/// Throws LoadError if there are more than `most` of `what` ("ops").
+void checkLimit(std::uintmax_t count, std::uintmax_t most, std::string_view what);
 
 }  // namespace proglint

@@ -1,6 +1,5 @@
 #include "load/program_file.h"
 
-#include "ir/builder.h"
 #include "ir/limits.h"
 #include "load/load_error.h"
 #include "support/files.h"
@@ -29,7 +28,7 @@ std::string readProgramFile(const std::filesystem::path& path, FileKind alsoWant
   if (!unsized && size > kWorthALookFirst) {
     std::string head = readFile(path, kIdentifyingBytes);
     if (!startsAsWanted(head, alsoWanted)) return head;
-    if (size > kMaxFileBytes) throw limitError(describeExcess(kMaxFileBytes, "bytes"));
+    checkLimit(size, kMaxFileBytes, "bytes");
   }
   return readFile(path, kMaxFileBytes + 1, whileSmallOrWanted(alsoWanted));
 }

@@ -6,18 +6,21 @@
 #include <utility>
 #include <vector>
 
-#include "ir/program.h"
+#include "ir/model.h"
 #include "ops/release.h"
 #include "semantics/options.h"
 
 namespace proglint {
 
-/// A program with what has been worked out about it. For one thread.
+/// A model with what has been worked out about it. For one thread.
 class Facts {
  public:
-  /// `loaded` must outlive this. `file` is where it came from, or empty.
-  explicit Facts(const Program& loaded, AnalysisOptions chosen = {}, std::string file = {});
-  explicit Facts(Program&&, AnalysisOptions = {}, std::string = {}) = delete;
+  /// `model` must outlive this.
+  explicit Facts(const Model& model, AnalysisOptions chosen = {});
+  /// A program on its own, with no file and no weights. It must outlive this too.
+  explicit Facts(const Program& alone, AnalysisOptions chosen = {});
+  explicit Facts(Model&&, AnalysisOptions = {}) = delete;
+  explicit Facts(Program&&, AnalysisOptions = {}) = delete;
 
   /// The result of an analysis, which is any class that can be made from `Facts&`. It runs on
   /// first use, and once.
@@ -39,11 +42,15 @@ class Facts {
 
   const Program& program;
   const AnalysisOptions options;
+  /// These two are the model's.
   const std::string path;
+  const WeightsLocation weights;
   /// The ops and behaviour that apply.
   const OpSet opSet;
 
  private:
+  Facts(const Program& loaded, AnalysisOptions chosen, std::string file, WeightsLocation stored);
+
   /// Its address tells one analysis from another.
   template <class Analysis>
   static inline char keyOf = 0;

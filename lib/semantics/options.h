@@ -1,11 +1,16 @@
 #pragma once
 
+#include <cstdint>
+#include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
 namespace proglint {
 
 struct Release;
+
+using InputShapes = std::map<std::string, std::vector<std::int64_t>>;
 
 /// What the user tells the analyses that the file does not.
 struct AnalysisOptions {
@@ -19,9 +24,11 @@ struct AnalysisOptions {
   bool shard = false;
   /// The program is only the forward or only the backward half.
   bool partial = false;
-  /// A weights file or folder; empty to look beside the program.
-  std::string weightsPath;
-  bool readWeights = true;
+  /// Sizes for the dynamic dimensions of the inputs.
+  InputShapes shapes;
+  std::optional<std::int64_t> batch;
+  /// The bytes that a run may need.
+  std::optional<std::int64_t> budget;
 };
 
 }  // namespace proglint

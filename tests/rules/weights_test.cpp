@@ -4,7 +4,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "analysis/weights/location.h"
+#include "load/find/weights.h"
 #include "testing/catch.h"
 #include "testing/paths.h"
 #include "testing/run_cli.h"

@@ -6,6 +6,7 @@
 
 #include "semantics/def_use.h"
 #include "semantics/op_classes.h"
+#include "semantics/roles.h"
 #include "support/checked.h"
 #include "support/contains.h"
 #include "support/files.h"
@@ -118,7 +119,13 @@ void readVariableFiles(Facts& facts, Weights& weights) {
 
 }  // namespace
 
-Weights::Weights(Facts& facts) : location(locateWeights(facts)) {
+WeightsLocation ownWeights(Facts& facts, const std::filesystem::path& file,
+                           const WeightsLocation& found) {
+  if (!found.guessed || facts.get<Roles>().isExport()) return found;
+  return {WeightsLocation::Layout::Missing, fromPath(combinedWeightsPath(file))};
+}
+
+Weights::Weights(Facts& facts) : location(ownWeights(facts, toPath(facts.path), facts.weights)) {
   if (!found()) return;
   for (const Parameter& parameter : facts.get<Parameters>().all) stored.push_back({parameter});
   isCombined() ? readCombinedFile(facts, *this) : readVariableFiles(facts, *this);

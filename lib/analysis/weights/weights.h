@@ -6,8 +6,8 @@
 #include <utility>
 #include <vector>
 
-#include "analysis/weights/location.h"
 #include "load/file_kind.h"
+#include "load/find/weights.h"
 #include "load/weights/reader.h"
 #include "semantics/parameters.h"
 
@@ -33,6 +33,11 @@ struct StoredParameter {
   /// Its data is all there.
   [[nodiscard]] bool isReadable() const { return fit == Fit::Matches || fit >= Fit::OtherType; }
 };
+
+/// `found`, which is for the program at `file`, without a guess that is unsafe: files that are
+/// named after variables may be another program's, unless this one is an export.
+WeightsLocation ownWeights(Facts& facts, const std::filesystem::path& file,
+                           const WeightsLocation& found);
 
 /// A program's weights, compared with it record by record. Only the headers are read. Throws
 /// UsageError if a file is there and cannot be read.

@@ -47,9 +47,8 @@ bool renamesAny(const NewNames& parameters) {
 }
 
 /// What a search beside `program` finds, whatever the flags say.
-WeightsLocation weightsBeside(const Program& loaded, const fs::path& program) {
-  Facts facts(loaded, {}, fromPath(program));
-  return locateWeights(facts);
+WeightsLocation weightsBeside(Facts& facts, const fs::path& program) {
+  return ownWeights(facts, program, locateWeights(facts.program, program));
 }
 
 }  // namespace
@@ -69,9 +68,8 @@ WeightsTransfer::WeightsTransfer(Facts& input, fs::path output)
       output_(std::move(output)),
       folder_(folderOf(output_)),
       source_(toPath(weights_.location.path)) {
-  if (weights_.location.layout == WeightsLocation::Layout::Missing &&
-      !input.options.weightsPath.empty()) {
-    throw UsageError(fmt::format("there are no weights at {}", input.options.weightsPath));
+  if (weights_.location.layout == WeightsLocation::Layout::Missing && weights_.location.chosen) {
+    throw UsageError(fmt::format("there are no weights at {}", weights_.location.path));
   }
   if (weights_.found() && !output_.empty()) {
     target_ = chooseTarget();
@@ -143,14 +141,14 @@ void WeightsTransfer::refuseUnsafeOutput() const {
     throw UsageError(fmt::format("{} is also where {} has its weights; choose another output",
                                  fromPath(target_), otherUser_));
   }
-  const WeightsLocation there = weightsBeside(input_.program, output_);
+  const WeightsLocation there = weightsBeside(input_, output_);
   if (there.layout < WeightsLocation::Layout::Combined) return;
   const fs::path present = toPath(there.path);
   const bool replaced = isSameFile(present, target_) ||
                         (weights_.isCombined() && target_.extension() == ".pdiparams");
   if (!replaced && !isSameFile(output_, toPath(input_.path)) &&
       (weights_.found() ||
-       !isSameFile(present, toPath(weightsBeside(input_.program, toPath(input_.path)).path)))) {
+       !isSameFile(present, toPath(weightsBeside(input_, toPath(input_.path)).path)))) {
     throw UsageError(fmt::format(
         "the result would lie beside weights that are not its own ({}); choose another output",
         there.path));

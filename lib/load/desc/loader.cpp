@@ -5,12 +5,13 @@
 #include <utility>
 #include <vector>
 
-#include "ir/builder.h"
 #include "ir/limits.h"
+#include "load/builder.h"
 #include "load/desc/attribute.h"
 #include "load/desc/damage.h"
 #include "load/desc/variable.h"
 #include "load/desc/wire.h"
+#include "load/load_error.h"
 
 namespace proglint {
 namespace {

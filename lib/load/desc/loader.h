@@ -6,8 +6,7 @@
 
 namespace proglint {
 
-/// Reads a binary ProgramDesc. `format` is what the user's file was. Throws LoadError and
-/// LimitExceeded.
+/// Reads a binary ProgramDesc. `format` is what the user's file was. Throws LoadError.
 Program loadProgramDesc(std::string bytes, Format format);
 
 }  // namespace proglint

@@ -11,7 +11,6 @@
 #include <memory>
 #include <optional>
 
-#include "ir/builder.h"
 #include "ir/limits.h"
 #include "load/load_error.h"
 #include "support/text.h"
@@ -104,7 +103,7 @@ void refuseOversizedDump(std::string_view text, std::string_view opening, std::s
   std::size_t count = 0;
   for (auto at = text.find(opening); at != std::string_view::npos;
        at = text.find(opening, at + 1)) {
-    if (++count > most) throw limitError(describeExcess(most, what));
+    checkLimit(++count, most, what);
   }
 }
 

@@ -9,7 +9,6 @@
 #include <utility>
 #include <vector>
 
-#include "ir/builder.h"
 #include "ir/limits.h"
 #include "load/load_error.h"
 #include "load/pir/json_repeats.h"

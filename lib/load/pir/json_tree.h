@@ -54,8 +54,7 @@ class JsonNode {
   };
 };
 
-/// Strings go into `strings` and may outlive the tree, which goes into `nodes`. Throws LoadError
-/// and LimitExceeded.
+/// Strings go into `strings` and may outlive the tree, which goes into `nodes`. Throws LoadError.
 JsonNode parseJsonTree(std::string_view text, Arena& nodes, Arena& strings);
 
 }  // namespace proglint

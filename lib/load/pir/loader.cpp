@@ -8,8 +8,8 @@
 #include <utility>
 #include <vector>
 
-#include "ir/builder.h"
 #include "ir/limits.h"
+#include "load/builder.h"
 #include "load/load_error.h"
 #include "load/pir/json_tree.h"
 #include "load/pir/values.h"

@@ -6,7 +6,7 @@
 
 namespace proglint {
 
-/// Reads Paddle 3's JSON. Throws LoadError and LimitExceeded.
+/// Reads Paddle 3's JSON. Throws LoadError.
 ///
 /// An operand resolves to the value of that number wherever in the file it is defined, even later
 /// or in another region; rules judge that. A parameter op gets the attribute `parameter_name`.

@@ -11,8 +11,8 @@ namespace proglint::rules {
 /// Skips the running rule if nobody looked for the weights.
 inline bool skipIfWeightsUnread(RuleContext& context) {
   if (context.facts.get<Weights>().location.layout != WeightsLocation::Layout::Unread) return false;
-  context.skip(context.facts.options.readWeights ? "a program on standard input needs --weights"
-                                                 : "the weights were left unread on request");
+  context.skip(context.facts.weights.chosen ? "the weights were left unread on request"
+                                            : "a program on standard input needs --weights");
   return true;
 }
 
@@ -21,8 +21,8 @@ inline bool weightsAtHand(RuleContext& context) {
   const auto& weights = context.facts.get<Weights>();
   if (weights.found()) return true;
   if (context.facts.get<Parameters>().all.empty() || skipIfWeightsUnread(context)) return false;
-  context.skip(context.facts.options.weightsPath.empty() ? "no weights file beside the program"
-                                                         : "no weights at --weights");
+  context.skip(weights.location.chosen ? "no weights at --weights"
+                                       : "no weights file beside the program");
   return false;
 }
 

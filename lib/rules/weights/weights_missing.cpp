@@ -7,7 +7,7 @@ namespace {
 
 void check(RuleContext& context) {
   const ParameterTotals& totals = context.facts.get<Parameters>().totals;
-  const bool given = !context.facts.options.weightsPath.empty();
+  const bool given = !context.facts.weights.path.empty() && context.facts.weights.chosen;
   // Other programs get their values from a startup program or from a checkpoint.
   if (totals.count == 0 || (!given && !context.facts.get<Roles>().isExport())) return;
   const auto& weights = context.facts.get<Weights>();

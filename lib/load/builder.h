@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <span>
-#include <stdexcept>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
@@ -10,18 +9,6 @@
 #include "ir/program.h"
 
 namespace proglint {
-
-/// The input is past one of the limits in ir/limits.h.
-class LimitExceeded : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
-
-/// "the program has more than 256 blocks"
-std::string describeExcess(std::size_t most, std::string_view what);
-
-/// Throws LimitExceeded if there are more than `most` of `what` ("ops").
-void checkLimit(std::size_t count, std::size_t most, std::string_view what);
 
 /// Collects the slots of one side of an op.
 class SlotCollector {

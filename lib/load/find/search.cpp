@@ -1,11 +1,11 @@
-#include "driver/search.h"
+#include "load/find/search.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "analysis/weights/location.h"
 #include "load/file_kind.h"
+#include "load/find/weights.h"
 #include "support/contains.h"
 #include "support/files.h"
 #include "support/usage_error.h"
@@ -45,7 +45,8 @@ class FolderSearch {
       consider(*entry);
     }
     if (!error) return;
-    found_.failures.push_back(fmt::format("cannot read {}: {}", fromPath(folder), error.message()));
+    found_.failures.push_back(
+        {fromPath(folder), fmt::format("cannot read {}: {}", fromPath(folder), error.message())});
   }
 
   void consider(const fs::directory_entry& entry) {
@@ -67,7 +68,7 @@ class FolderSearch {
     try {
       return isProgram(identifyFile(readFile(file, kIdentifyingBytes)));
     } catch (const UsageError& error) {
-      found_.failures.emplace_back(error.what());
+      found_.failures.push_back({fromPath(file), error.what()});
       return false;
     }
   }

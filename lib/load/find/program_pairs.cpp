@@ -1,4 +1,4 @@
-#include "driver/program_pairs.h"
+#include "load/find/program_pairs.h"
 
 #include <fmt/format.h>
 
@@ -6,8 +6,8 @@
 #include <map>
 #include <system_error>
 
-#include "driver/inputs.h"
-#include "driver/search.h"
+#include "load/find/search.h"
+#include "load/model.h"
 #include "support/files.h"
 #include "support/text.h"
 #include "support/usage_error.h"
@@ -25,7 +25,7 @@ bool namesFolder(const std::string& path) {
 
 LoosePrograms programsWithin(const std::string& folder) {
   const FolderContents contents = findProgramsIn(folder);
-  if (!contents.failures.empty()) throw UsageError(contents.failures.front());
+  if (!contents.failures.empty()) throw UsageError(contents.failures.front().message);
   LoosePrograms found;
   for (const std::string& path : contents.programs) {
     found.emplace(toPath(path).lexically_relative(toPath(folder)), path);

@@ -1,11 +1,9 @@
-#include "analysis/weights/location.h"
+#include "load/find/weights.h"
 
 #include <algorithm>
 #include <array>
 #include <system_error>
 
-#include "semantics/parameters.h"
-#include "semantics/roles.h"
 #include "support/contains.h"
 #include "support/files.h"
 
@@ -28,52 +26,64 @@ bool hasOldProgramName(const fs::path& program) {
   return contains(kOldProgramNames, fromPath(program.filename()));
 }
 
-bool holdsVariableFiles(const fs::path& folder, Facts& facts) {
+bool holdsVariableFiles(const fs::path& folder, const Program& program) {
+  std::vector<std::string_view> names;
+  for (const Variable& var : program.variables) {
+    if (var.persistable && (var.type.holdsTensors() || var.type.kind == VarKind::Vocab))
+      names.push_back(var.displayName());
+  }
   // A few names tell, and spare a program with many parameters as many system calls.
   constexpr std::size_t kMostTried = 64;
-  const auto& all = facts.get<Parameters>().all;
-  const std::size_t step = all.size() / kMostTried + 1;
-  for (std::size_t index = 0; index < all.size(); index += step) {
-    const auto file = variableFile(folder, all[index].name);
+  const std::size_t step = names.size() / kMostTried + 1;
+  for (std::size_t index = 0; index < names.size(); index += step) {
+    const auto file = variableFile(folder, names[index]);
     if (file && isPlainFile(*file)) return true;
   }
   return false;
 }
 
-/// Weights that do not carry the program's name are taken only if `mayBeUnnamed`, since a folder
-/// can hold several programs.
-WeightsLocation searchFolder(const fs::path& folder, Facts& facts, bool mayBeUnnamed) {
-  const fs::path program = toPath(facts.path).filename();
-  const fs::path named = folder / combinedWeightsPath(program);
+/// `isOwn` says that the folder is this program's, so that its weights need not carry its `name`.
+WeightsLocation searchFolder(const fs::path& folder, const Program& program, const fs::path& name,
+                             bool isOwn) {
+  const fs::path named = folder / combinedWeightsPath(name);
   if (isPlainFile(named)) return {Layout::Combined, fromPath(named)};
-  if (mayBeUnnamed) {
-    for (const std::string_view name : kOldWeightsNames) {
-      if (isPlainFile(folder / name)) return {Layout::Combined, fromPath(folder / name)};
+  if (isOwn) {
+    for (const std::string_view old : kOldWeightsNames) {
+      if (isPlainFile(folder / old)) return {Layout::Combined, fromPath(folder / old)};
     }
   }
-  if ((mayBeUnnamed || facts.get<Roles>().isExport()) && holdsVariableFiles(folder, facts)) {
-    return {Layout::Separate, folder.empty() ? "." : fromPath(folder)};
+  if (holdsVariableFiles(folder, program)) {
+    return {.layout = Layout::Separate,
+            .path = folder.empty() ? "." : fromPath(folder),
+            .guessed = !isOwn};
   }
-  if (!hasOldProgramName(program)) return {Layout::Missing, fromPath(named)};
-  return {Layout::Missing, fromPath(folder / (program == "model" ? "params" : "__params__"))};
+  if (!hasOldProgramName(name)) return {Layout::Missing, fromPath(named)};
+  return {Layout::Missing, fromPath(folder / (name == "model" ? "params" : "__params__"))};
 }
 
-}  // namespace
-
-WeightsLocation locateWeights(Facts& facts) {
-  const std::string& given = facts.options.weightsPath;
-  if (!facts.options.readWeights || (given.empty() && facts.path.empty())) return {};
-  if (given.empty()) {
-    const fs::path program = toPath(facts.path);
-    return searchFolder(program.parent_path(), facts, hasOldProgramName(program));
-  }
+WeightsLocation searchGiven(const std::string& given, const Program& program,
+                            const fs::path& name) {
   std::error_code absent;
   const fs::file_status status = fs::status(toPath(given), absent);
   if (!fs::is_directory(status)) {
     return {fs::exists(status) ? Layout::Combined : Layout::Missing, given};
   }
-  const WeightsLocation found = searchFolder(toPath(given), facts, true);
+  const WeightsLocation found = searchFolder(toPath(given), program, name, true);
   return found.layout == Layout::Missing ? WeightsLocation{Layout::Missing, given} : found;
+}
+
+}  // namespace
+
+WeightsLocation locateWeights(const Program& program, const fs::path& file,
+                              const WeightsChoice& choice) {
+  if (choice.unread) return {.chosen = true};
+  if (!choice.path.empty()) {
+    WeightsLocation found = searchGiven(choice.path, program, file.filename());
+    found.chosen = true;
+    return found;
+  }
+  if (file.empty()) return {};
+  return searchFolder(file.parent_path(), program, file.filename(), hasOldProgramName(file));
 }
 
 fs::path combinedWeightsPath(const fs::path& program) {

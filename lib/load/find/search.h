@@ -1,5 +1,6 @@
 #pragma once
 
+#include <compare>
 #include <filesystem>
 #include <functional>
 #include <string>
@@ -7,11 +8,19 @@
 
 namespace proglint {
 
+/// A path that could not be checked.
+struct PathFailure {
+  std::string path;
+  /// It names the path.
+  std::string message;
+
+  auto operator<=>(const PathFailure&) const = default;
+};
+
 struct FolderContents {
   /// Sorted; each starts with the folder's path.
   std::vector<std::string> programs;
-  /// A message for each folder or file that could not be read.
-  std::vector<std::string> failures;
+  std::vector<PathFailure> failures;
 };
 
 /// The files at any depth of `folder` that are programs by their first bytes or by their name.

@@ -1,30 +1,25 @@
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "semantics/facts.h"
+#include "ir/model.h"
 
 namespace proglint {
 
-struct WeightsLocation {
-  enum class Layout : std::uint8_t {
-    Unread,    ///< The user said so, or the program came from standard input.
-    Missing,   ///< `path` is where they should be.
-    Combined,  ///< `path` is one file with every record.
-    Separate,  ///< `path` is a folder with one file a variable.
-  };
-
-  Layout layout = Layout::Unread;
+/// `--weights` and `--no-weights`.
+struct WeightsChoice {
+  /// A file or folder; empty to look beside the program.
   std::string path;
+  bool unread = false;
 };
 
-/// Looks at `--weights`, or else beside the program. Reads no file.
-WeightsLocation locateWeights(Facts& facts);
+/// Where the weights of `program` are, if its file is `file`, which may be empty. Reads no file.
+WeightsLocation locateWeights(const Program& program, const std::filesystem::path& file,
+                              const WeightsChoice& choice = {});
 
 /// The usual place of a program's combined weights: X.pdiparams for X.pdmodel or X.json.
 std::filesystem::path combinedWeightsPath(const std::filesystem::path& program);

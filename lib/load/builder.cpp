@@ -1,21 +1,14 @@
-#include "ir/builder.h"
+#include "load/builder.h"
 
 #include <fmt/format.h>
 
 #include <utility>
 
 #include "ir/limits.h"
+#include "load/load_error.h"
 #include "support/id_lists.h"
 
 namespace proglint {
-
-std::string describeExcess(std::size_t most, std::string_view what) {
-  return fmt::format("the program has more than {} {}", most, what);
-}
-
-void checkLimit(std::size_t count, std::size_t most, std::string_view what) {
-  if (count > most) throw LimitExceeded(describeExcess(most, what));
-}
 
 void SlotCollector::endSlot(std::string_view name, bool fromAttribute) {
   slots_.push_back({.name = name, .fromAttribute = fromAttribute});

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <iosfwd>
+#include <string>
+#include <string_view>
+
+#include "ir/model.h"
+#include "load/find/weights.h"
+
+namespace proglint {
+
+inline constexpr std::string_view kStandardInputPath = "-";
+
+/// Loads the model whose program is at `path`, or on `standardInput` for `-`. Throws UsageError if
+/// that cannot be read, and LoadError if it is no program.
+Model loadModel(const std::string& path, std::istream& standardInput, const WeightsChoice& weights);
+
+// The first and the last step of loadModel, for a caller that keeps the program's text.
+
+/// Of a large file that is no program, only the start.
+std::string readProgramBytes(const std::string& path, std::istream& standardInput);
+/// Fills in all of `model` but its program, which came from `path`.
+void findFilesOf(Model& model, const std::string& path, const WeightsChoice& weights);
+
+}  // namespace proglint
