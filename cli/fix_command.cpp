@@ -1,11 +1,13 @@
 #include <fmt/format.h>
 
+#include <optional>
 #include <ostream>
 
 #include "cli/common_options.h"
 #include "driver/fingerprints.h"
 #include "driver/work_list.h"
-#include "edit/export/weights_transfer.h"
+#include "edit/export/export.h"
+#include "edit/export/locks.h"
 #include "edit/export/writer.h"
 #include "load/model.h"
 #include "report/fix/report.h"
@@ -22,12 +24,6 @@ using Status = FixOutcome::Status;
 
 constexpr std::string_view kStandardOutputPath = "-";
 
-void settle(const fs::path& program, const Console& console) {
-  if (settleInterruptedWrite(program)) {
-    console.tell(fmt::format("tidied up after an interrupted write of {}", fromPath(program)));
-  }
-}
-
 void listFiles(const CompanionFiles& files, const fs::path& folder, FixOutcome& outcome) {
   for (const PlannedFile& file : files.written) {
     outcome.filesWritten.push_back(fromPath(folder / file.name));
@@ -41,9 +37,10 @@ class Fix : public Command {
   std::vector<Option> options() override {
     std::vector<Option> all{
         {"PATH", "", "The program, or a folder with one; - is standard input", &path_, {}, true},
-        {"-o,--output", "OUT", "File or folder to write to; - is standard output", &out_},
+        {"-o,--output", "OUT", "File, prefix or folder to write to; - is standard output", &out_},
         {"--in-place", "", "Overwrite the program and its weights", &inPlace_},
         {"--dry-run", "", "Only print what would change", &dryRun_},
+        {"--restore", "", "Only complete or undo an interrupted write", &restore_},
         {"--ignore", "RULES", "Leave the findings of these rules (a,b,...)", &ignore_},
         {"--rename", "OLD=NEW", "Rename an input, output or other variable", &renames_},
         {"--remove-unused-feeds", "", "Remove the inputs that reach no output", &removeFeeds_},
@@ -58,16 +55,25 @@ class Fix : public Command {
 
   int run(Console& console) override {
     checkFlags();
-    if (inPlace_ && !dryRun_) settle(toPath(path_), console);
+    const Tell tell = [&](std::string_view message) { console.tell(message); };
+    const bool fromStream = path_ == kStandardInputPath;
+    const bool restored = !dryRun_ && !fromStream && restoreInterruptedWrites(toPath(path_), tell);
+    if (restore_) return finishRestoring(restored, console);
     const WorkList::Item input = findInput(console);
-    const fs::path target = targetFor(input.path);
-    if (!inPlace_ && !dryRun_ && !target.empty()) settle(target, console);
+    const OutputRequest request = requestFor(input.path);
+    // The run that feeds a pipe may need the folders too, so that is read first.
+    std::error_code absent;
+    std::optional<std::string> piped;
+    if (fromStream || fs::is_other(request.input, absent))
+      piped = readProgramBytes(input.path, console.in);
+    const ExportLocks locks(foldersOfModel(input.path, analysis_.get().weights),
+                            dryRun_ ? fs::path() : outputFolderOf(request), tell);
     Batch batch;
     FileReport& report = batch.files.emplace_back(FileReport{.path = input.path});
     try {
-      SourceProgram source(readProgramBytes(input.path, console.in));
+      SourceProgram source(piped ? std::move(*piped) : readProgramBytes(input.path, console.in));
       findFilesOf(source, input.path, analysis_.get().weights);
-      fix(source, *input.entry.settings, target, report, console);
+      fix(source, *input.entry.settings, request, report, console);
     } catch (const LoadError& error) {
       report.diagnostics.push_back(diagnoseLoadFailure(error));
     }
@@ -79,6 +85,10 @@ class Fix : public Command {
 
  private:
   void checkFlags() const {
+    if (restore_) {
+      if (!inPlace_ && !dryRun_ && out_.empty() && path_ != kStandardInputPath) return;
+      throw UsageError("--restore takes a path alone, without -o, --in-place or --dry-run");
+    }
     if (inPlace_ && !out_.empty()) throw UsageError("give either -o or --in-place, not both");
     if (!inPlace_ && !dryRun_ && out_.empty()) {
       throw UsageError("say where the result goes, with -o OUT or --in-place, or use --dry-run");
@@ -102,33 +112,36 @@ class Fix : public Command {
     return std::move(work.items.front());
   }
 
-  /// Empty for standard output.
-  [[nodiscard]] fs::path targetFor(const std::string& input) const {
-    const bool fromStream = input == kStandardInputPath;
-    if (out_ == kStandardOutputPath || (out_.empty() && fromStream)) return {};
-    fs::path target = toPath(out_.empty() ? input : out_);
+  [[nodiscard]] int finishRestoring(bool restored, const Console& console) const {
+    if (restored) return 0;
     std::error_code absent;
-    if (!out_.empty() && (!target.has_filename() || fs::is_directory(target, absent) ||
-                          fs::is_directory(toPath(path_), absent))) {
-      if (fromStream) throw UsageError(fmt::format("{} is a folder; name a file", out_));
-      target /= toPath(input).filename();
+    if (!fs::exists(toPath(path_), absent)) {
+      throw UsageError(
+          fmt::format("there is nothing at {}, and no interrupted write of it", path_));
     }
-    if (fs::exists(target, absent) && !fs::is_regular_file(target, absent)) {
-      throw UsageError(fmt::format("cannot write {}: it is no regular file", fromPath(target)));
-    }
-    if (!out_.empty() && !fromStream && isSameFile(target, toPath(input))) {
-      throw UsageError(fmt::format("{} is the input; to overwrite it, use --in-place", input));
-    }
-    return target;
+    console.tell(fmt::format("no write of {} was interrupted", path_));
+    return 0;
   }
 
-  [[nodiscard]] FixOptions fixOptions(const Settings& settings, std::string obstacle) const {
+  [[nodiscard]] OutputRequest requestFor(const std::string& input) const {
+    std::error_code absent;
+    OutputRequest request{.inputIsFolder = fs::is_directory(toPath(path_), absent),
+                          .toStandardOutput = out_ == kStandardOutputPath};
+    if (input != kStandardInputPath) request.input = toPath(input);
+    if (!request.toStandardOutput) request.out = toPath(out_);
+    request.outIsFolder = fs::is_directory(request.out, absent);
+    if (!to_.empty()) request.format = to_ == "pbtxt" ? Format::Pbtxt : Format::Protobuf;
+    return request;
+  }
+
+  [[nodiscard]] FixOptions fixOptions(const Settings& settings, Format format,
+                                      std::string obstacle) const {
     FixOptions chosen{.rules = settings.rules,
                       .removeUnusedFeeds = removeFeeds_,
                       .inferenceMode = inference_,
+                      .format = format,
                       .whyParametersStay = std::move(obstacle)};
     for (const std::string& text : renames_) chosen.renames.push_back(parseRename(text));
-    if (!to_.empty()) chosen.format = to_ == "pbtxt" ? Format::Pbtxt : Format::Protobuf;
     return chosen;
   }
 
@@ -138,16 +151,19 @@ class Fix : public Command {
     return inPlace_ && fixed.changes.empty() && !converted ? Status::Unchanged : Status::Written;
   }
 
-  void fix(const SourceProgram& source, const Settings& settings, const fs::path& target,
+  void fix(const SourceProgram& source, const Settings& settings, const OutputRequest& request,
            FileReport& report, Console& console) const {
     AnalysisOptions chosen = analysis_.get().analysis;
     if (chosen.release == nullptr) chosen.release = settings.release;
     Facts facts(source, chosen);
     report.format = source.program.format;
     report.kind = facts.get<Roles>().kind();
-    const WeightsTransfer transfer(facts, target);
-    FixedProgram fixed = fixProgram(source, facts, fixOptions(settings, transfer.obstacle()));
-    const WeightsPlan weights = transfer.plan(fixed.parameters);
+    const Destination to = chooseDestination(request, facts);
+    const fs::path& target = to.program;
+    const WeightsTransfer transfer(facts, to);
+    FixedProgram fixed =
+        fixProgram(source, facts, fixOptions(settings, to.format, transfer.obstacle()));
+    const auto [program, weights] = planExport(source, request.input, to, transfer, fixed);
 
     const bool converted = fixed.format != source.program.format;
     FixOutcome outcome{
@@ -158,13 +174,13 @@ class Fix : public Command {
         .converted = converted,
         .changes = std::move(fixed.changes),
         .notes = std::move(fixed.notes),
-        .program = {source.program.fileBytes, std::ssize(fixed.bytes)},
+        .program = {source.program.fileBytes, program.size()},
         .weights = {weights.bytesBefore, weights.bytesAfter}};
     outcome.notes.insert(outcome.notes.end(), weights.notes.begin(), weights.notes.end());
     if (outcome.status == Status::Written && target.empty()) {
-      if (!(console.out << fixed.bytes).flush()) throw UsageError("cannot write standard output");
+      if (!(console.out << program.bytes).flush()) throw UsageError("cannot write standard output");
     } else if (outcome.status == Status::Written) {
-      writeExport(target, fixed.bytes, weights.files);
+      writeExport(target.parent_path(), program, weights.files);
       listFiles(weights.files, target.parent_path(), outcome);
     }
     report.diagnostics = std::move(fixed.newErrors);
@@ -182,6 +198,7 @@ class Fix : public Command {
   std::vector<std::string> renames_;
   bool inPlace_ = false;
   bool dryRun_ = false;
+  bool restore_ = false;
   bool removeFeeds_ = false;
   bool inference_ = false;
   OutputFlags output_;

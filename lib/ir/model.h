@@ -1,11 +1,15 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
+#include <vector>
 
 #include "ir/program.h"
 
 namespace proglint {
+
+class FolderLock;
 
 struct WeightsLocation {
   enum class Layout : std::uint8_t {
@@ -29,6 +33,8 @@ struct Model {
   /// The program's file; empty if it has none.
   std::string path;
   WeightsLocation weights;
+  /// Keep `fix` from replacing the weights before they are read.
+  std::vector<std::shared_ptr<const FolderLock>> locks;
 };
 
 }  // namespace proglint

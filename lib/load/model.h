@@ -1,8 +1,10 @@
 #pragma once
 
+#include <filesystem>
 #include <iosfwd>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "ir/model.h"
 #include "load/find/weights.h"
@@ -15,8 +17,11 @@ inline constexpr std::string_view kStandardInputPath = "-";
 /// that cannot be read, and LoadError if it is no program.
 Model loadModel(const std::string& path, std::istream& standardInput, const WeightsChoice& weights);
 
-// The first and the last step of loadModel, for a caller that keeps the program's text.
+// The steps of loadModel, for a caller that keeps the program's text and takes its own locks.
 
+/// The folders to lock before any of the model is read; the program's comes first.
+std::vector<std::filesystem::path> foldersOfModel(const std::string& path,
+                                                  const WeightsChoice& weights);
 /// Of a large file that is no program, only the start.
 std::string readProgramBytes(const std::string& path, std::istream& standardInput);
 /// Fills in all of `model` but its program, which came from `path`.

@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <filesystem>
 #include <string_view>
+#include <system_error>
 
 namespace proglint {
 
@@ -10,17 +11,16 @@ namespace proglint {
 /// target is untouched, and the destructor leaves nothing behind. Every step throws UsageError.
 class StagedFile {
  public:
-  /// A link is followed, and the permissions of an existing file are kept.
-  explicit StagedFile(const std::filesystem::path& target);
+  /// A link is followed. The file gets the permissions, group and, where allowed, the owner of
+  /// `like`, or else of the file that it replaces, and is never more open than that.
+  explicit StagedFile(const std::filesystem::path& target, const std::filesystem::path& like = {});
   StagedFile(const StagedFile&) = delete;
   StagedFile& operator=(const StagedFile&) = delete;
   ~StagedFile();
 
   /// Appends.
   void write(std::string_view bytes);
-  /// Ends the writing.
-  void flushToDisk();
-  /// Flushes if that has not been done, and renames.
+  /// Flushes to the disk, and renames.
   void commit();
 
  private:
@@ -37,5 +37,13 @@ class StagedFile {
 
 /// All three steps.
 void writeFileAtomically(const std::filesystem::path& target, std::string_view bytes);
+
+/// Creates one folder, no more open to others than the folder `like`, which may be empty.
+std::error_code createFolder(const std::filesystem::path& folder,
+                             const std::filesystem::path& like);
+
+/// Brings the renames in a folder to the disk, so that a power cut cannot reorder them with later
+/// ones.
+void flushFolder(const std::filesystem::path& folder);
 
 }  // namespace proglint

@@ -20,6 +20,15 @@ std::string fromPath(const std::filesystem::path& path) {
   return {utf8.begin(), utf8.end()};
 }
 
+bool isSameFile(const std::filesystem::path& left, const std::filesystem::path& right) {
+  std::error_code absent;
+  return std::filesystem::equivalent(left, right, absent);
+}
+
+std::filesystem::path folderOf(const std::filesystem::path& file) {
+  return file.has_parent_path() ? file.parent_path() : ".";
+}
+
 std::string readStream(std::istream& stream, std::size_t most, const ReadOn& readOn,
                        std::size_t expected) {
   constexpr std::size_t kSmallestStep = 4096;

@@ -15,6 +15,12 @@ std::filesystem::path toPath(std::string_view utf8);
 /// With `/` between folders on every system.
 std::string fromPath(const std::filesystem::path& path);
 
+/// Whether both exist and are one file or folder, by whatever links.
+bool isSameFile(const std::filesystem::path& left, const std::filesystem::path& right);
+
+/// The folder of a file; "." for a bare name.
+std::filesystem::path folderOf(const std::filesystem::path& file);
+
 /// Given the bytes so far of a pipe or device, says whether more are wanted.
 using ReadOn = std::function<bool(std::string_view)>;
 

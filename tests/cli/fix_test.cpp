@@ -197,14 +197,18 @@ TEST_CASE("renames happen at once, and bad ones are refused", "[fix]") {
   checkFixRefuses(plain, {"--rename", "image=a", "--rename", "image=b"}, "twice");
 }
 
-TEST_CASE("fix says when a rename changes the order of jit.load's outputs", "[fix]") {
+TEST_CASE("a rename that changes what jit.load returns is refused", "[fix]") {
   const std::string first = "save_infer_model/scale_0";
   const std::string second = "save_infer_model/scale_1";
   const std::string program = sketch(
       "var x," + first + "," + second + " float32[4]\n feed x 0\n scale X=x -> Out=" + first +
       "\n scale X=x -> Out=" + second + "\n fetch " + first + " 0\n fetch " + second + " 1");
-  CHECK(hasSubstring(runFixOn(program, {"--rename", first + "=a"}).err, "jit.load"));
-  CHECK(!hasSubstring(runFixOn(program, {"--rename", second + "=b"}).err, "jit.load"));
+  checkFixRefuses(program, {"--rename", first + "=a"}, "give `" + second + "` another name too");
+  checkFixRefuses(program, {"--rename", "x=save_infer_model/scale_2"}, "jit.load");
+  const auto accepts = [&](const Lines& flags) { return runFixOn(program, flags).exitCode == 0; };
+  CHECK(accepts({"--rename", second + "=b"}));
+  CHECK(accepts({"--rename", first + "=a", "--rename", second + "=b"}));
+  CHECK(accepts({"--rename", first + "=" + second, "--rename", second + "=" + first}));
 }
 
 TEST_CASE("fix keeps the format and spelling, and converts on request", "[fix]") {

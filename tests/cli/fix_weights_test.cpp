@@ -6,65 +6,11 @@
 #include "testing/paths.h"
 #include "testing/run_cli.h"
 #include "testing/sketch.h"
+#include "testing/spare_parameter.h"
 #include "testing/weights_files.h"
 
 namespace proglint::testing {
 namespace {
-
-/// It reads `a` and `c`; `b` is read only by a dead op.
-struct ExportWithSpareParameter {
-  explicit ExportWithSpareParameter(std::string name = "in/m.pdmodel") : path(std::move(name)) {
-    folder.write(path, program);
-  }
-
-  CliResult fix(Lines flags) const {
-    flags.insert(flags.begin(), {"fix", folder.path(path), "--format", "json"});
-    return runCli(flags);
-  }
-
-  FolderContent fixTo(const std::string& out, Lines flags = {}) const {
-    flags.insert(flags.end(), {"-o", folder.path(out)});
-    const CliResult result = fix(flags);
-    INFO(result.err);
-    REQUIRE(result.exitCode == 0);
-    return content();
-  }
-
-  void checkRefuses(const Lines& flags, std::string_view reason) const {
-    const FolderContent before = content();
-    const CliResult result = fix(flags);
-    INFO(result.err);
-    CHECK(result.exitCode == 2);
-    CHECK(hasSubstring(result.err, reason));
-    CHECK(content() == before);
-  }
-
-  void checkParameterStays(Lines flags, std::string_view reason) const {
-    const nlohmann::json file = fix(std::move(flags)).json()["files"][0];
-    CHECK(file["notes"] == Lines{"1 unused parameter stays: " + std::string(reason)});
-    CHECK(!hasSubstring(file["changes"].dump(), "unused-parameter"));
-    CHECK(hasSubstring(file["changes"].dump(), "dead-op"));
-  }
-
-  [[nodiscard]] FolderContent content() const { return contentOfFolder(folder.path()); }
-  [[nodiscard]] bool isSound(const std::string& name) const {
-    return runCli({"check", folder.path(name), "--fail-on", "note"}).exitCode == 0;
-  }
-
-  TempFolder folder;
-  std::string path;
-  std::string program = sketch(R"(
-      var x,h,dead,y float32[1]
-      var a,b,c float32[1] parameter
-      feed x 0
-      elementwise_add X=x Y=a -> Out=h
-      elementwise_add X=h Y=b -> Out=dead
-      elementwise_mul X=h Y=c -> Out=y
-      fetch y 0)");
-  std::string a = floatRecord({1}, {1});
-  std::string b = floatRecord({1}, {2});
-  std::string c = floatRecord({1}, {3});
-};
 
 TEST_CASE("an unused parameter goes with its record", "[fix]") {
   ExportWithSpareParameter model;
@@ -173,8 +119,8 @@ TEST_CASE("Paddle 1.x's layouts keep their names", "[fix]") {
     FolderContent out = contentOfFolder(model.folder.path("out"));
     CHECK(out == FolderContent{{"__model__", out["__model__"]}, {"c", model.c}, {"z", model.a}});
 
-    CHECK(model.fixTo("in/second").at("in/b") == model.b);
-    std::filesystem::remove(toPath(model.folder.path("in/second")));
+    CHECK(model.fixTo("in/second.pb").at("in/b") == model.b);
+    std::filesystem::remove(toPath(model.folder.path("in/second.pb")));
     CHECK(model.fix({"--in-place", "--rename", "a=z"}).exitCode == 0);
     CHECK(contentOfFolder(model.folder.path("in")) == out);
   }

@@ -7,22 +7,25 @@
 
 namespace proglint {
 
-struct ByteRange {
+/// The bytes [begin, end) of a file.
+struct FilePart {
+  std::filesystem::path file;
   std::int64_t begin = 0;
   std::int64_t end = 0;
 };
 
-/// A file to write: `bytes`, then the `ranges` of the file `source`.
+/// A file to write: `bytes`, then the `parts`.
 struct PlannedFile {
   /// Relative to the export's folder.
   std::filesystem::path name;
+  /// The file that it came from, whose permissions it gets; empty for standard input.
+  std::filesystem::path origin;
   std::string bytes;
-  std::filesystem::path source;
-  std::vector<ByteRange> ranges;
+  std::vector<FilePart> parts;
 
   [[nodiscard]] std::int64_t size() const {
     auto total = static_cast<std::int64_t>(bytes.size());
-    for (const ByteRange& range : ranges) total += range.end - range.begin;
+    for (const FilePart& part : parts) total += part.end - part.begin;
     return total;
   }
 };

@@ -7,6 +7,7 @@
 #include <set>
 #include <utility>
 
+#include "edit/export/neighbours.h"
 #include "edit/export/parameter_info.h"
 #include "ir/limits.h"
 #include "semantics/roles.h"
@@ -26,14 +27,17 @@ bool pathExists(const fs::path& path) {
 
 fs::path infoFileOf(fs::path weights) { return weights += ".info"; }
 
-bool holdsAProgram(const fs::path& file) {
-  std::error_code absent;
-  return fs::is_regular_file(file, absent) &&
-         isProgram(identifyFile(readFile(file, kIdentifyingBytes)));
+PlannedFile wholeCopy(const fs::path& source, fs::path name) {
+  return {std::move(name), source, {}, {{source, 0, WeightsReader(source).size()}}};
 }
 
-PlannedFile wholeCopy(const fs::path& source, fs::path name) {
-  return {std::move(name), {}, source, {{0, WeightsReader(source).size()}}};
+fs::path mostPrivateOf(const std::vector<FilePart>& parts) {
+  const auto readers = [](const FilePart& part) {
+    std::error_code absent;
+    return fs::status(part.file, absent).permissions() &
+           (fs::perms::group_read | fs::perms::others_read);
+  };
+  return parts.empty() ? fs::path() : std::ranges::min(parts, {}, readers).file;
 }
 
 /// Whether a combined file that fits the input fits the result too.
@@ -53,21 +57,13 @@ WeightsLocation weightsBeside(Facts& facts, const fs::path& program) {
 
 }  // namespace
 
-bool isSameFile(const fs::path& left, const fs::path& right) {
-  std::error_code absent;
-  return fs::equivalent(left, right, absent);
-}
-
-fs::path folderOf(const fs::path& file) {
-  return file.has_parent_path() ? file.parent_path() : ".";
-}
-
-WeightsTransfer::WeightsTransfer(Facts& input, fs::path output)
+WeightsTransfer::WeightsTransfer(Facts& input, const Destination& to)
     : input_(input),
       weights_(input.get<Weights>()),
-      output_(std::move(output)),
+      output_(to.program),
       folder_(folderOf(output_)),
-      source_(toPath(weights_.location.path)) {
+      source_(toPath(weights_.location.path)),
+      toOneFile_(weights_.isCombined() || (weights_.found() && to.isPrefix)) {
   if (weights_.location.layout == WeightsLocation::Layout::Missing && weights_.location.chosen) {
     throw UsageError(fmt::format("there are no weights at {}", weights_.location.path));
   }
@@ -82,7 +78,7 @@ WeightsTransfer::WeightsTransfer(Facts& input, fs::path output)
 
 fs::path WeightsTransfer::chooseTarget() const {
   if (isSameFile(output_, toPath(input_.path))) return source_;
-  if (!weights_.isCombined()) return folder_;
+  if (!toOneFile_) return folder_;
   const fs::path named = combinedWeightsPath(output_);
   const bool oldNames = isOneOf(fromPath(output_.filename()), {"__model__", "model"}) &&
                         isOneOf(fromPath(source_.filename()), {"__params__", "params"});
@@ -92,20 +88,7 @@ fs::path WeightsTransfer::chooseTarget() const {
 std::string WeightsTransfer::findOtherUser() const {
   const fs::path input = toPath(input_.path);
   if (sameWeights_ && !input.empty() && !isSameFile(output_, input)) return input_.path;
-  std::vector<std::string> candidates;
-  if (weights_.isCombined()) {
-    candidates = programsOfWeights(fromPath(target_));
-  } else {
-    std::error_code absent;
-    for (const auto& entry : fs::directory_iterator(target_, absent)) {
-      candidates.push_back(fromPath(entry.path()));
-    }
-    std::ranges::sort(candidates);
-  }
-  const auto found = std::ranges::find_if(candidates, [&](const std::string& file) {
-    return !isSameFile(toPath(file), output_) && holdsAProgram(toPath(file));
-  });
-  return found == candidates.end() ? "" : *found;
+  return toOneFile_ ? findOtherUserOfWeights(target_, output_) : findOtherProgram(target_, output_);
 }
 
 std::string WeightsTransfer::findObstacle() const {
@@ -137,15 +120,15 @@ void WeightsTransfer::refuseUnsafeOutput() const {
     throw UsageError(
         fmt::format("{} is a place for weights, not for a program", fromPath(output_)));
   }
-  if (weights_.isCombined() && !sameWeights_ && !otherUser_.empty()) {
+  if (toOneFile_ && !sameWeights_ && !otherUser_.empty()) {
     throw UsageError(fmt::format("{} is also where {} has its weights; choose another output",
                                  fromPath(target_), otherUser_));
   }
   const WeightsLocation there = weightsBeside(input_, output_);
   if (there.layout < WeightsLocation::Layout::Combined) return;
   const fs::path present = toPath(there.path);
-  const bool replaced = isSameFile(present, target_) ||
-                        (weights_.isCombined() && target_.extension() == ".pdiparams");
+  const bool replaced =
+      isSameFile(present, target_) || (toOneFile_ && target_.extension() == ".pdiparams");
   if (!replaced && !isSameFile(output_, toPath(input_.path)) &&
       (weights_.found() ||
        !isSameFile(present, toPath(weightsBeside(input_, toPath(input_.path)).path)))) {
@@ -158,8 +141,8 @@ void WeightsTransfer::refuseUnsafeOutput() const {
 WeightsPlan WeightsTransfer::plan(const NewNames& parameters) const {
   WeightsPlan plan{.bytesBefore = weights_.fileBytes, .bytesAfter = weights_.fileBytes};
   if (target_.empty()) {
-    planWithoutWeights(parameters, plan);
-  } else if (weights_.isCombined()) {
+    planWithoutWeights(parameters);
+  } else if (toOneFile_) {
     planCombined(parameters, plan);
     planInfoFile(parameters, plan);
   } else {
@@ -168,30 +151,52 @@ WeightsPlan WeightsTransfer::plan(const NewNames& parameters) const {
   return plan;
 }
 
-void WeightsTransfer::planWithoutWeights(const NewNames& parameters, WeightsPlan& plan) const {
+void WeightsTransfer::planWithoutWeights(const NewNames& parameters) const {
   const bool hasOwnWeights = weights_.found() || input_.get<Roles>().isExport();
   if (hasOwnWeights && !keepsRecordOrder(input_, parameters)) {
     throw UsageError(
         fmt::format("the records of the weights must be reordered, but {}", obstacle_));
   }
-  if (renamesAny(parameters)) {
-    plan.notes.emplace_back("files that hold a renamed parameter by name still have the old one");
+  if (renamesAny(parameters) && !input_.path.empty()) refuseStaleNames();
+}
+
+/// The files beside the input that hold parameters by name would no longer fit the result.
+void WeightsTransfer::refuseStaleNames() const {
+  const fs::path input = toPath(input_.path);
+  const WeightsLocation beside =
+      weights_.found() ? weights_.location : weightsBeside(input_, input);
+  std::vector<fs::path> holders{infoFileOf(toPath(beside.path))};
+  if (beside.layout == WeightsLocation::Layout::Separate) holders = {toPath(beside.path)};
+  for (const char* checkpoint : {".pdparams", ".pdopt"}) {
+    holders.push_back(fs::path(input).replace_extension(checkpoint));
   }
+  const auto holder = std::ranges::find_if(holders, pathExists);
+  if (holder == holders.end()) return;
+  throw UsageError(
+      fmt::format("{} holds parameters by name and cannot follow the rename, since {}; to "
+                  "rename in the program alone, give it on standard input",
+                  fromPath(*holder), obstacle_));
 }
 
 void WeightsTransfer::planCombined(const NewNames& parameters, WeightsPlan& plan) const {
-  if (keepsRecordOrder(input_, parameters)) {
+  if (weights_.isCombined() && keepsRecordOrder(input_, parameters)) {
     if (!sameWeights_) plan.files.written.push_back(wholeCopy(source_, target_.filename()));
     return;
   }
-  if (!obstacle_.empty()) return planWithoutWeights(parameters, plan);
-  std::map<std::string_view, ByteRange> records;
+  if (!obstacle_.empty()) {
+    if (weights_.isCombined()) return planWithoutWeights(parameters);
+    throw UsageError(fmt::format(
+        "a prefix needs the weights in one file, but {}; write to a folder", obstacle_));
+  }
+  std::map<std::string_view, FilePart> records;
   for (const StoredParameter& one : weights_.stored) {
     const auto kept = parameters.find(one.parameter.name);
-    if (kept != parameters.end()) records[kept->second] = {one.record.begin, one.record.end};
+    if (kept == parameters.end()) continue;
+    records[kept->second] = {weights_.fileOf(one), one.record.begin, one.record.end};
   }
-  PlannedFile& file = plan.files.written.emplace_back(PlannedFile{target_.filename(), {}, source_});
-  for (const auto& [name, range] : records) file.ranges.push_back(range);
+  PlannedFile& file = plan.files.written.emplace_back(PlannedFile{target_.filename(), source_});
+  for (const auto& [name, part] : records) file.parts.push_back(part);
+  if (!weights_.isCombined()) file.origin = mostPrivateOf(file.parts);
   plan.bytesAfter = file.size();
 }
 
@@ -208,7 +213,7 @@ void WeightsTransfer::planInfoFile(const NewNames& parameters, WeightsPlan& plan
                       "file, so move it away first",
                       fromPath(source)));
     }
-    plan.files.written.push_back({target.filename(), *renamed});
+    plan.files.written.push_back({target.filename(), source, *renamed});
   } else if (!sameWeights_) {
     plan.files.written.push_back(wholeCopy(source, target.filename()));
   }
@@ -233,7 +238,7 @@ void WeightsTransfer::planSeparate(const NewNames& parameters, WeightsPlan& plan
     if (!name) throw UsageError(fmt::format("`{}` cannot be the name of a file", kept->second));
     PlannedFile file = wholeCopy(weights_.fileOf(one), *name);
     plan.bytesAfter += file.size();
-    if (!isSameFile(file.source, folder_ / *name)) plan.files.written.push_back(std::move(file));
+    if (!isSameFile(file.origin, folder_ / *name)) plan.files.written.push_back(std::move(file));
   }
   for (const PlannedFile& file : plan.files.written) {
     const bool mayReplace = givenUp.contains(file.name) || (!sameWeights_ && otherUser_.empty());

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "analysis/weights/weights.h"
+#include "edit/export/destination.h"
 #include "edit/export/plan.h"
 #include "edit/fixes/fixer.h"
 
@@ -23,12 +24,17 @@ struct WeightsPlan {
 /// program loses any. It writes nothing. All members throw UsageError.
 class WeightsTransfer {
  public:
-  /// `output` is the fixed program's path: the input's own to fix it in place, and empty for
-  /// standard output.
-  WeightsTransfer(Facts& input, std::filesystem::path output);
+  WeightsTransfer(Facts& input, const Destination& to);
 
   /// Why no record can be removed; empty if they can.
   [[nodiscard]] const std::string& obstacle() const { return obstacle_; }
+
+  /// The input's combined file or folder.
+  [[nodiscard]] const std::filesystem::path& source() const { return source_; }
+  /// The result's combined file; empty if it has none.
+  [[nodiscard]] std::filesystem::path combinedTarget() const {
+    return toOneFile_ ? target_ : std::filesystem::path();
+  }
 
   [[nodiscard]] WeightsPlan plan(const NewNames& parameters) const;
 
@@ -37,7 +43,8 @@ class WeightsTransfer {
   [[nodiscard]] std::string findOtherUser() const;
   [[nodiscard]] std::string findObstacle() const;
   void refuseUnsafeOutput() const;
-  void planWithoutWeights(const NewNames& parameters, WeightsPlan& plan) const;
+  void planWithoutWeights(const NewNames& parameters) const;
+  void refuseStaleNames() const;
   void planCombined(const NewNames& parameters, WeightsPlan& plan) const;
   void planInfoFile(const NewNames& parameters, WeightsPlan& plan) const;
   void planSeparate(const NewNames& parameters, WeightsPlan& plan) const;
@@ -49,17 +56,12 @@ class WeightsTransfer {
   /// The input's combined file or folder, and the result's.
   std::filesystem::path source_;
   std::filesystem::path target_;
+  bool toOneFile_ = false;
   /// The two are one.
   bool sameWeights_ = false;
   /// Another program that takes its weights from `target_`; empty if there is none.
   std::string otherUser_;
   std::string obstacle_;
 };
-
-/// Whether both exist and are one file or folder, by whatever links.
-bool isSameFile(const std::filesystem::path& left, const std::filesystem::path& right);
-
-/// The folder of a file; "." for a bare name.
-std::filesystem::path folderOf(const std::filesystem::path& file);
 
 }  // namespace proglint

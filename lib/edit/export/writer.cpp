@@ -3,27 +3,29 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <optional>
 #include <vector>
 
-#include "edit/export/weights_transfer.h"
 #include "load/weights/reader.h"
 #include "support/atomic_write.h"
 #include "support/files.h"
 #include "support/usage_error.h"
+#include "support/work_folder.h"
 
 namespace proglint {
 namespace {
 
 namespace fs = std::filesystem;
 
-void copyRanges(const PlannedFile& planned, StagedFile& file) {
-  if (planned.ranges.empty()) return;
-  WeightsReader reader(planned.source);
-  for (auto [begin, end] : planned.ranges) {
+void copyParts(const PlannedFile& planned, StagedFile& file) {
+  std::optional<WeightsReader> reader;
+  fs::path opened;
+  for (auto [source, begin, end] : planned.parts) {
+    if (!reader || source != opened) reader.emplace(opened = source);
     while (begin < end) {
-      const std::string_view piece = reader.piece(begin, end);
+      const std::string_view piece = reader->piece(begin, end);
       if (piece.empty()) {
-        throw UsageError(fmt::format("{} shrank while it was read", fromPath(planned.source)));
+        throw UsageError(fmt::format("{} shrank while it was read", fromPath(source)));
       }
       file.write(piece);
       begin += static_cast<std::int64_t>(piece.size());
@@ -50,21 +52,17 @@ class ExportSwap {
   ExportSwap(const fs::path& program, std::function<void()> beforeStep)
       : folder_(folderOf(program)),
         name_(program.filename()),
-        work_(fs::path(program) += ".proglint"),
+        work_(workFolderOf(program)),
         beforeStep_(std::move(beforeStep)) {}
 
-  [[nodiscard]] bool wasInterrupted() const {
-    std::error_code absent;
-    const auto has = [&](const char* part) { return fs::is_directory(work_ / part, absent); };
-    return has("new") || has("ready") || has("old");
-  }
-
-  void settle() {
-    const bool wasReady = fs::exists(work_ / "ready");
+  bool settle() {
+    const bool wasReady = fs::exists(work_ / kReadyPart);
+    const bool allMoved = filesBelow(work_ / kReadyPart).empty();
+    bool completed = allMoved && !fs::exists(work_ / kStagedPart);
     if (!fs::exists(fs::symlink_status(folder_ / name_))) {
-      moveAllOut(work_ / (wasReady ? "ready" : "old"));
-    } else if (!filesBelow(work_ / "old").empty() &&
-               !(wasReady && filesBelow(work_ / "ready").empty())) {
+      moveAllOut(work_ / (wasReady ? kReadyPart : kAsidePart));
+      completed = wasReady;
+    } else if (!filesBelow(work_ / kAsidePart).empty() && !(wasReady && allMoved)) {
       // Somebody has put a program there since, so we cannot tell which files go with it.
       throw UsageError(
           fmt::format("{} holds files that an interrupted run moved aside; put them "
@@ -72,22 +70,26 @@ class ExportSwap {
                       fromPath(work_)));
     }
     discardWork();
+    return completed;
   }
 
-  void write(std::string_view bytes, const CompanionFiles& companions) {
-    if (fs::exists(work_) && !fs::is_empty(work_)) {
+  void write(const PlannedFile& program, const CompanionFiles& companions) {
+    if (fs::exists(fs::symlink_status(work_))) {
       throw UsageError(fmt::format("{} is in the way", fromPath(work_)));
     }
     try {
-      stage(PlannedFile{name_}, bytes);
-      for (const PlannedFile& file : companions.written) stage(file, file.bytes);
+      stage(program);
+      for (const PlannedFile& file : companions.written) stage(file);
+      flushFolder(work_ / kStagedPart);
       if (!companions.written.empty() || !companions.removed.empty()) {
         moveAside(name_);
         for (const PlannedFile& file : companions.written) moveAside(file.name);
         for (const fs::path& name : companions.removed) moveAside(name);
+        flushFolder(work_ / kAsidePart);
       }
-      move(work_ / "new", work_ / "ready");
-      moveAllOut(work_ / "ready");
+      move(work_ / kStagedPart, work_ / kReadyPart);
+      flushFolder(work_);
+      moveAllOut(work_ / kReadyPart);
     } catch (...) {
       undo();
       throw;
@@ -100,17 +102,15 @@ class ExportSwap {
     if (beforeStep_) beforeStep_();
   }
 
-  void stage(const PlannedFile& planned, std::string_view start) {
+  void stage(const PlannedFile& planned) {
     step();
-    const fs::path staged = work_ / "new" / planned.name;
+    const fs::path staged = work_ / kStagedPart / planned.name;
     fs::create_directories(staged.parent_path());
-    StagedFile file(staged);
-    file.write(start);
-    copyRanges(planned, file);
+    StagedFile file(staged, planned.origin.empty() ? folder_ / planned.name : planned.origin);
+    file.write(planned.bytes);
+    copyParts(planned, file);
+    step();
     file.commit();
-    std::error_code absent;
-    const fs::file_status replaced = fs::status(folder_ / planned.name, absent);
-    if (fs::is_regular_file(replaced)) fs::permissions(staged, replaced.permissions(), absent);
   }
 
   void move(const fs::path& from, const fs::path& to) {
@@ -125,7 +125,7 @@ class ExportSwap {
     if (fs::is_directory(status)) {
       throw UsageError(fmt::format("cannot write {}: it is a folder", fromPath(folder_ / name)));
     }
-    if (fs::exists(status)) move(folder_ / name, work_ / "old" / name);
+    if (fs::exists(status)) move(folder_ / name, work_ / kAsidePart / name);
   }
 
   /// The program goes last.
@@ -133,6 +133,7 @@ class ExportSwap {
     std::vector<fs::path> names = filesBelow(part);
     std::ranges::partition(names, [&](const fs::path& name) { return name != name_; });
     for (const fs::path& name : names) move(part / name, folder_ / name);
+    flushFolder(folder_);
   }
 
   /// If even this fails, the work folder stays for the next run to settle.
@@ -147,7 +148,7 @@ class ExportSwap {
   /// `old` goes first: without `ready` beside it, it would be taken for files to put back.
   void discardWork() const {
     step();
-    fs::remove_all(work_ / "old");
+    fs::remove_all(work_ / kAsidePart);
     step();
     fs::remove_all(work_);
   }
@@ -165,21 +166,19 @@ UsageError cannotWriteExport(const fs::path& program, const fs::filesystem_error
 
 }  // namespace
 
-void writeExport(const fs::path& program, std::string_view bytes, const CompanionFiles& companions,
-                 const std::function<void()>& beforeStep) {
+void writeExport(const fs::path& folder, const PlannedFile& program,
+                 const CompanionFiles& companions, const std::function<void()>& beforeStep) {
+  const fs::path path = folder / program.name;
   try {
-    ExportSwap(program, beforeStep).write(bytes, companions);
+    ExportSwap(path, beforeStep).write(program, companions);
   } catch (const fs::filesystem_error& error) {
-    throw cannotWriteExport(program, error);
+    throw cannotWriteExport(path, error);
   }
 }
 
-bool settleInterruptedWrite(const fs::path& program) {
+bool settleInterruptedWrite(const fs::path& program, const std::function<void()>& beforeStep) {
   try {
-    ExportSwap swap(program, {});
-    if (!swap.wasInterrupted()) return false;
-    swap.settle();
-    return true;
+    return ExportSwap(program, beforeStep).settle();
   } catch (const fs::filesystem_error& error) {
     throw cannotWriteExport(program, error);
   }

@@ -186,11 +186,6 @@ class Fixer {
       if (parameter != fixed_.parameters.end()) parameter->second = to;
     }
     if (editor.edited()) adopt(editor);
-    if (jitLoadKeepsOutputOrder(inputFacts_) && !jitLoadKeepsOutputOrder(facts())) {
-      fixed_.notes.emplace_back(
-          "paddle.jit.load now returns the outputs in another order, with those named "
-          "`save_infer_model/scale_*` first; rename these too to keep it");
-    }
     // A name that a sub-block's parameter shares with a temporary of block 0 stays with the former.
     for (auto& [original, present] : fixed_.parameters) {
       if (facts().get<Parameters>().find(present) == nullptr) present = original;
@@ -215,9 +210,6 @@ class Fixer {
   void encodeAsText(const std::string& encoded) {
     if (input_.spelling) {
       fixed_.bytes = printTextForm(encoded, *input_.spelling);
-      if (withoutByteOrderMark(input_.text).starts_with('#') || hasSubstring(input_.text, "\n#")) {
-        fixed_.notes.emplace_back("the text is printed afresh, without its comments");
-      }
       return;
     }
     const std::string current = withoutRetiredFields(encoded);

@@ -6,16 +6,19 @@
 #include <map>
 #include <set>
 
+#include "semantics/def_use.h"
 #include "semantics/gradient_pairs.h"
 #include "semantics/interface.h"
 #include "semantics/op_classes.h"
 #include "support/contains.h"
+#include "support/text.h"
 #include "support/usage_error.h"
 
 namespace proglint {
 namespace {
 
 constexpr std::string_view kGradientNameSuffix = "@GRAD";
+constexpr std::string_view kExportersOutputPrefix = "save_infer_model/scale_";
 
 using VariablesByName = std::map<std::string_view, std::vector<VarId>, std::less<>>;
 
@@ -96,6 +99,48 @@ void refuseClashes(std::span<const std::string_view> names, std::span<const Rena
   }
 }
 
+/// The outputs as `paddle.jit.load` returns them after `renames`. It takes one with the exporter's
+/// name when it meets the op that writes it, and any other when it meets the fetch.
+std::vector<OpId> jitLoadOrder(Facts& facts, std::span<const Rename> renames) {
+  std::vector<std::pair<OpId, OpId>> met;
+  for (const Port& output : facts.get<Interface>().outputs) {
+    const auto rename = std::ranges::find(renames, output.name, &Rename::from);
+    const std::string_view name = rename == renames.end() ? output.name : rename->to;
+    const auto writers = facts.get<DefUse>().writers(output.var);
+    const bool early = name.starts_with(kExportersOutputPrefix) && !writers.empty();
+    met.emplace_back(early ? writers.front().op : output.op, output.op);
+  }
+  std::ranges::sort(met);
+  std::vector<OpId> order;
+  for (const auto& [when, fetch] : met) order.push_back(fetch);
+  return order;
+}
+
+void refuseOtherJitOutputs(Facts& facts, std::span<const Rename> renames) {
+  const auto& outputs = facts.get<Interface>().outputs;
+  if (outputs.empty()) return;
+  for (const Rename& rename : renames) {
+    if (rename.to.starts_with(kExportersOutputPrefix) &&
+        !rename.from.starts_with(kExportersOutputPrefix)) {
+      throw cannotRename(rename,
+                         "paddle.jit.load takes such a name for an output that the exporter added");
+    }
+  }
+  if (jitLoadOrder(facts, {}) == jitLoadOrder(facts, renames)) return;
+  std::vector<std::string_view> left;
+  for (const Port& output : outputs) {
+    const auto rename = std::ranges::find(renames, output.name, &Rename::from);
+    const std::string_view name = rename == renames.end() ? output.name : rename->to;
+    if (name.starts_with(kExportersOutputPrefix)) left.push_back(output.name);
+  }
+  throw UsageError(fmt::format(
+      "after the rename, paddle.jit.load would return the outputs in another order, since it puts "
+      "those named `{}*` first; {}",
+      kExportersOutputPrefix,
+      left.empty() ? "keep that start in the new names"
+                   : fmt::format("give {} another name too", quotedList(left, left.size()))));
+}
+
 std::vector<Rename> renameVariables(Facts& facts, Editor& editor, std::span<const Rename> asked) {
   const Program& program = facts.program;
   VariablesByName byName;
@@ -106,6 +151,7 @@ std::vector<Rename> renameVariables(Facts& facts, Editor& editor, std::span<cons
   for (const Rename& rename : asked) refuseFixedNames(program, rename, byName.at(rename.from));
   if (!facts.get<GradientPairs>().all.empty()) addGradientRenames(byName, renames);
   refuseClashes(renamableNames(program), renames);
+  refuseOtherJitOutputs(facts, renames);
   // Each first takes a name that no file holds, which frees the old one for another.
   std::vector<std::vector<VarId>> meant;
   for (const Rename& rename : renames) {
@@ -147,14 +193,6 @@ std::vector<Rename> applyRenames(Facts& facts, Editor& editor, std::span<const R
   refuseClashes(renamableNames(facts.program), renames);
   renameLabels(editor, renames);
   return {renames.begin(), renames.end()};
-}
-
-bool jitLoadKeepsOutputOrder(Facts& facts) {
-  const auto hasExportersName = [](const Port& output) {
-    return output.name.starts_with("save_infer_model/scale_");
-  };
-  return facts.program.isPir() ||
-         std::ranges::is_partitioned(facts.get<Interface>().outputs, hasExportersName);
 }
 
 }  // namespace proglint

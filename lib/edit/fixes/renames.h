@@ -23,11 +23,8 @@ Rename parseRename(std::string_view text);
 std::vector<std::string_view> renamableNames(const Program& program);
 
 /// Renames all at once, so that two variables can swap names. Returns what it renamed, with the
-/// gradients that had to follow. Throws UsageError.
+/// gradients that had to follow. Throws UsageError, also for names with which `paddle.jit.load`
+/// would return other outputs or another order.
 std::vector<Rename> applyRenames(Facts& facts, Editor& editor, std::span<const Rename> renames);
-
-/// Whether `paddle.jit.load` returns the outputs in the order of their columns. It puts those
-/// that still have the name which the exporter gave them first.
-bool jitLoadKeepsOutputOrder(Facts& facts);
 
 }  // namespace proglint

@@ -6,6 +6,7 @@
 #include "load/model.h"
 #include "support/files.h"
 #include "support/usage_error.h"
+#include "support/work_folder.h"
 
 namespace proglint {
 namespace {
@@ -19,6 +20,8 @@ class ModelFinder {
     std::error_code absent;
     if (path == kStandardInputPath) {
       addFile(path, fromHook_);
+    } else if (const auto program = programOfWorkFile(toPath(path))) {
+      addFile(fromPath(*program), false);
     } else if (std::filesystem::is_directory(toPath(path), absent)) {
       addFolder(path);
     } else if (fromHook_) {

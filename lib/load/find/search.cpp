@@ -8,7 +8,9 @@
 #include "load/find/weights.h"
 #include "support/contains.h"
 #include "support/files.h"
+#include "support/folder_lock.h"
 #include "support/usage_error.h"
+#include "support/work_folder.h"
 
 namespace proglint {
 namespace {
@@ -39,6 +41,7 @@ class FolderSearch {
 
  private:
   void list(const fs::path& folder) {
+    const FolderLock lock(folder);
     std::error_code error;
     for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
          entry.increment(error)) {
@@ -56,9 +59,19 @@ class FolderSearch {
     if (name.starts_with("._") || (isExcluded_ && isExcluded_(path))) return;
     std::error_code broken;
     if (entry.is_directory(broken)) {
+      if (const auto program = programOfWorkFolder(entry.path()))
+        return considerUnfinished(*program);
       if (!entry.is_symlink(broken) && !isToolFolder(name)) waiting_.push_back(entry.path());
     } else if (entry.is_regular_file(broken) ? isProgramFile(entry.path())
                                              : !entry.is_other(broken) && isNamedAsProgram(entry)) {
+      found_.programs.push_back(std::move(path));
+    }
+  }
+
+  /// A program that a killed run left in its work folder counts, so that loading it says so.
+  void considerUnfinished(const fs::path& program) {
+    std::string path = fromPath(program);
+    if (describeInterruptedWrite(program) && !(isExcluded_ && isExcluded_(path))) {
       found_.programs.push_back(std::move(path));
     }
   }

@@ -22,10 +22,11 @@ struct ExportToReplace {
   }
 
   void write(const std::function<void()>& beforeStep = {}) const {
+    const std::filesystem::path weights = toPath(folder.path("weights"));
     const CompanionFiles companions{
-        {{"weights", "", toPath(folder.path("weights")), {{4, 6}, {0, 2}}}, {"sub/added", "new"}},
+        {{"weights", weights, "", {{weights, 4, 6}, {weights, 0, 2}}}, {"sub/added", {}, "new"}},
         {"stale"}};
-    writeExport(toPath(folder.path("model")), after.at("model"), companions, beforeStep);
+    writeExport(toPath(folder.path()), {"model", {}, after.at("model")}, companions, beforeStep);
   }
 
   [[nodiscard]] FolderContent content() const { return contentOfFolder(folder.path()); }

@@ -13,7 +13,6 @@ TEST_CASE("a staged file replaces its target only on commit", "[gate]") {
   {
     StagedFile abandoned(target);
     abandoned.write("new");
-    abandoned.flushToDisk();
     CHECK(readFile(target) == "old");
   }
   CHECK(readFile(target) == "old");

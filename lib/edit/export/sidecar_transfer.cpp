@@ -1,0 +1,146 @@
+#include "edit/export/sidecar_transfer.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+
+#include "edit/export/neighbours.h"
+#include "edit/export/sidecar_names.h"
+#include "ir/limits.h"
+#include "support/contains.h"
+#include "support/files.h"
+#include "support/usage_error.h"
+
+namespace proglint {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Of PaddleX and PaddleOCR, PaddleX 2, PaddleDetection, PaddleSeg and Paddle Serving.
+constexpr auto kSidecarFiles = std::to_array<std::string_view>(
+    {"inference.yml", "model.yml", "infer_cfg.yml", "deploy.yaml", "serving_server_conf.prototxt",
+     "serving_server_conf.stream.prototxt"});
+
+bool isRegularFile(const fs::path& path) {
+  std::error_code absent;
+  return fs::is_regular_file(path, absent);
+}
+
+std::string readSidecar(const fs::path& file) {
+  std::string bytes = readFile(file, kMaxFileBytes + 1);
+  if (bytes.size() > kMaxFileBytes) {
+    throw UsageError(fmt::format("cannot read {}: it is too large", fromPath(file)));
+  }
+  return bytes;
+}
+
+/// The toolkits take a folder, and pair its sidecar with a program of one of these names.
+bool hasToolkitsName(const fs::path& program) {
+  return isOneOf(fromPath(program.stem()), {"inference", "model", "__model__"});
+}
+
+UsageError stillNamed(const fs::path& file, std::string_view name) {
+  return UsageError{fmt::format(
+      "{} names `{}`, which the result no longer has; change that file first, or move it away",
+      fromPath(file), name)};
+}
+
+class SidecarPlanner {
+ public:
+  SidecarPlanner(const SidecarTransfer& transfer, CompanionFiles& files,
+                 std::vector<std::string>& notes)
+      : transfer_(transfer), folder_(folderOf(transfer.to.program)), files_(files), notes_(notes) {
+    for (const Change& change : transfer.changes) {
+      if (change.kind == FixKind::Rename) ports_[change.variable] = change.newName;
+      if (change.kind == FixKind::UnusedFeed) ports_[change.variable] = "";
+    }
+  }
+
+  void run() {
+    const fs::path from = folderOf(transfer_.input);
+    // Beside the input, the sidecars go on describing the input.
+    if (!transfer_.to.isInPlace && isSameFile(from, folder_)) return;
+    for (const std::string_view name : kSidecarFiles) {
+      if (isRegularFile(from / name)) take((from / name).lexically_normal());
+    }
+    refuseStaleServerConfig();
+  }
+
+ private:
+  /// Triton's lies above the folders of a model's versions, and describes them all.
+  void refuseStaleServerConfig() const {
+    std::error_code unknown;
+    const fs::path version = fs::weakly_canonical(fs::absolute(folder_, unknown), unknown);
+    const std::string name = fromPath(version.filename());
+    const fs::path config = version.parent_path() / "config.pbtxt";
+    const auto isDigit = [](unsigned char c) { return std::isdigit(c) != 0; };
+    if (ports_.empty() || !std::ranges::all_of(name, isDigit) || !isRegularFile(config)) return;
+    const std::string stale = findLostPort(readSidecar(config), ports_);
+    if (!stale.empty()) throw stillNamed(config, stale);
+  }
+
+  [[nodiscard]] std::string updated(const fs::path& file, std::string text) const {
+    if (file.extension() == ".prototxt") {
+      const std::string stale = findLostPort(text, ports_);
+      if (!stale.empty()) throw stillNamed(file, stale);
+      return text;
+    }
+    RenamedKeys renamed = renameShapeKeys(text, ports_);
+    if (!renamed.lostPort.empty()) throw stillNamed(file, renamed.lostPort);
+    if (file.filename() != "deploy.yaml") return std::move(renamed.text);
+    NewNames names{
+        {fromPath(transfer_.input.filename()), fromPath(transfer_.to.program.filename())}};
+    if (!transfer_.outputWeights.empty()) {
+      names[fromPath(transfer_.inputWeights.filename())] =
+          fromPath(transfer_.outputWeights.filename());
+    }
+    return renameFileValues(renamed.text, names);
+  }
+
+  void take(const fs::path& source) {
+    const fs::path target = (folder_ / source.filename()).lexically_normal();
+    const std::string original = readSidecar(source);
+    std::string bytes = updated(source, original);
+    std::error_code absent;
+    if (fs::exists(target, absent)) {
+      if (isRegularFile(target) && readSidecar(target) == bytes) return;
+      if (!mayReplace(source, target)) return;
+    }
+    files_.written.push_back({source.filename(), source, std::move(bytes)});
+  }
+
+  /// Only if it belongs to the model that is being replaced, and to no other.
+  bool mayReplace(const fs::path& source, const fs::path& target) {
+    const Destination& to = transfer_.to;
+    const std::string other = findOtherProgram(folder_, to.program);
+    if (other.empty() && isRegularFile(to.program)) return true;
+    if (!other.empty() && hasToolkitsName(to.program)) {
+      throw UsageError(
+          fmt::format("{} would have to change, but {} uses it too; write the result "
+                      "to a folder of its own",
+                      fromPath(target), other));
+    }
+    notes_.push_back(to.isInPlace
+                         ? fmt::format("{} stays as it is, for {}", fromPath(target), other)
+                         : fmt::format("{} is not copied, since another is at {} already",
+                                       fromPath(source), fromPath(target)));
+    return false;
+  }
+
+  const SidecarTransfer& transfer_;
+  fs::path folder_;
+  CompanionFiles& files_;
+  std::vector<std::string>& notes_;
+  /// The new name of each; empty for an input that was removed.
+  NewNames ports_;
+};
+
+}  // namespace
+
+void SidecarTransfer::plan(CompanionFiles& files, std::vector<std::string>& notes) const {
+  if (!input.empty() && !to.program.empty()) SidecarPlanner(*this, files, notes).run();
+}
+
+}  // namespace proglint
