@@ -43,6 +43,29 @@ TEST_CASE("fix refuses a name under which Paddle cannot read the format", "[fix]
   CHECK(pir.fixTo("v1.0").contains("v1.0.json"));
 }
 
+TEST_CASE("check gives an error for a name under which Paddle cannot read the format", "[fix]") {
+  WholeExport model;
+  const auto isMisnamed = [&](const std::string& name, const std::string& bytes, Lines flags = {}) {
+    flags.insert(flags.begin(), {"check", model.folder.write(name, bytes), "--format", "json"});
+    const CliResult result = runCli(flags);
+    return result.exitCode == 1 && hasSubstring(result.out, "misnamed-program");
+  };
+  const std::string pir = sketchPir("p -> 1:float32[1] | a");
+  const std::string text = printTextForm(model.program, Spelling::Paddle2);
+  for (const char* name : {"n.pdmodel", "__model__", "n.pb"}) CHECK(isMisnamed(name, pir));
+  for (const char* name : {"n.pdmodel", "__model__", "n.json"}) CHECK(isMisnamed(name, text));
+  CHECK(isMisnamed("n.json", model.program));
+  CHECK(!isMisnamed("n.json", model.program, {"--paddle", "2.6"}));
+  CHECK(!isMisnamed("n.pbtxt", model.program));
+  CHECK(!isMisnamed("n.json", pir));
+  CHECK(!isMisnamed("n.json.bak", pir));
+  CHECK(!isMisnamed("main_program", text));
+
+  model.folder.write(model.path, text);
+  CHECK(model.fix({"--in-place", "--to", "protobuf"}).exitCode == 0);
+  CHECK(runCli({"check", model.folder.path(model.path)}).exitCode == 0);
+}
+
 TEST_CASE("a prefix gets the files that Paddle loads by it", "[fix]") {
   WholeExport model;
   for (const char* prefix : {"out/yolo_v1.0", "out/yolo_v1.5", "out/model"}) model.fixTo(prefix);

@@ -71,8 +71,8 @@ TEST_CASE("check calls a parameter fixable only if fix can remove it", "[fix]") 
   const auto isFixable = [&](const std::string& op, const std::string& weights) {
     folder.write("m.pdiparams", weights);
     const std::string path = folder.write(
-        "m.pdmodel", sketch("var x,y float32[1]\nvar a,b float32[1] parameter\nfeed x 0\n" + op +
-                            "\nfetch y 0"));
+        "m.pbtxt", sketch("var x,y float32[1]\nvar a,b float32[1] parameter\nfeed x 0\n" + op +
+                          "\nfetch y 0"));
     const auto report = runCli({"check", path, "--select", "unused-parameter", "--format", "json"});
     return report.json()["files"][0]["diagnostics"].at(0)["fixable"].get<bool>();
   };
@@ -131,7 +131,7 @@ TEST_CASE("Paddle 1.x's layouts keep their names", "[fix]") {
 }
 
 TEST_CASE("the smallest parameter stays if none is used, since Paddle needs one", "[fix]") {
-  ExportWithSpareParameter model;
+  ExportWithSpareParameter model("in/m.pbtxt");
   model.folder.write(model.path, sketch("var x,y float32[1]\n var a float32[2] parameter\n"
                                         "var b float32[1] parameter\n"
                                         "feed x 0\n relu X=x -> Out=y\n fetch y 0"));

@@ -103,11 +103,10 @@ TEST_CASE("a file past the size limit is refused by its size", "[limits]") {
 
 TEST_CASE("a pipe is read like a file, and passed over in a folder", "[limits]") {
   GateProject project;
-  REQUIRE(mkfifo("pipe.pdmodel", S_IRUSR | S_IWUSR) == 0);
-  const CliResult result =
-      throughPipe("pipe.pdmodel", wastefulExport(),
-                  {"check", "--no-listing", "--format", "json", "pipe.pdmodel"});
-  CHECK(gateFindings(result) == Lines{"pipe.pdmodel warning unused-input"});
+  REQUIRE(mkfifo("pipe.pbtxt", S_IRUSR | S_IWUSR) == 0);
+  const CliResult result = throughPipe("pipe.pbtxt", wastefulExport(),
+                                       {"check", "--no-listing", "--format", "json", "pipe.pbtxt"});
+  CHECK(gateFindings(result) == Lines{"pipe.pbtxt warning unused-input"});
   project.write("m.pb", soundExport());
   CHECK(checkedPaths(runCheck({"."})) == Lines{"m.pb"});
 }

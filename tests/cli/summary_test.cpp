@@ -78,7 +78,7 @@ TEST_CASE("a saved summary or export is the interface that check holds programs 
                    interfaceFile, "--select", "interface-changed"});
   };
   CHECK(check("new/det/m.pbtxt", saved).exitCode == 1);
-  CHECK(check("new/rec/m.pdmodel", saved).exitCode == 0);
+  CHECK(check("new/rec/m.pb", saved).exitCode == 0);
   CHECK(hasSubstring(check("new/cls/m.pbtxt", saved).out, "skipped interface-changed"));
   CHECK(check("new/m.pbtxt", first).exitCode == 1);
   CHECK(check("new/m.pbtxt", second).exitCode == 0);

@@ -4,6 +4,8 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "load/desc/text_form.h"
+#include "load/file_kind.h"
 #include "load/find/weights.h"
 #include "testing/catch.h"
 #include "testing/paths.h"
@@ -39,10 +41,13 @@ std::string lfsPointerTo(std::size_t size) {
 
 /// Each finding of the group as "severity rule problem variable", then the rules skipped.
 Lines weightsVerdict(const std::string& program, const FolderContent& files,
-                     const std::vector<std::string>& flags = {}, const char* name = "m.pdmodel") {
+                     const std::vector<std::string>& flags = {}, std::string name = "") {
+  if (name.empty()) name = identifyFile(program) == FileKind::PirJson ? "m.json" : "m.pdmodel";
   TempFolder folder;
   for (const auto& [file, content] : files) folder.write(file, content);
-  std::vector<std::string> arguments{"check", folder.write(name, program), "--format", "json"};
+  const bool isText = identifyFile(program) == FileKind::ProgramText;
+  const std::string bytes = isText ? encodeTextForm(program).encoded : program;
+  std::vector<std::string> arguments{"check", folder.write(name, bytes), "--format", "json"};
   for (const std::string& flag : flags) {
     arguments.push_back(flag.starts_with('-') ? flag : folder.path(flag));
   }
