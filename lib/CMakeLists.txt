@@ -16,6 +16,7 @@ proglint_library(driver proglint_report Threads::Threads)
 target_link_libraries(proglint_config PRIVATE proglint::toml)
 
 proglint_embed(ops releases)
+proglint_embed(ops exceptions)
 proglint_embed(targets profiles)
 proglint_embed(report assets)
 

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "analysis/deletion/eager_deletion.h"
+#include "semantics/format_rules.h"
 
 namespace proglint {
 namespace {
@@ -57,7 +58,7 @@ class PartnerComparison {
         alignment_(alignment),
         parameters_(parameters),
         changes_(changes),
-        acrossFormats_(before_.isPir() != after_.isPir()),
+        acrossFormats_(!haveOneFormat(before_, after_)),
         leafPartners_(before_.variables.size()),
         freeSeen_(before_.variables.size()) {}
 
@@ -86,11 +87,10 @@ class PartnerComparison {
 
  private:
   /// Across formats, only an attribute that both have, with one sort of value, means the same.
-  /// PIR works `reduce_all` out from the axes.
   [[nodiscard]] bool areComparable(const Attribute* was, const Attribute* is) const {
     return !acrossFormats_ ||
            (was != nullptr && is != nullptr && was->texts().empty() == is->texts().empty() &&
-            was->name != "reduce_all");
+            !isImpliedInPir(was->name));
   }
 
   void compareAttributes(OpPair ops) {

@@ -4,7 +4,9 @@
 #include <bit>
 #include <functional>
 
-#include "support/contains.h"
+#include "ops/traits.h"
+#include "semantics/control_flow.h"
+#include "semantics/operands.h"
 
 namespace proglint {
 namespace {
@@ -60,9 +62,8 @@ void OpGraph::addParameterTerminals() {
   IdMap<VarId, VarId> reshapedFrom(program.variables.size());
   for (const Op& op : program.ops) {
     // PIR reshapes a convolution's bias, where a ProgramDesc gives the addition an axis.
-    if (isOneOf(op.name, {"reshape", "reshape2"}) && !op.writes.empty() &&
-        program[op.firstInput(program.isPir() ? "x" : "X")].persistable) {
-      reshapedFrom[op.writes.front()] = op.firstInput(program.isPir() ? "x" : "X");
+    if (op.is(Trait::Reshapes) && !op.writes.empty() && program[operand(op, "X")].persistable) {
+      reshapedFrom[op.writes.front()] = operand(op, "X");
       parts_[op.id] = OpPart::Glue;
     }
     for (const VarId read : part(op.id) == OpPart::Work ? op.reads : std::span<const VarId>()) {
@@ -78,11 +79,10 @@ void OpGraph::addParameterTerminals() {
 }
 
 void OpGraph::addTerminals(const Op& op, std::span<const Slot> slots) {
-  // These lists repeat what the sub-block uses, in the order of a Python set.
-  const bool onlyCondition = !op.subBlocks.empty() && !program.isPir();
   for (std::uint32_t index = 0; index < slots.size(); ++index) {
     const Slot& slot = slots[index];
-    if (onlyCondition && !isOneOf(slot.name, {"Cond", "Condition"})) continue;
+    // Such a list is in the order of a Python set.
+    if (repeatsBlockUses(program, op, slot)) continue;
     std::uint64_t key = keyOfText(slot.name);
     for (const VarId var : slot.vars) {
       if (var) terminals_.push_back({.key = key, .slot = index, .var = var});

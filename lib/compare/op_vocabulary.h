@@ -1,9 +1,9 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
 
 #include "ir/op.h"
+#include "ops/format_names.h"
 
 namespace proglint {
 
@@ -16,9 +16,6 @@ enum class OpPart : std::uint8_t {
 };
 
 OpPart partOf(const Op& op, bool acrossFormats);
-
-/// One name for an op type in both formats: `add` for `elementwise_add` and for `pd_op.add`.
-std::string formatFreeName(const Op& op);
 
 /// False for what only tells where the op came from, or names blocks or variables.
 bool bearsOnBehavior(const Op& op, const Attribute& attribute);

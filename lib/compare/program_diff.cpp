@@ -4,6 +4,7 @@
 
 #include "analysis/memory/bindings.h"
 #include "analysis/memory/usage.h"
+#include "semantics/format_rules.h"
 
 namespace proglint {
 namespace {
@@ -27,7 +28,7 @@ ProgramFigures::ProgramFigures(Facts& facts, const ShapeBindings& bindings)
 ProgramDiff::ProgramDiff(Facts& older, Facts& newer, const ShapeBindings& bindings)
     : before(older.program),
       after(newer.program),
-      acrossFormats(before.isPir() != after.isPir()),
+      acrossFormats(!haveOneFormat(before, after)),
       oldGraph_(before, {!acrossFormats, shareParameterNames(older, newer)}),
       newGraph_(after, oldGraph_.ground),
       alignment_(oldGraph_, newGraph_),

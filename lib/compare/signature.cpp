@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "semantics/format_rules.h"
 #include "semantics/interface.h"
 
 namespace proglint {
@@ -15,7 +16,7 @@ std::vector<PortSignature> portSignatures(const Program& program, std::span<cons
     const Type& type = program[port.var].type;
     PortSignature& signature = signatures.emplace_back(
         PortSignature{.name = std::string(port.name), .dataType = type.dataType, .op = port.op});
-    if (!program.isPir()) signature.lodLevel = type.lodLevel;
+    if (formatRules(program).declaresVariables) signature.lodLevel = type.lodLevel;
     if (!type.hasShape) continue;
     auto& shape = signature.shape.emplace();
     for (const std::int64_t dim : type.dims) shape.push_back(std::max<std::int64_t>(dim, -1));

@@ -7,6 +7,7 @@
 
 #include "ir/attribute.h"
 #include "ir/ids.h"
+#include "ir/trait_set.h"
 
 namespace proglint {
 
@@ -33,6 +34,7 @@ struct Op {
   std::string_view type;
   /// The type without its dialect: `relu`, `parameter`, `sgd_`.
   std::string_view name;
+  TraitSet traits;
   std::span<const Slot> inputs;
   std::span<const Slot> outputs;
   /// The variables of all input slots, and of all output slots, in order.
@@ -44,6 +46,12 @@ struct Op {
   std::span<const BlockId> subBlocks;
   /// `op_callstack` as stored; load/desc/call_stack.h decodes it.
   std::string_view encodedCallStack;
+
+  /// Whether it has any of these traits.
+  template <class... Traits>
+  [[nodiscard]] bool is(Traits... any) const {
+    return (traits.has(any) || ...);
+  }
 
   /// Empty if there is no such slot.
   [[nodiscard]] std::span<const VarId> input(std::string_view slot) const;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
@@ -12,6 +13,10 @@ namespace proglint {
 std::string_view formatName(Format format) {
   constexpr std::array<std::string_view, 3> kFormatNames{"protobuf", "pbtxt", "pir"};
   return kFormatNames[static_cast<std::size_t>(format)];
+}
+
+bool Program::has(Trait trait) const {
+  return std::ranges::any_of(opTraits, [&](const TraitSet& traits) { return traits.has(trait); });
 }
 
 BlockId Program::blockAt(std::int64_t index) const {

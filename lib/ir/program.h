@@ -93,6 +93,8 @@ struct Program {
   std::vector<Variable> variables;
   /// Each type once, in order of first use.
   std::vector<std::string_view> opTypes;
+  /// The traits of each of those types.
+  std::vector<TraitSet> opTraits;
   std::vector<OpVersion> opVersions;
   std::vector<Defect> defects;
 
@@ -107,6 +109,8 @@ struct Program {
 
   [[nodiscard]] bool isPir() const { return format == Format::Pir; }
   [[nodiscard]] const Block& topBlock() const { return blocks.front(); }
+  /// Whether any of its ops has the trait.
+  [[nodiscard]] bool has(Trait trait) const;
   /// The block at a stored index, or none.
   [[nodiscard]] BlockId blockAt(std::int64_t index) const;
 

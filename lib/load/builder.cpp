@@ -27,7 +27,9 @@ void SlotCollector::store(Arena& arena, std::span<const Slot>& slots,
   ends_.clear();
 }
 
-ProgramBuilder::ProgramBuilder(Format format, std::string_view noVariable) {
+ProgramBuilder::ProgramBuilder(Format format, std::string_view noVariable,
+                               TraitsOfType traitsOfType)
+    : traitsOfType_(traitsOfType) {
   program_.format = format;
   program_.variables.push_back({.name = noVariable});
 }
@@ -86,8 +88,12 @@ OpId ProgramBuilder::addOp(Op op) {
   op.index = continuesBlock ? program_.ops.back().index + 1 : 0;
   const auto [entry, isNew] =
       typeIndices_.try_emplace(op.type, static_cast<std::uint32_t>(program_.opTypes.size()));
-  if (isNew) program_.opTypes.push_back(op.type);
+  if (isNew) {
+    program_.opTypes.push_back(op.type);
+    program_.opTraits.push_back(traitsOfType_(op.type, program_.format));
+  }
   op.typeIndex = entry->second;
+  op.traits = program_.opTraits[op.typeIndex];
   for (const BlockId owned : op.subBlocks) {
     Block& block = program_.blocks[owned.index()];
     // Nothing owns the top block, whatever an attribute says.

@@ -28,8 +28,10 @@ class SlotCollector {
 /// What the loaders of all formats share: it hands out ids and links the parts of a program.
 class ProgramBuilder {
  public:
+  using TraitsOfType = TraitSet (*)(std::string_view type, Format format);
+
   /// `noVariable` is how the format spells an absent variable.
-  ProgramBuilder(Format format, std::string_view noVariable);
+  ProgramBuilder(Format format, std::string_view noVariable, TraitsOfType traitsOfType);
 
   Program& program() { return program_; }
   Arena& arena() { return program_.arena; }
@@ -44,7 +46,7 @@ class ProgramBuilder {
   /// The one variable that stands for every use of an undeclared `name`.
   VarId undeclared(std::string_view name);
 
-  /// Ops must come block by block, in order. Fills in the id, index and type index.
+  /// Ops must come block by block, in order. Fills in the id, index, type index and traits.
   OpId addOp(Op op);
   [[nodiscard]] OpId nextOp() const { return OpId(program_.ops.size()); }
 
@@ -52,6 +54,7 @@ class ProgramBuilder {
 
  private:
   Program program_;
+  TraitsOfType traitsOfType_;
   std::unordered_map<std::string_view, std::uint32_t> typeIndices_;
 };
 

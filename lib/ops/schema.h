@@ -18,7 +18,7 @@ struct SlotSchema {
   /// Paddle refuses a second variable in this input of a ProgramDesc op.
   bool counted = false;
   /// The op takes only the shape. For the slots where that depends on the op's attributes or
-  /// other slots, see ops/conditional_buffers.h.
+  /// other slots, see ops/conditional_inputs.h.
   bool noNeedBuffer = false;
   /// The kernel is given this input, as a tensor or in place of an attribute, unless a rival wins.
   bool received = true;
@@ -57,6 +57,8 @@ struct OpSchema {
   std::string_view type;
   /// False when only the name is known, so that empty lists say nothing.
   bool described = false;
+  /// Paddle's own passes never remove it.
+  bool sideEffect = false;
   KernelInputs kernelInputs = KernelInputs::Unknown;
   std::vector<SlotSchema> inputs;
   std::vector<SlotSchema> outputs;

@@ -1,7 +1,5 @@
 #include "semantics/def_use.h"
 
-#include "ops/conditional_buffers.h"
-
 namespace proglint {
 namespace {
 
@@ -21,20 +19,6 @@ IdLists<VarId, Use> collectUses(const Program& program, std::span<const Slot> Op
 }
 
 }  // namespace
-
-bool needsBuffer(const Facts& facts, const Op& op, const Slot& input) {
-  const OpSchema* schema = facts.schema(op);
-  if (schema == nullptr) return true;
-  const SlotSchema* declared = schema->input(input.name);
-  if (declared != nullptr && declared->noNeedBuffer) return false;
-  if (!hasConditionalNoNeedBuffer(op.type)) return true;
-  return !isConditionalNoNeedBuffer(
-      facts.opSet, op.type, input.name,
-      {.hasInput = [&](std::string_view slot) { return !op.input(slot).empty(); },
-       .hasOutput = [&](std::string_view slot) { return static_cast<bool>(op.firstOutput(slot)); },
-       .integer = [&](std::string_view key) { return op.integer(key); },
-       .text = [&](std::string_view key) { return op.text(key); }});
-}
 
 DefUse::DefUse(Facts& facts)
     : writers_(collectUses(facts.program, &Op::outputs)),

@@ -7,9 +7,6 @@
 
 namespace proglint {
 
-/// Whether the op needs the data of what is in that input slot, and not only its shape.
-bool needsBuffer(const Facts& facts, const Op& op, const Slot& input);
-
 struct Use {
   OpId op;
   /// The position among the op's inputs, for a read, or among its outputs.

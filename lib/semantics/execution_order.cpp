@@ -1,13 +1,18 @@
 #include "semantics/execution_order.h"
 
-#include "support/contains.h"
+#include <algorithm>
+
+#include "ops/traits.h"
 
 namespace proglint {
 namespace {
 
 /// `pylayer` names its backward block too, but it is `pylayer_grad` that runs it.
 bool leavesBlockToGradient(const Program& program, const Op& op, std::size_t position) {
-  return position == 1 && op.type == "pylayer" && contains(program.opTypes, "pylayer_grad");
+  return position == 1 && op.is(Trait::CallsBlock) &&
+         std::ranges::any_of(program.opTraits, [](const TraitSet& traits) {
+           return traits.has(Trait::CallsBlock) && traits.has(Trait::Gradient);
+         });
 }
 
 }  // namespace

@@ -1,7 +1,6 @@
 #include "semantics/gradient_pairs.h"
 
 #include <algorithm>
-#include <array>
 #include <string>
 #include <unordered_map>
 
@@ -9,13 +8,6 @@
 
 namespace proglint {
 namespace {
-
-constexpr auto kControlFlowFamilies = std::to_array<ControlFlowFamily>({
-    {"while", "while_grad", "X", "Out", "sub_block"},
-    {"conditional_block", "conditional_block_grad", "", "Scope", "sub_block"},
-    {"pylayer", "pylayer_grad", "", "Scope", "backward_block"},
-    {"recurrent", "recurrent_grad", "inputs", "outputs", "sub_block"},
-});
 
 /// Paddle compares names, which may stand for different variables in the two ops' blocks.
 std::string pairingKey(const Program& program, std::span<const VarId> inputs,

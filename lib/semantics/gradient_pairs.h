@@ -3,20 +3,10 @@
 #include <string_view>
 #include <vector>
 
+#include "ops/control_flow_families.h"
 #include "semantics/facts.h"
 
 namespace proglint {
-
-/// How a ProgramDesc's control-flow op and its gradient op recognise each other.
-struct ControlFlowFamily {
-  std::string_view forward;
-  std::string_view gradient;
-  /// An input of both, or empty, and an output of the forward op that the gradient op takes in.
-  std::string_view sharedInput;
-  std::string_view sharedOutput;
-  /// The gradient op's attribute that names its block.
-  std::string_view blockAttribute;
-};
 
 struct GradientPair {
   const ControlFlowFamily* family = nullptr;

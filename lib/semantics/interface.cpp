@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "support/contains.h"
+#include "ops/traits.h"
 
 namespace proglint {
 
@@ -14,10 +14,10 @@ Interface::Interface(Facts& facts) {
     return Port{op.id, var, ownName.value_or(program[var].displayName()), op.integer("col")};
   };
   for (const Op& op : program.topBlock().ops) {
-    if (op.name == "feed" || op.type == "pd_op.data") {
+    if (op.is(Trait::Feed)) {
       const Port input = port(op, op.writes);
       if (!program.isPir() || !program[input.var].persistable) inputs.push_back(input);
-    } else if (isOneOf(op.name, {"fetch", "fetch_v2"})) {
+    } else if (op.is(Trait::Fetch)) {
       outputs.push_back(port(op, op.reads));
     }
   }

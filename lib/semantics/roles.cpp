@@ -4,8 +4,8 @@
 #include <array>
 #include <utility>
 
+#include "ops/traits.h"
 #include "semantics/interface.h"
-#include "semantics/op_classes.h"
 #include "support/contains.h"
 
 namespace proglint {
@@ -21,9 +21,9 @@ OpCensus takeCensus(const Program& program, const Roles& roles) {
   OpCensus census;
   for (const Op& op : program.ops) {
     const RoleMask role = roles.of(op.id).value_or(RoleMask());
-    if (isOptimizerOp(op)) {
+    if (op.is(Trait::Optimizer)) {
       census.optimizer = true;
-    } else if (isGradientOp(op) || role.has(RoleMask::Backward)) {
+    } else if (op.is(Trait::Gradient) || role.has(RoleMask::Backward)) {
       census.gradient = true;
     } else if (role.isForward() && !op.reads.empty()) {
       census.forward = true;
@@ -39,10 +39,10 @@ bool onlyInitializes(const Program& program) {
   for (const Op& op : program.topBlock().ops) {
     for (const VarId var : op.reads) {
       const Variable& read = program[var];
-      if (read.type.holdsTensors() && !written[var] && !isDistributedOp(op)) return false;
+      if (read.type.holdsTensors() && !written[var] && !op.is(Trait::Communicates)) return false;
     }
-    if (op.type == "builtin.parameter" || op.type == "pd_op.data") continue;
-    fillsPersistable = fillsPersistable || op.type == "builtin.set_parameter";
+    if (op.is(Trait::NoInstruction) && op.reads.empty()) continue;
+    fillsPersistable = fillsPersistable || op.is(Trait::SetsParameter);
     for (const VarId var : op.writes) {
       written[var] = true;
       fillsPersistable = fillsPersistable || program[var].persistable;

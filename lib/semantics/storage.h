@@ -8,27 +8,53 @@
 
 namespace proglint {
 
-/// Which PIR values are one variable to the executor, and what lists hold. In a ProgramDesc every
-/// variable is its own storage and there is no list.
-class PirStorage {
+/// Which names share storage, in three widening senses, and what PIR's lists hold. Each answer is
+/// the first name of its kind, and `var` itself where nothing is shared.
+class Storage {
  public:
-  explicit PirStorage(Facts& facts);
+  explicit Storage(Facts& facts);
 
-  /// The first value that names the same variable: the array of an `array_write_` result, the
-  /// member that a `split` or `slice` of a list takes out. Otherwise `value` itself.
-  [[nodiscard]] VarId root(VarId value) const { return roots_[value] ? roots_[value] : value; }
+  /// One variable to the executor, which frees its names together: a tensor array and the result of
+  /// writing to it, or a member of a list and the value that is taken out for it.
+  [[nodiscard]] VarId variable(VarId var) const { return follow(variables_, var); }
+  /// One tensor, so that a write to either name is a write to both: also an in-place op's result
+  /// and its operand.
+  [[nodiscard]] VarId tensor(VarId var) const { return follow(tensors_, variable(var)); }
+  /// One piece of memory: also a view and what it shows, a loop's argument and its result, and the
+  /// members of a fused buffer.
+  [[nodiscard]] VarId memory(VarId var) const { return follow(memories_, var); }
 
   /// By position; none for a member that has no number. Empty if `list` is no list.
   [[nodiscard]] std::span<const VarId> members(VarId list) const;
+  /// The same for the list as it was before any op changed it in place.
+  [[nodiscard]] std::span<const VarId> originalMembers(VarId list) const {
+    return members(tensor(list));
+  }
+  [[nodiscard]] bool isList(VarId var) const { return program_[var].type.kind == VarKind::Vector; }
+  /// The tensors in the slot that a ProgramDesc calls `name`; in PIR, the members of a list there.
+  [[nodiscard]] std::span<const VarId> tensorsIn(std::span<const Slot> slots,
+                                                 std::string_view name) const;
 
  private:
-  void takeMember(const Program& program, VarId list, std::int64_t position, VarId result);
+  /// Empty where no name shares anything.
+  using Links = IdMap<VarId, VarId>;
 
-  IdMap<VarId, VarId> roots_;
+  static VarId follow(const Links& links, VarId var) {
+    return links.size() > 0 && links[var] ? links[var] : var;
+  }
+  void link(Links& links, VarId from, VarId to);
+  void findVariables();
+  void takeMember(VarId list, std::int64_t position, VarId result);
+  void shareTensor(VarId operand, VarId result);
+  void shareMemory(std::span<const VarId> sources, std::span<const VarId> results);
+  void shareOperands(const Op& op, const OpSchema& schema);
+  void shareFusedBuffer(const Op& op);
+
+  const Program& program_;
+  Links variables_;
+  Links tensors_;
+  Links memories_;
   std::map<VarId, std::vector<VarId>> members_;
 };
-
-/// A PIR op that only names values, and that the executor has no instruction for.
-bool runsNoInstruction(const Op& op);
 
 }  // namespace proglint

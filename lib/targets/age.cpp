@@ -6,6 +6,7 @@
 #include <iterator>
 #include <unordered_map>
 
+#include "semantics/format_rules.h"
 #include "targets/formats.h"
 #include "targets/op_support.h"
 #include "targets/signature.h"
@@ -16,8 +17,8 @@ namespace {
 /// Nothing for PIR, a development build or a file with no version.
 std::optional<MinorRelease> exporterOf(const Program& program) {
   constexpr std::int64_t kStep = 1000;
-  const std::int64_t stamp = program.isPir() ? 0 : program.version.value_or(0);
-  if (stamp <= 0 || stamp >= kStep * kStep * kStep) return std::nullopt;
+  const std::int64_t stamp = program.version.value_or(0);
+  if (!program.exporterRelease() || stamp >= kStep * kStep * kStep) return std::nullopt;
   return MinorRelease{static_cast<int>(stamp / kStep / kStep),
                       static_cast<int>(stamp / kStep % kStep)};
 }
@@ -44,7 +45,7 @@ class AgeSurvey {
   AgeSurvey(const Target& paddle, const Program& program)
       : paddle_(paddle),
         newer_(newerReleases(paddle)),
-        pir_(program.isPir()),
+        pir_(formatRules(program).positionalOperands),
         fromLater_(mayBeFromLaterRelease(paddle, program) && !newer_.empty()) {
     if (!fromLater_) return;
     for (const auto& [type, version] : program.opVersions) opVersions_[type] = version;

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "semantics/format_rules.h"
+
 namespace proglint {
 namespace {
 
@@ -77,11 +79,11 @@ Obstacles unknownAttributeTypes(const Target& target, const Program& program) {
 }  // namespace
 
 bool readsFormat(const Target& target, const Program& program) {
-  return target.profile.says("about", "formats", program.isPir() ? "pir" : "program-desc");
+  return target.profile.says("about", "formats", formatRules(program).profileName);
 }
 
 Obstacles encodingObstacles(const Target& target, const Program& program) {
-  if (program.isPir()) return {};
+  if (!formatRules(program).closedEnums) return {};
   Obstacles obstacles = unknownAttributeTypes(target, program);
   addUnknownDataTypes(target, program, obstacles);
   addOddVariables(target, program, obstacles);

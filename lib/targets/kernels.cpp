@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "ops/traits.h"
 #include "support/contains.h"
 #include "support/text.h"
 
@@ -25,10 +26,7 @@ static_assert(kShortNames.size() == static_cast<std::size_t>(DataType::Complex12
 /// The types that an op can run with. An unknown type is among them, and so never at fault.
 DataTypeSet kernelTypes(const Target& target, const Op& op) {
   const auto onCpu = target.profile.find("cpu", op.type);
-  // These pass data on, or pick one kernel whatever they are given.
-  if (!onCpu || isOneOf(op.name, {"feed", "fetch", "data", "nop", "load", "load_combine"})) {
-    return kEveryDataType;
-  }
+  if (!onCpu || op.is(Trait::AnyDataType)) return kEveryDataType;
   DataTypeSet types = 0;
   const auto add = [&](std::string_view line) {
     for (const std::string_view name : split(line, ' ')) {
@@ -38,8 +36,7 @@ DataTypeSet kernelTypes(const Target& target, const Op& op) {
   add(*onCpu);
   if (target.device != "cpu") {
     add(target.profile.find(target.device, op.type).value_or(""));
-  } else if (op.type == "reduce_sum") {
-    // The kernel exists, but the ProgramDesc op refuses to pick it on a CPU.
+  } else if (op.is(Trait::NoCpuFloat16)) {
     types &= ~setOf(DataType::Float16);
   }
   return types | setOf(DataType::Unknown);

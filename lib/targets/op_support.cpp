@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "semantics/op_classes.h"
+#include "ops/traits.h"
 #include "support/contains.h"
 #include "support/text.h"
 #include "targets/op_list.h"
@@ -22,7 +22,7 @@ struct TypeSupport {
 std::string absenceFromPaddle(const Target& target, const Op& op,
                               std::span<const std::string> customOps) {
   const auto hasIt = [&](const Target& release) { return hasOp(release, op); };
-  if (op.type.starts_with("custom_op.") || isListedCustomOp(op, customOps) ||
+  if (isInCustomDialect(op.type) || isListedCustomOp(op, customOps) ||
       std::ranges::any_of(newerReleases(target), hasIt)) {
     return "";
   }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "semantics/operands.h"
 #include "support/contains.h"
 #include "targets/profile.h"
 
@@ -24,10 +25,10 @@ bool poolsDynamicInput(const Program& program, const Op& op) {
     const auto dims = program[var].type.dims;
     return dims.subspan(std::min<std::size_t>(2, dims.size()));
   };
-  const bool pir = program.isPir();
-  const auto size = pir ? spatial(op.writes.front()) : op.integers("ksize");
+  const auto size =
+      op.attribute("ksize") != nullptr ? op.integers("ksize") : spatial(op.writes.front());
   return std::ranges::any_of(size, [](std::int64_t extent) { return extent > 1; }) &&
-         std::ranges::any_of(spatial(op.firstInput(pir ? "x" : "X")),
+         std::ranges::any_of(spatial(operand(op, "X")),
                              [](std::int64_t extent) { return extent < 0; });
 }
 

@@ -1,15 +1,18 @@
-"""Rewrites lib/ops/tables from the wheels. Usage: python3 -m tools.op_tables"""
+"""Writes a release's folder in lib/ops/releases. Usage: python3 -m tools.op_tables 3.3.1"""
 
+import argparse
 import pickle
 import subprocess
 import tempfile
 from pathlib import Path
 
 from tools.environments import paddle_python
-from tools.op_tables.merge import tables
+from tools.op_tables.merge import Rows, with_gpu_ops, with_inherited_gpu_ops
 from tools.op_tables.rows import Row, table_text
 
 ROOT = Path(__file__).parents[2]
+# The last release with a GPU wheel on PyPI.
+LAST_WITH_GPU = "2.6.2"
 
 
 def ask(python: Path, family: str) -> dict[str, Row]:
@@ -21,16 +24,32 @@ def ask(python: Path, family: str) -> dict[str, Row]:
     return rows
 
 
+def legacy_with_gpu(version: str) -> Rows:
+    cpu, gpu = (ask(paddle_python(version, gpu=gpu), "legacy") for gpu in (False, True))
+    return with_gpu_ops(cpu, gpu)
+
+
+def write(version: str, name: str, rows: Rows) -> None:
+    folder = ROOT / "lib/ops/releases" / version.rpartition(".")[0]
+    folder.mkdir(exist_ok=True)
+    (folder / name).write_text(table_text(rows.values()), newline="\n")
+    print(f"{folder / name}: {len(rows)} ops")
+
+
 def main() -> None:
-    made = tables(
-        cpu_26=ask(paddle_python("2.6.2"), "legacy"),
-        gpu_26=ask(paddle_python("2.6.2", gpu=True), "legacy"),
-        cpu_33=ask(paddle_python("3.3.1"), "legacy"),
-        pir_33=ask(paddle_python("3.3.1"), "pir"),
-    )
-    for name, rows in made.items():
-        (ROOT / "lib/ops/tables" / name).write_text(table_text(rows.values()), newline="\n")
-        print(f"{name}: {len(rows)} ops")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("version", help="of the wheel, such as 3.3.1")
+    parser.add_argument("--pir-only", action="store_true", help="leave the ProgramDesc table")
+    arguments = parser.parse_args()
+    version = arguments.version
+    if version.startswith("2."):
+        write(version, "desc.tsv", legacy_with_gpu(version))
+        return
+    pir = ask(paddle_python(version), "pir")
+    write(version, "pir.tsv", pir)
+    if not arguments.pir_only:
+        cpu = ask(paddle_python(version), "legacy")
+        write(version, "desc.tsv", with_inherited_gpu_ops(cpu, pir, legacy_with_gpu(LAST_WITH_GPU)))
 
 
 if __name__ == "__main__":

@@ -18,7 +18,7 @@ GRADIENT_ATTRIBUTES = {
     for kind in ("amax", "amin", "max", "mean", "min", "prod", "sum")
 }
 
-# Their no-need-buffer slots vary from op to op: see lib/ops/conditional_buffers.cpp.
+# Their no-need-buffer slots vary from op to op: see lib/ops/conditional_inputs.cpp.
 CONDITIONAL_BUFFERS = {"affine_channel_grad", "sequence_conv_grad"}
 
 # Paddle 3's GPU builds keep these, though they have no PIR form.

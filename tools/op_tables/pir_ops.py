@@ -34,6 +34,8 @@ def add_fact(row: Row, fact: list[str]) -> None:
     match fact:
         case ["described"]:
             row.kernel = "unknown"
+        case ["side-effect"]:
+            row.side_effect = True
         case ["input", name, kind, optional, shape_only]:
             row.inputs.append(Slot(name, optional == "1", "VectorType" in kind, shape_only == "1"))
         case ["output", name, kind, optional]:

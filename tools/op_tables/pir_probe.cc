@@ -4,12 +4,14 @@
 
 #include "paddle/fluid/pir/dialect/operator/interface/op_yaml_info.h"
 #include "paddle/pir/include/core/ir_context.h"
+#include "paddle/pir/include/core/op_trait.h"
 
 extern "C" const char* declarations() {
   std::ostringstream out;
   const auto line = [&out](const auto&... fields) { ((out << fields << '\t'), ...) << '\n'; };
   for (const auto& [op, info] : pir::IrContext::Instance()->registered_op_info_map()) {
     line(op, "op");
+    if (info.HasTrait<pir::SideEffectTrait>()) line(op, "side-effect");
     const auto* yaml = info.GetInterfaceImpl<paddle::dialect::OpYamlInfoInterface>();
     if (yaml == nullptr) continue;
     line(op, "described");

@@ -41,6 +41,7 @@ class Row:
     type: str
     kernel: str = "name-only"  # or signature, declared, unknown
     gpu_only: bool = False
+    side_effect: bool = False
     inputs: list[Slot] = field(default_factory=list)
     outputs: list[Slot] = field(default_factory=list)
     attributes: list[Attribute] = field(default_factory=list)
@@ -51,7 +52,7 @@ class Row:
     def __str__(self) -> str:
         columns: list[Iterable[object]] = [
             [self.type],
-            [self.kernel] + ["gpu"] * self.gpu_only,
+            [self.kernel] + ["gpu"] * self.gpu_only + ["effect"] * self.side_effect,
             self.inputs,
             self.outputs,
             self.attributes,

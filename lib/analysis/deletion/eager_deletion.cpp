@@ -4,7 +4,8 @@
 
 #include "analysis/deletion/pir_lifetimes.h"
 #include "analysis/deletion/skip_lists.h"
-#include "semantics/def_use.h"
+#include "ops/traits.h"
+#include "semantics/effects.h"
 
 namespace proglint {
 namespace {
@@ -53,7 +54,7 @@ FreeList programDescFrees(const Facts& facts, const IdMap<VarId, Fate>& fates,
       if (fates[var] == Fate::NeverUsed && program[var].block == block.id) lastUse[var] = op.id;
     };
     for (const Op& op : block.ops) {
-      if (facts.options.shard && op.type == "c_broadcast") {
+      if (facts.options.shard && op.is(Trait::BringsShard)) {
         for (const VarId var : op.reads) {
           if (!unpersisted[var] || program[var].block != block.id) continue;
           // Whatever came before the first broadcast is part of the first life.

@@ -1,6 +1,7 @@
 #include "analysis/deletion/pir_lifetimes.h"
 
-#include "semantics/def_use.h"
+#include "ops/traits.h"
+#include "semantics/effects.h"
 #include "semantics/storage.h"
 
 namespace proglint {
@@ -10,11 +11,11 @@ class PirLastUses {
  public:
   PirLastUses(Facts& facts, IdMap<VarId, Fate>& fates)
       : program_(facts.program),
-        storage_(facts.get<PirStorage>()),
+        storage_(facts.get<Storage>()),
         fates_(fates),
         lastUse_(program_.variables.size()) {
     for (const Op& op : program_.ops) {
-      const bool runs = !runsNoInstruction(op);
+      const bool runs = !op.is(Trait::NoInstruction);
       for (const Slot& slot : op.inputs) {
         const bool readsData = runs && needsBuffer(facts, op, slot);
         for (const VarId value : slot.vars) useWithMembers(value, op, readsData);
@@ -35,18 +36,18 @@ class PirLastUses {
   }
 
   void use(VarId value, const Op& op, bool touchesData) {
-    const VarId root = storage_.root(value);
+    const VarId root = storage_.variable(value);
     if (fates_[root] != Fate::NeverUsed) return;
     const BlockId home = program_[root].block;
     // The op that owns a region holds on to everything that the region names.
     if (home == op.block && !touchesData) return;
-    if (home == op.block && op.type == "cf.yield") fates_[root] = Fate::Yielded;
+    if (home == op.block && op.is(Trait::Yield)) fates_[root] = Fate::Yielded;
     const OpId user = program_.enclosingOp(op.id, home);
     if (user && (!lastUse_[root] || lastUse_[root] < user)) lastUse_[root] = user;
   }
 
   const Program& program_;
-  const PirStorage& storage_;
+  const Storage& storage_;
   IdMap<VarId, Fate>& fates_;
   IdMap<VarId, OpId> lastUse_;
 };
@@ -55,15 +56,15 @@ class PirLastUses {
 
 FreeList pirFrees(Facts& facts, IdMap<VarId, Fate>& fates) {
   const Program& program = facts.program;
-  const auto& storage = facts.get<PirStorage>();
+  const auto& storage = facts.get<Storage>();
   for (const Variable& value : program.variables) {
-    Fate& rootFate = fates[storage.root(value.id)];
+    Fate& rootFate = fates[storage.variable(value.id)];
     if (fates[value.id] == Fate::Kept && rootFate == Fate::NeverUsed) rootFate = Fate::Kept;
   }
   const PirLastUses lastUses(facts, fates);
   FreeList frees;
   for (const Variable& value : program.variables) {
-    const VarId root = storage.root(value.id);
+    const VarId root = storage.variable(value.id);
     Fate& fate = fates[value.id];
     if (fate != Fate::NeverUsed) continue;
     fate = program[root].block == value.block ? fates[root] : Fate::OuterStorage;

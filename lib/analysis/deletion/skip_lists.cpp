@@ -4,6 +4,7 @@
 #include <map>
 #include <string>
 
+#include "ops/traits.h"
 #include "semantics/gradient_pairs.h"
 
 namespace proglint {
@@ -53,7 +54,7 @@ void recomputePair(const Program& program, const GradientPair& pair,
                    std::map<OpId, SkipNames>& lists) {
   const Op& forward = program[pair.forwards.front()];
   const Op& gradient = program[pair.gradient];
-  const bool isRecurrent = forward.type == "recurrent";
+  const bool isRecurrent = forward.is(Trait::Recurrent);
   lists[forward.id] = isRecurrent ? recurrentStates(forward, false) : SkipNames();
   addOuterNames(program,
                 program.blockAt(gradient.integer(pair.family->blockAttribute).value_or(-1)),
@@ -62,7 +63,7 @@ void recomputePair(const Program& program, const GradientPair& pair,
     SkipNames& names = lists[gradient.id] = recurrentStates(gradient, true);
     addInputGradients(program, forward, gradient, "inputs", names);
     addInputGradients(program, forward, gradient, "parameters", names);
-  } else if (forward.type == "while") {
+  } else if (forward.is(Trait::Loop)) {
     addInputGradients(program, forward, gradient, "X", lists[gradient.id]);
   }
 }
@@ -71,7 +72,7 @@ std::map<OpId, SkipNames> recomputeSkipLists(Facts& facts) {
   const Program& program = facts.program;
   std::map<OpId, SkipNames> lists;
   for (const Op& op : program.ops) {
-    if (op.subBlocks.empty() || op.type != "recurrent") continue;
+    if (op.subBlocks.empty() || !op.is(Trait::Recurrent) || op.is(Trait::Gradient)) continue;
     SkipNames& names = lists[op.id] = recurrentStates(op, false);
     for (const VarId var : op.output("outputs")) names.emplace_back(program[var].name);
   }

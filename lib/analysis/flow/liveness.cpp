@@ -3,79 +3,96 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "ops/traits.h"
+#include "semantics/control_flow.h"
 #include "semantics/def_use.h"
+#include "semantics/effects.h"
 #include "semantics/execution_order.h"
+#include "semantics/format_rules.h"
 #include "semantics/interface.h"
-#include "semantics/op_classes.h"
 #include "semantics/roles.h"
 #include "support/contains.h"
 
 namespace proglint {
 namespace {
 
-bool onlyBringsInValue(const Op& op) {
-  return op.name == "feed" || op.type == "pd_op.data" || op.type == "builtin.parameter";
-}
+bool onlyBringsInValue(const Op& op) { return op.is(Trait::Feed, Trait::Parameter); }
 
-bool typeHasSideEffect(const Facts& facts, const Op& op) {
-  if (onlyBringsInValue(op)) return false;
-  const bool inPlace = facts.program.isPir() && op.name.ends_with('_') && op.name != "batch_norm_";
-  return inPlace || facts.schema(op) == nullptr || isDistributedOp(op) ||
-         isOneOf(op.name,
-                 {"fetch", "fetch_v2", "print", "assert", "save", "save_combine", "py_func", "read",
-                  "enqueue", "dequeue", "coalesce_tensor", "share_buffer", "share_data",
-                  "tuple_push", "tuple_pop", "shadow_output", "set_parameter"});
-}
-
-std::vector<OpId> opsWithSideEffects(const Facts& facts) {
-  const Program& program = facts.program;
-  std::vector<std::optional<bool>> byType(program.opTypes.size());
-  const auto isPersistable = [&](VarId var) { return program[var].persistable; };
-  std::vector<OpId> found;
-  for (const Op& op : program.ops) {
-    std::optional<bool>& known = byType[op.typeIndex];
-    if (!known) known = typeHasSideEffect(facts, op);
-    const bool noResult = op.writes.empty() && op.subBlocks.empty() && op.type != "cf.yield";
-    if (*known || noResult || (!program.isPir() && std::ranges::any_of(op.writes, isPersistable))) {
-      found.push_back(op.id);
+/// Spreads from the ops that must run to those that they need.
+class LiveOps {
+ public:
+  explicit LiveOps(Facts& facts)
+      : program_(facts.program),
+        uses_(facts.get<DefUse>()),
+        live_(program_.ops.size()),
+        needed_(program_.variables.size()) {
+    for (const Op& op : program_.ops) {
+      if (!onlyBringsInValue(op) && hasSideEffect(facts, op)) pending_.push_back(op.id);
     }
-  }
-  return found;
-}
-
-IdMap<OpId, bool> markLive(Facts& facts) {
-  const Program& program = facts.program;
-  const auto& uses = facts.get<DefUse>();
-  IdMap<OpId, bool> live(program.ops.size());
-  IdMap<VarId, bool> needed(program.variables.size());
-  std::vector<OpId> pending = opsWithSideEffects(facts);
-  for (const std::string& name : facts.options.keep) {
-    for (const Use& writer : uses.writers(program.findOwn(program.topBlock().id, name)))
-      pending.push_back(writer.op);
-  }
-  while (!pending.empty()) {
-    const Op& op = program[pending.back()];
-    pending.pop_back();
-    if (live[op.id]) continue;
-    live[op.id] = true;
-    if (const OpId owner = program[op.block].owner) pending.push_back(owner);
-    for (const VarId var : op.reads) {
-      if (needed[var]) continue;
-      needed[var] = true;
-      for (const Use& writer : uses.writers(var)) pending.push_back(writer.op);
+    for (const std::string& name : facts.options.keep) {
+      need(program_.findOwn(program_.topBlock().id, name));
     }
-    for (const BlockId block : op.subBlocks) {
-      const auto inside = program[block].ops;
-      // What a region yields is live with its op; so is all of a block whose op we do not model.
-      const bool modelled = program.isPir() || isOneOf(op.type, {"while", "conditional_block",
-                                                                 "conditional_block_infer"});
-      for (const Op& inner : modelled ? inside.last(inside.empty() ? 0 : 1) : inside) {
-        if (!modelled || inner.type == "cf.yield") pending.push_back(inner.id);
+    spread();
+    keepRandomSequence(facts);
+  }
+
+  IdMap<OpId, bool> take() && { return std::move(live_); }
+
+ private:
+  void need(VarId var) {
+    if (needed_[var]) return;
+    needed_[var] = true;
+    for (const Use& writer : uses_.writers(var)) pending_.push_back(writer.op);
+  }
+
+  void spread() {
+    while (!pending_.empty()) {
+      const Op& op = program_[pending_.back()];
+      pending_.pop_back();
+      if (live_[op.id]) continue;
+      live_[op.id] = true;
+      if (const OpId owner = program_[op.block].owner) pending_.push_back(owner);
+      for (const VarId var : op.reads) need(var);
+      // A write to its result is a write to its input.
+      if (op.is(Trait::SharesMemory)) {
+        for (const VarId var : op.writes) need(var);
       }
+      for (const BlockId block : op.subBlocks) enter(op, program_[block]);
     }
   }
-  return live;
-}
+
+  /// What a region yields is live with its op; so is all of a block whose op does more than run it.
+  void enter(const Op& owner, const Block& block) {
+    if (owner.is(Trait::TakesYields) ||
+        (onlyRunsItsBlocks(owner) && !owner.is(Trait::CallsBlock))) {
+      if (!block.ops.empty() && block.ops.back().is(Trait::Yield)) {
+        pending_.push_back(block.ops.back().id);
+      }
+      return;
+    }
+    for (const Op& inner : block.ops) pending_.push_back(inner.id);
+  }
+
+  /// Random ops share one generator from run to run, so what a live one draws depends on them all.
+  void keepRandomSequence(const Facts& facts) {
+    const auto draws = [&](const Op& op) { return mayDrawRandomNumbers(facts, op); };
+    if (!program_.has(Trait::Random) || std::ranges::none_of(program_.ops, [&](const Op& op) {
+          return live_[op.id] && draws(op);
+        })) {
+      return;
+    }
+    for (const Op& op : program_.ops) {
+      if (draws(op)) pending_.push_back(op.id);
+    }
+    spread();
+  }
+
+  const Program& program_;
+  const DefUse& uses_;
+  IdMap<OpId, bool> live_;
+  IdMap<VarId, bool> needed_;
+  std::vector<OpId> pending_;
+};
 
 /// Union-find over ops.
 class OpGroups {
@@ -152,7 +169,7 @@ Liveness::Liveness(Facts& facts) : live_(facts.program.ops.size(), true) {
   const auto& ports = facts.get<Interface>();
   known_ = facts.get<Roles>().isExport() && !ports.outputs.empty();
   if (known_) {
-    live_ = markLive(facts);
+    live_ = LiveOps(facts).take();
     deadRegions_ = groupDeadOps(facts, live_);
     for (const Port& input : ports.inputs) {
       if (!live_[input.op]) unusedFeeds_.push_back(input.op);
@@ -164,19 +181,20 @@ Liveness::Liveness(Facts& facts) : live_(facts.program.ops.size(), true) {
 void Liveness::findUnnamed(Facts& facts) {
   const Program& program = facts.program;
   const auto& uses = facts.get<DefUse>();
+  const bool declares = formatRules(program).declaresVariables;
   for (const Variable& var : program.variables) {
     if (!var.declared() || var.supersededBy || !uses.readers(var.id).empty()) continue;
     const auto writers = uses.writers(var.id);
     const bool onlyDefined =
-        program.isPir() && !writers.empty() && onlyBringsInValue(program[writers.front().op]);
+        !declares && !writers.empty() && onlyBringsInValue(program[writers.front().op]);
     if (var.persistable) {
       if (known_ && var.type.holdsTensors() && (writers.empty() || onlyDefined))
         unusedParameters_.push_back(var.id);
-    } else if (writers.empty() && !program.isPir() && var.name != kEmptyVarName) {
+    } else if (writers.empty() && declares && var.name != kEmptyVarName) {
       unusedVariables_.push_back(var.id);
     }
   }
-  if (program.isPir() || (unusedParameters_.empty() && unusedVariables_.empty())) return;
+  if (!declares || (unusedParameters_.empty() && unusedVariables_.empty())) return;
   const auto mentioned = namesInAttributes(program);
   const auto isMentioned = [&](VarId var) { return mentioned.contains(program[var].name); };
   std::erase_if(unusedParameters_, isMentioned);

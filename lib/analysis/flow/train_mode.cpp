@@ -1,7 +1,12 @@
 #include "analysis/flow/train_mode.h"
 
+#include <algorithm>
+
+#include "ops/conditional_inputs.h"
+#include "ops/traits.h"
 #include "semantics/def_use.h"
-#include "semantics/op_classes.h"
+#include "semantics/execution_order.h"
+#include "semantics/operands.h"
 
 namespace proglint {
 namespace {
@@ -13,18 +18,50 @@ bool dropsNothing(Facts& facts, const Op& op) {
   return source && facts.program[source].real("value") == 0.0;
 }
 
+/// What is computed from stored parameters and constants alone.
+IdMap<VarId, bool> weightsAndConstants(Facts& facts) {
+  const Program& program = facts.program;
+  const auto& uses = facts.get<DefUse>();
+  IdMap<VarId, bool> fixed(program.variables.size());
+  for (const Variable& var : program.variables) fixed[var.id] = !var.id || var.persistable;
+  const auto isFixed = [&](VarId var) -> bool { return fixed[var]; };
+  for (const OpId id : facts.get<ExecutionOrder>().ops()) {
+    const Op& op = program[id];
+    if (!isPure(op) || op.is(Trait::Feed) || !op.subBlocks.empty() ||
+        !std::ranges::all_of(op.reads, isFixed)) {
+      continue;
+    }
+    for (const VarId var : op.writes) fixed[var] = fixed[var] || uses.soleWriter(var) == id;
+  }
+  return fixed;
+}
+
+bool startsAsConstant(Facts& facts, VarId var) {
+  const auto writers = facts.get<DefUse>().writers(var);
+  if (writers.empty() || facts.program[var].persistable) return false;
+  const Op& first = facts.program[writers.front().op];
+  return isPure(first) && first.reads.empty() && !first.is(Trait::Feed);
+}
+
 }  // namespace
 
 TrainModeOps::TrainModeOps(Facts& facts) {
   for (const Op& op : facts.program.ops) {
-    const std::string_view name = plainName(op);
-    if (name == "dropout" || name == "dropout_nd") {
+    if (op.is(Trait::Dropout)) {
       if (!op.flag("is_test") && !dropsNothing(facts, op)) dropouts.push_back(op.id);
-    } else if (name == "batch_norm" || name == "sync_batch_norm") {
-      const bool testing = op.flag("is_test") && !op.flag("trainable_statistics");
-      if (!testing && !op.flag("use_global_stats")) batchNorms.push_back(op.id);
+    } else if (op.is(Trait::BatchNorm) && usesBatchStatistics(op)) {
+      batchNorms.push_back(op.id);
     }
   }
+  if (batchNorms.empty()) return;
+  const auto fixed = weightsAndConstants(facts);
+  std::erase_if(batchNorms, [&](OpId id) {
+    const Op& op = facts.program[id];
+    const VarId x = operand(op, "X");
+    const bool isMeant = (x && fixed[x]) || startsAsConstant(facts, operand(op, "Mean"));
+    if (isMeant) standardisers.push_back(id);
+    return isMeant;
+  });
 }
 
 }  // namespace proglint

@@ -15,6 +15,9 @@ struct TrainModeOps {
   /// They normalise by the batch's own statistics: `use_global_stats` is off, and either `is_test`
   /// is off or `trainable_statistics` is on.
   std::vector<OpId> batchNorms;
+  /// Batch norms that must go on using the statistics of the moment, in program order: they
+  /// standardise a weight, or have constants in place of stored statistics.
+  std::vector<OpId> standardisers;
 };
 
 }  // namespace proglint

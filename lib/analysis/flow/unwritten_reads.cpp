@@ -2,36 +2,26 @@
 
 #include <algorithm>
 
+#include "ops/conditional_inputs.h"
+#include "ops/traits.h"
+#include "semantics/control_flow.h"
 #include "semantics/def_use.h"
 #include "semantics/execution_order.h"
-#include "semantics/op_classes.h"
+#include "semantics/format_rules.h"
 #include "support/contains.h"
 
 namespace proglint {
 namespace {
 
-/// Its block's ops write the outer variables themselves, and its other lists only keep them alive.
-bool onlyRunsItsBlock(const Op& op) {
-  return isOneOf(op.type, {"while", "conditional_block", "conditional_block_infer", "pylayer"});
-}
-
-/// These allocate, receive or only order their inputs, so the inputs may hold nothing yet.
 bool toleratesEmptyInput(const Op& op, const Slot& slot) {
-  return isOneOf(op.type, {"coalesce_tensor", "c_broadcast", "broadcast", "c_sync_calc_stream",
-                           "c_sync_comm_stream", "c_wait_comm", "c_wait_compute", "nop", "depend",
-                           "share_buffer", "recv", "fetch_barrier", "send_barrier",
-                           "rnn_memory_helper_grad"}) ||
-         isOneOf(slot.name, {"DropoutState", "ReserveSpace"});
+  return op.is(Trait::ToleratesEmptyInput) ||
+         isOneOf(slot.name, {"DropoutState", "ReserveSpace"}) ||
+         (op.is(Trait::ConditionalInputs) && passesOver(op, slot.name));
 }
 
-/// Other ops take an empty tensor array.
-bool needsElements(const Op& op) {
-  return isOneOf(op.name, {"tensor_array_to_tensor", "array_to_tensor"});
-}
-
-class ProgramDescWalk {
+class VariableWalk {
  public:
-  ProgramDescWalk(Facts& facts, std::vector<UnwrittenRead>& found)
+  VariableWalk(Facts& facts, std::vector<UnwrittenRead>& found)
       : facts_(facts), program_(facts.program), found_(found), settled_(program_.variables.size()) {
     for (const Variable& var : program_.variables) {
       settled_[var.id] = var.persistable || !var.type.holdsTensors();
@@ -40,16 +30,17 @@ class ProgramDescWalk {
 
   void visit(const Op& op) {
     for (const Slot& slot : op.inputs) {
-      if (!op.subBlocks.empty() && slot.name != "Condition" && slot.name != "Cond") continue;
+      if (repeatsBlockUses(program_, op, slot)) continue;
       for (const VarId var : slot.vars) {
-        if (program_[var].type.kind == VarKind::TensorArray && !needsElements(op)) continue;
+        if (program_[var].type.kind == VarKind::TensorArray && !op.is(Trait::NeedsElements))
+          continue;
         if (settled_[var] || toleratesEmptyInput(op, slot) || mayComeFromEarlierPass(op, var))
           continue;
         settled_[var] = true;
         found_.push_back({op.id, &slot, var});
       }
     }
-    if (!op.subBlocks.empty() && onlyRunsItsBlock(op)) return;
+    if (!op.subBlocks.empty() && onlyRunsItsBlocks(op)) return;
     for (const VarId var : op.writes) settled_[var] = true;
     for (const BlockId block : op.subBlocks) provideInputs(op, block);
   }
@@ -58,7 +49,7 @@ class ProgramDescWalk {
   /// Gradient ops copy their inputs into the block under the same or listed names. For any other
   /// owner, nothing is assumed about the variables that its block declares.
   void provideInputs(const Op& owner, BlockId block) {
-    if (!isOneOf(owner.type, {"while_grad", "conditional_block_grad", "pylayer_grad"})) {
+    if (!owner.is(Trait::Loop, Trait::Branch, Trait::CallsBlock)) {
       for (const VarId var : program_[block].variables) settled_[var] = true;
       return;
     }
@@ -80,8 +71,9 @@ class ProgramDescWalk {
       const auto isInside = [&](const Use& writer) {
         return writer.op != around && program_.enclosingOp(writer.op, owner.block) == around;
       };
-      const bool isLoop = owner.type.starts_with("while");
-      if (isLoop && (conditional || isGradientOp(owner)) && std::ranges::any_of(writers, isInside))
+      const bool isLoop = owner.is(Trait::Loop);
+      if (isLoop && (conditional || owner.is(Trait::Gradient)) &&
+          std::ranges::any_of(writers, isInside))
         return settled_[var] = true;
       conditional = conditional || !isLoop;
       around = program_[owner.block].owner;
@@ -106,17 +98,17 @@ bool isDefinedBefore(Facts& facts, const Variable& value, const Op& reader) {
 bool isNeverFilled(Facts& facts, VarId value, const Op& reader) {
   const auto& uses = facts.get<DefUse>();
   const OpId maker = uses.soleWriter(value);
-  return maker && facts.program[maker].name == "create_array" && needsElements(reader) &&
+  return maker && facts.program[maker].is(Trait::MakesArray) && reader.is(Trait::NeedsElements) &&
          uses.readers(value).front().op == uses.readers(value).back().op;
 }
 
-void findPirReads(Facts& facts, std::vector<UnwrittenRead>& found) {
+void findUndefinedValues(Facts& facts, std::vector<UnwrittenRead>& found) {
   const Program& program = facts.program;
   IdMap<VarId, bool> reported(program.variables.size());
   const auto isUnloadedParameter = [&](const Variable& value, const Slot& slot) {
     if (value.persistable || value.label.empty() || slot.name == "dropout_state_in") return false;
     const OpId writer = facts.get<DefUse>().soleWriter(value.id);
-    return writer && program[writer].type == "builtin.parameter";
+    return writer && program[writer].is(Trait::Parameter);
   };
   for (const Op& op : program.ops) {
     for (const Slot& slot : op.inputs) {
@@ -134,11 +126,11 @@ void findPirReads(Facts& facts, std::vector<UnwrittenRead>& found) {
 }  // namespace
 
 UnwrittenReads::UnwrittenReads(Facts& facts) {
-  if (facts.program.isPir()) {
-    findPirReads(facts, all);
+  if (!formatRules(facts.program).declaresVariables) {
+    findUndefinedValues(facts, all);
     return;
   }
-  ProgramDescWalk walk(facts, all);
+  VariableWalk walk(facts, all);
   for (const OpId op : facts.get<ExecutionOrder>().ops()) walk.visit(facts.program[op]);
 }
 

@@ -4,9 +4,11 @@
 #include <limits>
 
 #include "analysis/deletion/eager_deletion.h"
-#include "analysis/memory/buffer_owners.h"
+#include "ops/traits.h"
 #include "semantics/def_use.h"
+#include "semantics/effects.h"
 #include "semantics/execution_order.h"
+#include "semantics/format_rules.h"
 #include "semantics/storage.h"
 #include "support/contains.h"
 
@@ -18,13 +20,12 @@ using LifetimeId = Id<Lifetime>;
 /// Walks the steps once, and stretches a lifetime over each op that touches its buffer.
 class LifetimeTracer {
  public:
-  LifetimeTracer(Facts& facts, const IdMap<VarId, VarId>& owners)
+  explicit LifetimeTracer(Facts& facts)
       : facts_(facts),
         program_(facts.program),
         order_(facts.get<ExecutionOrder>()),
         deletion_(facts.get<EagerDeletion>()),
-        storage_(facts.get<PirStorage>()),
-        owners_(owners),
+        storage_(facts.get<Storage>()),
         current_(program_.variables.size()),
         awaitsBroadcast_(program_.variables.size()),
         running_(program_.blocks.size()),
@@ -46,21 +47,23 @@ class LifetimeTracer {
   void visit(const Op& op) {
     running_[op.block] = op.id;
     // Making a list, or taking one apart, only gives names.
-    if (runsNoInstruction(op) && !op.reads.empty()) return;
+    if (op.is(Trait::NoInstruction) && !op.reads.empty()) return;
     for (const BlockId inner : op.subBlocks)
-      loops_[inner] = isOneOf(op.name, {"while", "recurrent"}) ? op.id : loops_[op.block];
+      loops_[inner] = op.is(Trait::Loop, Trait::Recurrent) && !op.is(Trait::Gradient)
+                          ? op.id
+                          : loops_[op.block];
     for (const Slot& slot : op.inputs) {
       // Taking only the shape keeps nothing alive, but an input is there all the same.
       const bool readsData = !slot.vars.empty() && needsBuffer(facts_, op, slot);
       forEachTensor(slot.vars, [&](VarId var) {
-        if (readsData || !current_[owners_[var]]) touch(var, op, false);
-        if (op.type == "cf.tuple_push") keepForBackward(var, order_.ops().size() - 1);
+        if (readsData || !current_[storage_.memory(var)]) touch(var, op, false);
+        if (op.is(Trait::Pushes)) keepForBackward(var, order_.ops().size() - 1);
       });
     }
     // What `fetch` gives belongs to the caller.
-    if (op.name != "fetch") forEachTensor(op.writes, [&](VarId var) { touch(var, op, true); });
+    if (!op.is(Trait::Fetch)) forEachTensor(op.writes, [&](VarId var) { touch(var, op, true); });
     for (const VarId var : deletion_.frees(op.id)) {
-      const LifetimeId id = current_[owners_[var]];
+      const LifetimeId id = current_[storage_.memory(var)];
       if (!id) continue;
       all_[id.index()].last = std::max(all_[id.index()].last, order_.lastStep(op.id));
       if (deletion_.freedBy(var) != op.id) awaitsBroadcast_[var] = true;
@@ -79,18 +82,18 @@ class LifetimeTracer {
   }
 
   [[nodiscard]] bool takesMemory(VarId var) const {
-    const Variable& owner = program_[owners_[var]];
+    const Variable& owner = program_[storage_.memory(var)];
     if (owner.type.kind == VarKind::Vector) return holdsUnnamed_[owner.id];
     if (!owner.declared() || !owner.type.holdsTensors()) return false;
     if (deletion_.fate(owner.id) != Fate::Persistable) return true;
     // In PIR the result of any op may be persistable without being a parameter.
-    if (!program_.isPir()) return false;
+    if (formatRules(program_).declaresVariables) return false;
     const OpId writer = facts_.get<DefUse>().soleWriter(owner.id);
-    return writer && !runsNoInstruction(program_[writer]);
+    return writer && !program_[writer].is(Trait::NoInstruction);
   }
 
   void touch(VarId var, const Op& op, bool writes) {
-    const VarId owner = owners_[var];
+    const VarId owner = storage_.memory(var);
     const BlockId home = program_[owner].block;
     // A gradient block sees the variables of a forward block that has long ended.
     const OpId around = home ? running_[home] : OpId();
@@ -110,7 +113,7 @@ class LifetimeTracer {
       awaitsBroadcast_[owner] = false;
     } else if (!writes) {
       first = std::min(step, firstStepOf(program_[owner].block));
-    } else if (isOneOf(op.name, {"feed", "data"})) {
+    } else if (op.is(Trait::Feed)) {
       // Inputs are all there before anything is computed.
       first = std::min(step, firstResult_);
     } else {
@@ -121,7 +124,7 @@ class LifetimeTracer {
   }
 
   void keepForBackward(VarId var, std::size_t until) {
-    Lifetime& life = all_[current_[owners_[var]].index()];
+    Lifetime& life = all_[current_[storage_.memory(var)].index()];
     life.last = std::max(life.last, static_cast<std::uint32_t>(until));
     if (program_[var].declared()) life.keptByLoop = loops_[program_[var].block];
   }
@@ -142,8 +145,7 @@ class LifetimeTracer {
   const Program& program_;
   const ExecutionOrder& order_;
   const EagerDeletion& deletion_;
-  const PirStorage& storage_;
-  const IdMap<VarId, VarId>& owners_;
+  const Storage& storage_;
   std::vector<Lifetime> all_;
   IdMap<VarId, LifetimeId> current_;
   /// Shards that were freed and will come back.
@@ -158,7 +160,6 @@ class LifetimeTracer {
 
 }  // namespace
 
-Lifetimes::Lifetimes(Facts& facts)
-    : owners_(bufferOwners(facts)), all_(LifetimeTracer(facts, owners_).trace()) {}
+Lifetimes::Lifetimes(Facts& facts) : all_(LifetimeTracer(facts).trace()) {}
 
 }  // namespace proglint

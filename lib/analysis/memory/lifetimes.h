@@ -24,11 +24,8 @@ class Lifetimes {
 
   /// In order of first use. A variable has several only in shard mode.
   [[nodiscard]] const std::vector<Lifetime>& all() const { return all_; }
-  /// The variable whose buffer `var` shares, such as the operand of an in-place op; else `var`.
-  [[nodiscard]] VarId owner(VarId var) const { return owners_[var]; }
 
  private:
-  IdMap<VarId, VarId> owners_;
   std::vector<Lifetime> all_;
 };
 

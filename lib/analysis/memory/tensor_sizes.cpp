@@ -20,8 +20,7 @@ void holdValue(TensorSize& size, const Shapes& shapes, const shapes::Tensor& val
 
 IdMap<VarId, TensorSize> tensorSizes(Facts& facts, const Shapes& shapes) {
   const Program& program = facts.program;
-  const auto& lifetimes = facts.get<Lifetimes>();
-  const auto& storage = facts.get<PirStorage>();
+  const auto& storage = facts.get<Storage>();
   IdMap<VarId, TensorSize> sizes(program.variables.size());
   const auto hold = [&](VarId var, const shapes::Tensor& value) {
     const auto named = storage.members(var);
@@ -29,7 +28,7 @@ IdMap<VarId, TensorSize> tensorSizes(Facts& facts, const Shapes& shapes) {
     for (std::size_t i = 0; i < value.memberCount; ++i) {
       if (i >= named.size() || !named[i]) bytes = bytes + value.members()[i].symbolicBytes();
     }
-    holdValue(sizes[lifetimes.owner(var)], shapes, value, bytes);
+    holdValue(sizes[storage.memory(var)], shapes, value, bytes);
   };
   for (const Op& op : program.ops) {
     if (!shapes.reaches(op.block)) continue;

@@ -1,7 +1,6 @@
 #include "analysis/memory/training_tensors.h"
 
-#include "analysis/memory/lifetimes.h"
-#include "semantics/op_classes.h"
+#include "ops/traits.h"
 #include "semantics/roles.h"
 #include "semantics/storage.h"
 #include "support/contains.h"
@@ -10,12 +9,11 @@ namespace proglint {
 
 TrainingTensors::TrainingTensors(Facts& facts)
     : isGradient(facts.program.variables.size()), isOptimizerState(facts.program.variables.size()) {
-  const auto& lifetimes = facts.get<Lifetimes>();
-  const auto& storage = facts.get<PirStorage>();
+  const auto& storage = facts.get<Storage>();
   const auto& pairs = facts.get<Roles>().pairs();
-  for (const ParameterGradient& pair : pairs) isGradient[lifetimes.owner(pair.gradient)] = true;
+  for (const ParameterGradient& pair : pairs) isGradient[storage.memory(pair.gradient)] = true;
   for (const Op& op : facts.program.ops) {
-    if (!isOptimizerOp(op)) continue;
+    if (!op.is(Trait::Optimizer)) continue;
     for (const Slot& slot : op.inputs) {
       if (isOneOf(slot.name, {"Param", "Params", "param", "params"})) continue;
       const bool takesGradient = isOneOf(slot.name, {"Grad", "Grads", "grad", "grads"});
@@ -23,8 +21,8 @@ TrainingTensors::TrainingTensors(Facts& facts)
       if (takesGradient && !pairs.empty()) continue;
       auto& marks = takesGradient ? isGradient : isOptimizerState;
       for (const VarId var : slot.vars) {
-        marks[lifetimes.owner(var)] = true;
-        for (const VarId member : storage.members(var)) marks[lifetimes.owner(member)] = true;
+        marks[storage.memory(var)] = true;
+        for (const VarId member : storage.members(var)) marks[storage.memory(member)] = true;
       }
     }
   }

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "analysis/parallel/accesses.h"
-#include "semantics/storage.h"
+#include "ops/traits.h"
+#include "semantics/effects.h"
 
 namespace proglint::parallel {
 namespace {
@@ -31,7 +31,7 @@ class GraphBuilder {
     Version& version = newestIn(op.block, var);
     if (version.writer == op.id) return;
     // PIR's parameters and inputs have an op, which gives a name and stores nothing.
-    if (runsNoInstruction(op)) {
+    if (op.is(Trait::NoInstruction)) {
       version.writer = op.id;
       ++initialVersions;
       return;
@@ -43,7 +43,7 @@ class GraphBuilder {
     const std::size_t first = edges.size();
     for (std::uint32_t at = version.lastReader; at != 0; at = readers_[at].previous) {
       const OpId reader = readers_[at].op;
-      if (reader == op.id || feeds_[reader] == op.id || runsNoInstruction(program_[reader])) {
+      if (reader == op.id || feeds_[reader] == op.id || program_[reader].is(Trait::NoInstruction)) {
         continue;
       }
       edges.push_back({reader, op.id, var, next, EdgeKind::WriteAfterRead});
@@ -95,7 +95,7 @@ std::string_view nameOnEdge(const Program& program, const Edge& edge) {
 }
 
 DependencyGraph::DependencyGraph(Facts& facts) {
-  const auto& accesses = facts.get<Accesses>();
+  const auto& accesses = facts.get<Effects>();
   GraphBuilder builder(facts.program);
   for (const Block& block : facts.program.blocks) {
     for (const Op& op : block.ops) {

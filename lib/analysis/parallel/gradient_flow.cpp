@@ -7,7 +7,7 @@
 #include <set>
 
 #include "analysis/parallel/gradient_trace.h"
-#include "analysis/parallel/op_effects.h"
+#include "ops/traits.h"
 #include "semantics/roles.h"
 
 namespace proglint::parallel {
@@ -66,7 +66,7 @@ std::string doubtAbout(const GradientFlow& flow, const Program& program,
 
 GradientFlow::GradientFlow(Facts& facts) {
   const Program& program = facts.program;
-  if (std::ranges::none_of(program.opTypes, isReductionType)) return;
+  if (!program.has(Trait::Reduces)) return;
   const auto& trace = facts.get<GradientTrace>();
   const auto acrossReplicas = [&](OpId op) {
     return op && !trace.modelRings.contains(ringOf(program[op]));

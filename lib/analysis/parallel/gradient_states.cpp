@@ -15,11 +15,11 @@ void GradientState::join(const GradientState& other) {
   if (other.reduction) reduction = other.reduction;
 }
 
-GradientStates::GradientStates(const Program& program, const SharedStorage& storage)
+GradientStates::GradientStates(const Program& program, const Storage& storage)
     : storage_(storage), entries_(program.variables.size()) {}
 
 GradientState GradientStates::read(VarId var) const {
-  var = storage_.of(var);
+  var = storage_.tensor(var);
   const Entry& entry = entries_[var];
   if (!entry.buffer) return entry.state;
   const Buffer& buffer = buffers_[entry.buffer.index()];
@@ -32,7 +32,7 @@ GradientState GradientStates::read(VarId var) const {
 }
 
 void GradientStates::write(VarId var, GradientState state) {
-  var = storage_.of(var);
+  var = storage_.tensor(var);
   if (!var) return;
   const GradientState before = read(var);
   if (state.local && !state.reduction) state.reduction = before.reduction;
@@ -55,20 +55,20 @@ void GradientStates::write(VarId var, GradientState state) {
 }
 
 void GradientStates::startBuffer(OpId op, VarId fused) {
-  fused = storage_.of(fused);
+  fused = storage_.tensor(fused);
   if (fused) entries_[fused] = {.buffer = BufferId(buffers_.size())};
   buffers_.push_back({op, fused});
 }
 
 void GradientStates::addMember(VarId member, const GradientState& state) {
   if (!member) return;
-  entries_[storage_.of(member)] = {.buffer = BufferId(buffers_.size() - 1)};
+  entries_[storage_.tensor(member)] = {.buffer = BufferId(buffers_.size() - 1)};
   ++buffers_.back().members;
   write(member, state);
 }
 
 bool GradientStates::isFused(VarId var) const {
-  return static_cast<bool>(entries_[storage_.of(var)].buffer);
+  return static_cast<bool>(entries_[storage_.tensor(var)].buffer);
 }
 
 }  // namespace proglint::parallel

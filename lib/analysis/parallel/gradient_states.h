@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "analysis/parallel/shared_storage.h"
+#include "semantics/storage.h"
 
 namespace proglint::parallel {
 
@@ -26,7 +26,7 @@ struct GradientState {
 /// other's writes, at a cost that does not depend on the number of members.
 class GradientStates {
  public:
-  GradientStates(const Program& program, const SharedStorage& storage);
+  GradientStates(const Program& program, const Storage& storage);
 
   [[nodiscard]] GradientState read(VarId var) const;
   void write(VarId var, GradientState state);
@@ -54,7 +54,7 @@ class GradientStates {
     OpId lastReduction;
   };
 
-  const SharedStorage& storage_;
+  const Storage& storage_;
   IdMap<VarId, Entry> entries_;
   std::vector<Buffer> buffers_;
   std::uint64_t clock_ = 0;

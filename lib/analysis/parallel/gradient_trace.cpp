@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <optional>
 
-#include "analysis/parallel/op_effects.h"
+#include "ops/traits.h"
+#include "semantics/control_flow.h"
 #include "semantics/execution_order.h"
 #include "semantics/roles.h"
 
@@ -14,12 +15,11 @@ class Tracer {
  public:
   Tracer(Facts& facts, GradientTrace& trace)
       : program_(facts.program),
-        storage_(facts.get<SharedStorage>()),
+        storage_(facts.get<Storage>()),
         order_(facts.get<ExecutionOrder>()),
         updates_(facts.get<Updates>().all),
         trace_(trace),
         states_(trace.states),
-        effects_(program_.opTypes.size()),
         listed_(program_.variables.size()) {
     for (const ParameterGradient& pair : facts.get<Roles>().pairs()) listed_[pair.gradient] = true;
   }
@@ -38,10 +38,8 @@ class Tracer {
   }
 
  private:
-  Effect effect(const Op& op) {
-    auto& known = effects_[op.typeIndex];
-    if (!known) known = effectOf(op);
-    return *known;
+  static bool makesGradients(const Op& op) {
+    return op.is(Trait::Gradient, Trait::MayMakeGradient);
   }
 
   [[nodiscard]] bool isScalar(VarId var) const {
@@ -52,7 +50,7 @@ class Tracer {
   void forEachTensor(std::span<const VarId> vars, const Visit& visit) const {
     for (const VarId var : vars) {
       if (!storage_.isList(var)) visit(var);
-      for (const VarId member : storage_.members(var)) visit(member);
+      for (const VarId member : storage_.originalMembers(var)) visit(member);
     }
   }
 
@@ -61,37 +59,17 @@ class Tracer {
   }
 
   void apply(const Op& op) {
-    switch (effect(op)) {
-      case Effect::Compute:
-        return compute(op);
-      case Effect::PassOn:
-        return passOn(op);
-      case Effect::Measure:
-      case Effect::Overwrite:
-        return fill(op, {});
-      case Effect::Reduce:
-        return reduce(op);
-      case Effect::Coalesce:
-        return coalesce(op);
-      case Effect::Yield:
-        return yield(op);
-      case Effect::Name:
-        return;
-      case Effect::SplitLayer:
-        trace_.modelRings.insert(ringOf(op));
-        break;
-      case Effect::OwnWeights:
-        if (!trace_.ownWeights) trace_.ownWeights = op.id;
-        break;
-      case Effect::HiddenShare:
-        if (!trace_.hiddenShare) trace_.hiddenShare = op.id;
-        break;
-      case Effect::Stage:
-        trace_.pipelined = true;
-        break;
-      case Effect::Combine:
-        break;
-    }
+    if (op.is(Trait::Reduces)) return reduce(op);
+    if (makesGradients(op)) return compute(op);
+    if (op.is(Trait::PassesOn)) return passOn(op);
+    if (op.is(Trait::Measures, Trait::Broadcasts)) return fill(op, {});
+    if (op.is(Trait::Fuses)) return coalesce(op);
+    if (op.is(Trait::Yield)) return yield(op);
+    if (op.is(Trait::Builtin)) return;
+    if (op.is(Trait::SplitsLayer)) trace_.modelRings.insert(ringOf(op));
+    if (op.is(Trait::OwnWeights) && !trace_.ownWeights) trace_.ownWeights = op.id;
+    if (op.is(Trait::ViewsPart) && !trace_.hiddenShare) trace_.hiddenShare = op.id;
+    if (op.is(Trait::PointToPoint)) trace_.pipelined = true;
     combine(op);
   }
 
@@ -123,8 +101,8 @@ class Tracer {
   }
 
   void passOn(const Op& op) {
-    const auto inputs = storage_.tensors(op.inputs, "X", "x");
-    const auto outputs = storage_.tensors(op.outputs, "Out", "out");
+    const auto inputs = storage_.tensorsIn(op.inputs, "X");
+    const auto outputs = storage_.tensorsIn(op.outputs, "Out");
     for (std::size_t i = 0; i < std::min(inputs.size(), outputs.size()); ++i) {
       if (!same(inputs[i], outputs[i])) states_.write(outputs[i], states_.read(inputs[i]));
     }
@@ -135,12 +113,12 @@ class Tracer {
       trace_.modelRings.insert(ringOf(op));
       return combine(op);
     }
-    for (const VarId var : storage_.tensors(op.inputs, "X", "x")) {
+    for (const VarId var : storage_.tensorsIn(op.inputs, "X")) {
       const GradientState state = states_.read(var);
-      if (program_[storage_.of(var)].persistable && !state.local && !state.reduction &&
+      if (program_[storage_.tensor(var)].persistable && !state.local && !state.reduction &&
           !states_.isFused(var)) {
-        trace_.reducedState.push_back(storage_.of(var));
-        if (program_[storage_.of(var)].isParameter) return fill(op, {});
+        trace_.reducedState.push_back(storage_.tensor(var));
+        if (program_[storage_.tensor(var)].isParameter) return fill(op, {});
       }
     }
     lastReduction_ = op.id;
@@ -148,9 +126,9 @@ class Tracer {
   }
 
   void coalesce(const Op& op) {
-    const auto inputs = storage_.tensors(op.inputs, "Input", "input");
-    const auto outputs = storage_.tensors(op.outputs, "Output", "output");
-    const auto fused = storage_.tensors(op.outputs, "FusedOutput", "fused_output");
+    const auto inputs = storage_.tensorsIn(op.inputs, "Input");
+    const auto outputs = storage_.tensorsIn(op.outputs, "Output");
+    const auto fused = storage_.tensorsIn(op.outputs, "FusedOutput");
     if (fused.empty()) return;
     const bool copies = op.flag("copy_data");
     const OpId reducedTooSoon = states_.read(fused[0]).reduction;
@@ -168,8 +146,7 @@ class Tracer {
   bool applyUpdates(const Op& op) {
     if (op.inputs.size() < 3) return false;
     const auto own = std::ranges::equal_range(updates_, op.id, {}, &Update::op);
-    // These two exchange the gradients themselves.
-    if (!op.name.starts_with("distributed_fused_lamb") && !op.name.starts_with("dgc_")) {
+    if (!op.is(Trait::ExchangesGradients)) {
       for (const Update& update : own) {
         trace_.updates.push_back({update, states_.read(update.gradient)});
       }
@@ -179,10 +156,9 @@ class Tracer {
 
   void enterBlocks(const Op& op) {
     open_.push_back(op.id);
-    if (op.type != "pd_op.while") return;
-    const auto arguments = program_[op.subBlocks[0]].arguments;
-    for (std::size_t i = 0; i < arguments.size() && i + 1 < op.reads.size(); ++i) {
-      states_.write(arguments[i], states_.read(op.reads[i + 1]));
+    const auto loop = loopOf(program_, op);
+    for (std::size_t i = 0; loop && i < loop->initial.size(); ++i) {
+      states_.write(loop->body->arguments[i], states_.read(loop->initial[i]));
     }
   }
 
@@ -190,7 +166,7 @@ class Tracer {
   void leaveBlocks() {
     const Op& op = program_[open_.back()];
     open_.pop_back();
-    if (effect(op) != Effect::Compute) return;
+    if (!makesGradients(op)) return;
     const bool reducedInside = lastReduction_ && order_.step(lastReduction_) > order_.step(op.id);
     fill(op, {.local = reducedInside ? OpId() : op.id});
   }
@@ -199,27 +175,25 @@ class Tracer {
   void yield(const Op& op) {
     if (!program_[op.block].owner) return;
     const Op& owner = program_[program_[op.block].owner];
-    const std::size_t skipped = owner.type == "pd_op.while" ? 1 : 0;
-    for (std::size_t i = 0; i < owner.writes.size() && i + skipped < op.reads.size(); ++i) {
+    const auto values = yieldedResults(program_, op);
+    for (std::size_t i = 0; i < owner.writes.size() && i < values.size(); ++i) {
       const GradientState earlier = states_.read(owner.writes[i]);
-      const GradientState state = states_.read(op.reads[i + skipped]);
+      const GradientState state = states_.read(values[i]);
       if (earlier.reduction && !earlier.local) continue;
       if (state.local || state.reduction) states_.write(owner.writes[i], state);
     }
   }
 
   [[nodiscard]] bool same(VarId left, VarId right) const {
-    return storage_.of(left) == storage_.of(right);
+    return storage_.tensor(left) == storage_.tensor(right);
   }
 
   const Program& program_;
-  const SharedStorage& storage_;
+  const Storage& storage_;
   const ExecutionOrder& order_;
   const std::vector<Update>& updates_;
   GradientTrace& trace_;
   GradientStates& states_;
-  /// By op type.
-  std::vector<std::optional<Effect>> effects_;
   /// Named as a gradient by `op_role_var`, whichever op computes it.
   IdMap<VarId, bool> listed_;
   /// The ops whose blocks are running.
@@ -231,7 +205,7 @@ class Tracer {
 
 std::int64_t ringOf(const Op& op) { return op.integer("ring_id").value_or(0); }
 
-GradientTrace::GradientTrace(Facts& facts) : states(facts.program, facts.get<SharedStorage>()) {
+GradientTrace::GradientTrace(Facts& facts) : states(facts.program, facts.get<Storage>()) {
   Tracer(facts, *this).run();
 }
 

@@ -27,7 +27,7 @@ struct GradientTrace {
   /// Persistable variables that were reduced while they held no gradient.
   std::vector<VarId> reducedState;
   bool pipelined = false;
-  /// The first op with Effect::OwnWeights, and the first with Effect::HiddenShare.
+  /// The first op with Trait::OwnWeights, and the first with Trait::ViewsPart.
   OpId ownWeights;
   OpId hiddenShare;
 };

@@ -2,25 +2,26 @@
 
 #include <algorithm>
 
-#include "analysis/parallel/shared_storage.h"
-#include "semantics/op_classes.h"
+#include "ops/traits.h"
+#include "semantics/format_rules.h"
 #include "semantics/roles.h"
+#include "semantics/storage.h"
 
 namespace proglint::parallel {
 
 Updates::Updates(Facts& facts) {
-  const auto& storage = facts.get<SharedStorage>();
+  const auto& storage = facts.get<Storage>();
   for (const Op& op : facts.program.ops) {
-    if (!isOptimizerOp(op)) continue;
-    auto parameters = storage.tensors(op.inputs, "Param", "param");
-    auto gradients = storage.tensors(op.inputs, "Grad", "grad");
+    if (!op.is(Trait::Optimizer)) continue;
+    auto parameters = storage.tensorsIn(op.inputs, "Param");
+    auto gradients = storage.tensorsIn(op.inputs, "Grad");
     if (parameters.empty()) {
-      parameters = storage.tensors(op.inputs, "Params", "params");
-      gradients = storage.tensors(op.inputs, "Grads", "grads");
+      parameters = storage.tensorsIn(op.inputs, "Params");
+      gradients = storage.tensorsIn(op.inputs, "Grads");
     }
     for (std::size_t i = 0; i < std::min(parameters.size(), gradients.size()); ++i) {
       if (parameters[i] && gradients[i]) {
-        all.push_back({op.id, storage.of(parameters[i]), gradients[i]});
+        all.push_back({op.id, storage.tensor(parameters[i]), gradients[i]});
       }
     }
   }
@@ -31,7 +32,7 @@ Gradients::Gradients(Facts& facts) {
   const auto add = [&](const Gradient& gradient) {
     (program[gradient.var].type.kind == VarKind::DenseTensor ? dense : sparse).push_back(gradient);
   };
-  if (program.isPir()) {
+  if (!formatRules(program).listsGradients) {
     for (const Update& update : facts.get<Updates>().all) {
       add({program[update.parameter].displayName(), update.gradient, update.op});
     }

@@ -5,8 +5,7 @@
 #include <vector>
 
 #include "analysis/parallel/gradients.h"
-#include "semantics/op_classes.h"
-#include "support/contains.h"
+#include "ops/traits.h"
 
 namespace proglint::parallel {
 namespace {
@@ -19,7 +18,7 @@ std::string obstacleToFusing(const Program& program, const std::vector<Update>& 
     const std::string_view other = plainName(program[update.op]);
     if (other != type) return fmt::format("the dense parameters use both {} and {}", type, other);
   }
-  if (!isOneOf(type, {"adam", "momentum", "sgd"})) {
+  if (!program[updates[0].op].is(Trait::FusableOptimizer)) {
     return fmt::format("Paddle fuses adam, momentum and sgd, but not {}", type);
   }
   if (updates.size() == 1) return "there is only one dense parameter";

@@ -11,7 +11,7 @@ namespace proglint::parallel {
 struct OptimizerFusion {
   explicit OptimizerFusion(Facts& facts);
 
-  /// "adam", "momentum" or "sgd"; empty if they cannot.
+  /// Their type; empty if they cannot.
   std::string_view type;
   /// Why not; empty if they can.
   std::string obstacle;

@@ -1,7 +1,7 @@
 #include "analysis/parallel/replication.h"
 
-#include "analysis/parallel/op_effects.h"
 #include "analysis/parallel/separation.h"
+#include "ops/traits.h"
 #include "support/checked.h"
 
 namespace proglint::parallel {
@@ -10,7 +10,7 @@ Replication::Replication(Facts& facts, std::int64_t deviceCount, FusionSizes siz
     : devices(deviceCount), fusion(planFusion(facts.program, facts.get<Gradients>().dense, sizes)) {
   const auto& ties = facts.get<Separation>().ties;
   for (const Tie& tie : ties) {
-    if (isReductionType(facts.program[tie.op].type)) ownReductions += tie.count;
+    if (facts.program[tie.op].is(Trait::Reduces)) ownReductions += tie.count;
   }
   if (devices == 1) return;
   separable = ties.empty();

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "analysis/parallel/dependency_graph.h"
-#include "semantics/storage.h"
+#include "ops/traits.h"
 
 namespace proglint::parallel {
 
@@ -12,7 +12,8 @@ EarliestSchedule::EarliestSchedule(Facts& facts) {
   IdMap<OpId, std::uint32_t> levels(program.ops.size());
   IdMap<OpId, OpId> waitsFor(program.ops.size());
   for (const Edge& edge : facts.get<DependencyGraph>().edges()) {
-    if (levels[edge.from] < levels[edge.to] || runsNoInstruction(program[edge.from])) continue;
+    if (levels[edge.from] < levels[edge.to] || program[edge.from].is(Trait::NoInstruction))
+      continue;
     levels[edge.to] = levels[edge.from] + 1;
     waitsFor[edge.to] = edge.from;
   }
@@ -21,7 +22,7 @@ EarliestSchedule::EarliestSchedule(Facts& facts) {
   std::vector<std::size_t> widths;
   OpId last;
   for (const Op& op : program.topBlock().ops) {
-    if (runsNoInstruction(op)) continue;
+    if (op.is(Trait::NoInstruction)) continue;
     running.push_back(op.id);
     if (levels[op.id] >= widths.size()) {
       widths.resize(levels[op.id] + 1);

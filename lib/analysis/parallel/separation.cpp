@@ -3,20 +3,13 @@
 #include <algorithm>
 
 #include "analysis/parallel/gradients.h"
-#include "analysis/parallel/op_effects.h"
-#include "semantics/op_classes.h"
-#include "support/contains.h"
+#include "ops/traits.h"
 
 namespace proglint::parallel {
 namespace {
 
 bool talksToOtherDevices(const Op& op) {
-  const std::string_view name = plainName(op);
-  if (isOneOf(name, {"c_identity", "c_split", "c_sync_calc_stream", "c_wait_compute"}))
-    return false;
-  return isDistributedOp(op) || name.starts_with("sync_batch_norm") ||
-         isOneOf(name, {"sync_comm_stream", "distributed_fused_lamb"}) ||
-         effectOf(op) == Effect::Reduce;
+  return op.is(Trait::Communicates, Trait::TiesDevices) && !op.is(Trait::WaitsForNobody);
 }
 
 }  // namespace
@@ -33,7 +26,7 @@ Separation::Separation(Facts& facts) {
 
   // Paddle adds all-reduces of its own only where the program has none.
   const auto& gradients = facts.get<Gradients>();
-  const auto sums = [&](const Tie& tie) { return effectOf(program[tie.op]) == Effect::Reduce; };
+  const auto sums = [&](const Tie& tie) { return program[tie.op].is(Trait::Reduces); };
   if (gradients.empty() || std::ranges::any_of(ties, sums)) return;
   const OpId first = (gradients.dense.empty() ? gradients.sparse : gradients.dense).front().op;
   ties.push_back({Tie::Kind::Gradients, first, gradients.dense.size() + gradients.sparse.size()});
@@ -41,12 +34,9 @@ Separation::Separation(Facts& facts) {
 
 ReadOps::ReadOps(Facts& facts) {
   const Program& program = facts.program;
-  const auto read = std::ranges::find_if(program.opTypes, [](std::string_view type) {
-    return isOneOf(type, {"read", "pd_op.read"});
-  });
-  if (read == program.opTypes.end()) return;
+  if (!program.has(Trait::Reader)) return;
   for (const Op& op : program.ops) {
-    if (op.type == *read) (op.flag("drop_last", true) ? dropping : keeping).push_back(op.id);
+    if (op.is(Trait::Reader)) (op.flag("drop_last", true) ? dropping : keeping).push_back(op.id);
   }
 }
 

@@ -5,7 +5,8 @@
 #include <utility>
 
 #include "analysis/shapes/engine.h"
-#include "semantics/op_classes.h"
+#include "ops/traits.h"
+#include "semantics/format_rules.h"
 #include "semantics/roles.h"
 
 namespace proglint::shapes {
@@ -38,13 +39,15 @@ Call::Call(Engine& engine, const Op& called, Takes takes)
     : op(called),
       program(engine.program),
       release(engine.facts.opSet.release()),
+      format(formatRules(engine.program)),
       name(plainName(called)),
       engine_(engine),
       takes_(takes) {}
 
 const Slot* Call::slotIn(std::span<const Slot> slots, Key key) const {
   for (const Slot& slot : slots) {
-    if (pir() ? equalInEitherCase(slot.name, key.pir) : slot.name == key.desc) return &slot;
+    if (format.positionalOperands ? equalInEitherCase(slot.name, key.pir) : slot.name == key.desc)
+      return &slot;
   }
   return nullptr;
 }
@@ -81,7 +84,7 @@ Tensor Call::in(Key slot) {
   const auto vars = found->vars;
   const Tensor tensor = read(vars.front());
   if (tensor.kind >= VarKind::Vector || tensor.kind == VarKind::TensorArray) {
-    if (!pir()) throw Abandoned{};
+    if (!format.positionalOperands) throw Abandoned{};
     typeConflict(tensor, "takes a tensor as {}, and is given {}", found->name, show(tensor));
   }
   return dense(tensor);
@@ -92,7 +95,7 @@ std::optional<Tensor> Call::optional(Key slot) {
 }
 
 std::span<const Tensor> Call::list(Key slot) {
-  if (pir() && has(slot)) {
+  if (format.positionalOperands && has(slot)) {
     const Tensor operand = read(slotIn(op.inputs, slot)->vars.front());
     if (operand.kind == VarKind::DenseTensor)
       typeConflict(operand, "needs a list of values, and is given {}", show(operand));
@@ -190,7 +193,7 @@ Tensor Call::eitherOf(const Tensor& first, const Tensor& second) const {
 
 void Call::out(const Tensor& result) {
   if (rehearsing) rehearsed = result;
-  if (pir()) {
+  if (format.positionalOperands) {
     if (!op.writes.empty()) write(op.writes.front(), result);
     return;
   }
@@ -208,7 +211,8 @@ void Call::out(Key slot, const Tensor& result) {
 void Call::outList(Key slot, std::span<const Tensor> results) {
   const Slot* found = slotIn(op.outputs, slot);
   if (found == nullptr) return;
-  if (pir()) return write(found->vars.front(), engine_.listOf(results, trusted_));
+  if (format.positionalOperands)
+    return write(found->vars.front(), engine_.listOf(results, trusted_));
   for (std::size_t i = 0; i < std::min(results.size(), found->vars.size()); ++i) {
     write(found->vars[i], results[i]);
   }
@@ -217,7 +221,8 @@ void Call::outList(Key slot, std::span<const Tensor> results) {
 std::size_t Call::outCount(Key slot) const {
   const Slot* found = slotIn(op.outputs, slot);
   if (found == nullptr) return 0;
-  return pir() ? program[found->vars.front()].type.memberCount : found->vars.size();
+  return format.positionalOperands ? program[found->vars.front()].type.memberCount
+                                   : found->vars.size();
 }
 
 Dim Call::dataDependent() { return Dim::unknown(Origin(Cause::Data, op.id.index()), ++unknowns_); }

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "analysis/shapes/shapes.h"
+#include "semantics/format_rules.h"
 
 namespace proglint::shapes {
 
@@ -48,10 +49,9 @@ class Call {
   const Op& op;
   const Program& program;
   const Release& release;
+  const FormatRules& format;
   /// Without PIR's in-place mark. While a gradient op is checked, that of its forward op.
   std::string_view name;
-
-  [[nodiscard]] bool pir() const { return program.isPir(); }
 
   [[nodiscard]] bool isExport() const;
 
@@ -116,24 +116,26 @@ class Call {
   // Faults. Each abandons the op, and is recorded only if the operands read so far are trusted.
 
   template <class... Args>
-  [[noreturn]] void conflict(const Tensor& blamed, fmt::format_string<Args...> format,
+  [[noreturn]] void conflict(const Tensor& blamed, fmt::format_string<Args...> message,
                              Args&&... args) {
     fail(ShapeProblem::Kind::Shape, blamed.var, {},
-         fmt::format(format, std::forward<Args>(args)...));
+         fmt::format(message, std::forward<Args>(args)...));
   }
   template <class... Args>
-  [[noreturn]] void typeConflict(const Tensor& blamed, fmt::format_string<Args...> format,
+  [[noreturn]] void typeConflict(const Tensor& blamed, fmt::format_string<Args...> message,
                                  Args&&... args) {
     fail(ShapeProblem::Kind::DataType, blamed.var, {},
-         fmt::format(format, std::forward<Args>(args)...));
+         fmt::format(message, std::forward<Args>(args)...));
   }
   template <class... Args>
-  [[noreturn]] void refuse(Key key, fmt::format_string<Args...> format, Args&&... args) {
+  [[noreturn]] void refuse(Key key, fmt::format_string<Args...> message, Args&&... args) {
     fail(ShapeProblem::Kind::Attribute, {}, spelling(key),
-         fmt::format(format, std::forward<Args>(args)...));
+         fmt::format(message, std::forward<Args>(args)...));
   }
   [[nodiscard]] std::string show(const Tensor& operand) const;
-  [[nodiscard]] std::string_view spelling(Key key) const { return pir() ? key.pir : key.desc; }
+  [[nodiscard]] std::string_view spelling(Key key) const {
+    return format.positionalOperands ? key.pir : key.desc;
+  }
 
   /// Notes that `dim` of `operand` has to be `size`, which matters if it hangs on an input.
   void fixes(const Tensor& operand, Dim dim, Dim size);
@@ -172,7 +174,8 @@ struct OpFamily {
   Takes takes = Takes::Anything;
 };
 
-/// With no function if the op has none. `name` has no dialect and no in-place mark.
-OpFamily findFamily(std::string_view name);
+/// With no function if the op has none. `name` has no dialect and no in-place mark. A family that
+/// lists the name with the dialect of `op` wins: the formats use some names for different ops.
+OpFamily findFamily(const Op& op, std::string_view name);
 
 }  // namespace proglint::shapes

@@ -21,7 +21,8 @@ Value orAbandon(const std::optional<Value>& value) {
 
 const Attribute* Call::attribute(Key key) const {
   const Attribute* found = op.attribute(spelling(key));
-  if (found == nullptr && pir() && !key.pir.empty()) throw Abandoned{Cause::Fault};
+  if (found == nullptr && !format.checksAttributes && !key.pir.empty())
+    throw Abandoned{Cause::Fault};
   return found;
 }
 

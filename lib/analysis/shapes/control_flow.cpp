@@ -5,7 +5,8 @@
 #include "analysis/shapes/engine.h"
 #include "analysis/shapes/functions/operands.h"
 #include "ir/limits.h"
-#include "support/contains.h"
+#include "ops/traits.h"
+#include "semantics/control_flow.h"
 
 namespace proglint::shapes {
 namespace {
@@ -14,21 +15,20 @@ Origin variesAt(const Op& op) { return Origin(Cause::Varies, op.id.index()); }
 
 }  // namespace
 
-Engine::Control Engine::findControl(std::string_view name, bool pir) {
-  if (isOneOf(name, {"feed", "data", "read", "builtin.parameter"})) return &Engine::runInput;
-  if (name == "while") return pir ? &Engine::runWhile : &Engine::runLoopBlock;
-  if (name == "stack_create") return &Engine::runStackCreate;
-  if (name == "tuple_push") return &Engine::runPush;
-  if (name == "tuple_pop") return &Engine::runPop;
-  if (name == "if") return &Engine::runIf;
-  if (name == "pylayer" && pir) return &Engine::runRegion;
-  if (isOneOf(name, {"conditional_block", "conditional_block_infer", "pylayer"})) {
-    return &Engine::runConditionalBlock;
-  }
-  if (isOneOf(name, {"while_grad", "conditional_block_grad", "recurrent_grad", "pylayer_grad"})) {
+Engine::Control Engine::findControl(const Op& op) {
+  if (op.is(Trait::Feed, Trait::Reader, Trait::Parameter)) return &Engine::runInput;
+  if (op.is(Trait::MakesStack)) return &Engine::runStackCreate;
+  if (op.is(Trait::Pushes)) return &Engine::runPush;
+  if (op.is(Trait::Pops)) return &Engine::runPop;
+  if (op.is(Trait::Selects)) return &Engine::runSelectInput;
+  if (op.is(Trait::Gradient) &&
+      op.is(Trait::Loop, Trait::Branch, Trait::Recurrent, Trait::CallsBlock)) {
     return &Engine::runGradientBlock;
   }
-  return name == "select_input" ? &Engine::runSelectInput : nullptr;
+  if (op.is(Trait::Loop))
+    return op.is(Trait::TakesYields) ? &Engine::runWhile : &Engine::runLoopBlock;
+  if (op.is(Trait::TakesYields)) return op.is(Trait::Branch) ? &Engine::runIf : &Engine::runRegion;
+  return op.is(Trait::Branch, Trait::CallsBlock) ? &Engine::runConditionalBlock : nullptr;
 }
 
 /// A block is entered only from its one owner, so no walk comes back to it.
@@ -51,7 +51,7 @@ void Engine::checkCondition(const Op& op, VarId condition) {
     if (tensor.dataType != DataType::Bool && tensor.dataType != DataType::Unknown) {
       call.typeConflict(tensor, "needs a bool condition, and is given {}", call.show(tensor));
     }
-    if (!program.isPir() && tensor.ranked && differ(product(tensor.dims), 1)) {
+    if (!op.is(Trait::TakesYields) && tensor.ranked && differ(product(tensor.dims), 1)) {
       call.conflict(tensor, "needs a condition of one element, and is given {}", call.show(tensor));
     }
   } catch (const Abandoned&) {
@@ -123,7 +123,7 @@ void Engine::runBranch(BlockId block, VarId condition) {
 
 void Engine::runConditionalBlock(const Op& op) {
   checkScopes(op, "Scope");
-  std::optional<bool> taken = op.name == "pylayer" ? std::optional(true) : std::nullopt;
+  std::optional<bool> taken = op.is(Trait::CallsBlock) ? std::optional(true) : std::nullopt;
   if (op.flag("is_scalar_condition") && op.input("Cond").size() > 1) {
     record(
         {ShapeProblem::Kind::Shape,
@@ -144,7 +144,7 @@ void Engine::runConditionalBlock(const Op& op) {
 
 void Engine::runLoopBlock(const Op& op) {
   checkScopes(op, "StepScopes");
-  const VarId condition = op.firstInput("Condition");
+  const VarId condition = conditionOf(op);
   checkCondition(op, condition);
   if (!mayEnter(op, 0)) return;
   for (bool again = truthOf(condition) != false; again;) {
@@ -162,7 +162,7 @@ void Engine::runLoopBlock(const Op& op) {
 
 void Engine::runGradientBlock(const Op& op) {
   const std::size_t mark = trail_.size();
-  if (isOneOf(op.name, {"conditional_block_grad", "while_grad"}) && mayEnter(op, 0)) {
+  if (op.is(Trait::Branch, Trait::Loop) && mayEnter(op, 0)) {
     const BlockId forward = program[op.subBlocks.front()].forward;
     if (!forward || shapes_.reached_[forward])
       runBranch(op.subBlocks.front(), op.firstInput("Cond"));
@@ -187,15 +187,10 @@ void Engine::runOtherBlocks(const Op& op) {
   joinWritesSince(op, mark);
 }
 
-std::span<const VarId> Engine::yielded(BlockId block) const {
-  const auto ops = program[block].ops;
-  return !ops.empty() && ops.back().name == "yield" ? ops.back().reads : std::span<const VarId>();
-}
-
 void Engine::runRegion(const Op& op) {
   if (!mayEnter(op, 0)) return;
   runBlock(op.subBlocks.front());
-  const auto values = yielded(op.subBlocks.front());
+  const auto values = yielded(program, op.subBlocks.front());
   if (values.size() != op.writes.size()) return;
   for (std::size_t i = 0; i < values.size(); ++i) setResult(op, i, valueOf(values[i]));
 }
@@ -210,7 +205,7 @@ void Engine::runIf(const Op& op) {
     const std::size_t mark = trail_.size();
     runBranch(op.subBlocks[branch], op.reads.front());
     if (!truth) joinWritesSince(op, mark);
-    outcomes.add(yielded(op.subBlocks[branch]));
+    outcomes.add(yielded(program, op.subBlocks[branch]));
   }
   const auto fits = [&](auto values) { return values.size() == op.writes.size(); };
   if (outcomes.empty() || !std::ranges::all_of(outcomes, fits)) return;
@@ -223,15 +218,13 @@ void Engine::runIf(const Op& op) {
 void Engine::runWhile(const Op& op) {
   if (op.reads.empty() || !mayEnter(op, 0)) return;
   checkCondition(op, op.reads.front());
-  const Block& body = program[op.subBlocks.front()];
-  const auto next = yielded(body.id);
+  const auto loop = loopOf(program, op);
+  if (!loop) return runOtherBlocks(op);
+  const Block& body = *loop->body;
   const std::size_t count = body.arguments.size();
-  if (op.reads.size() != count + 1 || next.size() != count + 1 || op.writes.size() != count) {
-    return runOtherBlocks(op);
-  }
   checkCarriedTypes(op);
   std::vector<Tensor> carried;
-  for (const VarId initial : op.reads.subspan(1)) carried.push_back(valueOf(initial));
+  for (const VarId initial : loop->initial) carried.push_back(valueOf(initial));
   for (bool again = truthOf(op.reads.front()) != false; again;) {
     const std::size_t mark = trail_.size();
     for (std::size_t i = 0; i < count; ++i) shapes_.values_[body.arguments[i]] = keep(carried[i]);
@@ -239,10 +232,10 @@ void Engine::runWhile(const Op& op) {
     doubt_ += doubt;
     runBlock(body.id);
     doubt_ -= doubt;
-    checkCondition(op, next.front());
+    checkCondition(op, loop->nextCondition);
     again = joinWritesSince(op, mark);
     for (std::size_t i = 0; i < count; ++i) {
-      const Tensor both = joined(arena(), carried[i], valueOf(next[i + 1]), variesAt(op), i);
+      const Tensor both = joined(arena(), carried[i], valueOf(loop->next[i]), variesAt(op), i);
       again = again || !sameFacts(both, carried[i]);
       carried[i] = both;
     }

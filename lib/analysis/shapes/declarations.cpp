@@ -4,6 +4,8 @@
 
 #include "analysis/shapes/engine.h"
 #include "analysis/weights/weights.h"
+#include "ops/traits.h"
+#include "semantics/format_rules.h"
 #include "semantics/interface.h"
 
 namespace proglint::shapes {
@@ -34,7 +36,7 @@ const Tensor* Engine::startingValue(VarId var) {
   const Variable& variable = program[var];
   Tensor tensor = declared(variable.type, Origin(Cause::Undescribed), var.index());
   // Before Paddle 2.5 had scalars, empty dims meant that they were not known.
-  const bool hasScalars = program.isPir() || program.version >= 2'005'000;
+  const bool hasScalars = formatRules(program).trustsDeclaredTypes || program.version >= 2'005'000;
   tensor.trusted = variable.persistable && (hasScalars || !tensor.dims.empty());
   if (variable.type.kind == VarKind::TensorArray && !variable.persistable) {
     tensor.values = arena().make<Dim>(1);
@@ -75,12 +77,13 @@ void Engine::findInputs() {
   for (const Port& port : facts.get<Interface>().inputs) {
     // An old export may declare no dims for an input, which then takes any.
     const Variable& input = program[port.var];
-    bindInput(port.var, program.isPir() || input.needCheckFeed || !input.type.dims.empty());
+    bindInput(port.var, formatRules(program).trustsDeclaredTypes || input.needCheckFeed ||
+                            !input.type.dims.empty());
   }
-  if (program.isPir() || !shapes_.inputs_.empty()) return;
+  if (!formatRules(program).declaresVariables || !shapes_.inputs_.empty()) return;
   IdMap<VarId, bool> written(program.variables.size());
   for (const Op& op : program.ops) {
-    for (const VarId var : op.writes) written[var] = written[var] || op.name != "read";
+    for (const VarId var : op.writes) written[var] = written[var] || !op.is(Trait::Reader);
   }
   for (const Op& op : program.ops) {
     for (const VarId var : op.reads) {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "semantics/op_classes.h"
+#include "ops/traits.h"
 
 namespace proglint::shapes {
 
@@ -26,9 +26,9 @@ Engine::Engine(Facts& known, const ShapeBindings& bindings, Shapes& shapes)
     resultCount += op.writes.size();
     if (seen[op.typeIndex]) continue;
     seen[op.typeIndex] = true;
-    if (op.type.starts_with("custom_op.")) continue;
-    const std::string_view name = op.type.starts_with("builtin.") ? op.type : plainName(op);
-    handlers_[op.typeIndex] = {findFamily(name), findControl(name, program.isPir())};
+    if (!isInCustomDialect(op.type)) {
+      handlers_[op.typeIndex] = {findFamily(op, plainName(op)), findControl(op)};
+    }
   }
   shapes_.results_.resize(resultCount);
 }

@@ -56,12 +56,11 @@ class Engine {
   void runInput(const Op& op);
 
   // control_flow.cpp
-  static Control findControl(std::string_view name, bool pir);
+  static Control findControl(const Op& op);
   [[nodiscard]] bool mayEnter(const Op& op, std::size_t position) const;
   std::optional<bool> truthOf(VarId condition);
   void checkCondition(const Op& op, VarId condition);
   bool joinWritesSince(const Op& op, std::size_t mark);
-  std::span<const VarId> yielded(BlockId block) const;
   void passThrough(const Op& op);
   void runConditionalBlock(const Op& op);
   void runLoopBlock(const Op& op);

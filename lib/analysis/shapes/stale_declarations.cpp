@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "analysis/shapes/call.h"
+#include "ops/traits.h"
 #include "semantics/def_use.h"
-#include "semantics/op_classes.h"
+#include "semantics/format_rules.h"
 #include "semantics/roles.h"
-#include "support/contains.h"
 
 namespace proglint {
 namespace {
@@ -75,21 +75,17 @@ std::vector<StaleDeclaration> findStale(Facts& facts, DeclarationTest isStale) {
 /// The operand whose declared type chooses a PIR op's kernel. None if one kernel serves all types,
 /// or if that is not known.
 VarId kernelOperand(const Op& op) {
-  const std::string_view name = plainName(op);
-  if (!op.type.starts_with("pd_op.") || op.reads.empty()) return {};
-  if (isOneOf(name, {"add_grad", "subtract_grad", "multiply_grad"}))
-    return op.firstInput("out_grad");
-  if (isOneOf(name, {"subtract", "multiply", "divide", "matmul"})) return op.reads.back();
-  const shapes::Takes takes = shapes::findFamily(name).takes;
-  const bool byFirst = isOneOf(name, {"add", "scale", "slice", "transpose", "sum", "mean", "max",
-                                      "gather", "tile"}) ||
-                       (takes == shapes::Takes::Floats && !isGradientOp(op) && name != "embedding");
+  if (!op.type.starts_with("pd_op.") || op.reads.empty() || op.is(Trait::KernelByWeight)) return {};
+  if (op.is(Trait::KernelByGradient)) return op.firstInput("out_grad");
+  if (op.is(Trait::KernelByLast)) return op.reads.back();
+  const bool takesFloats = shapes::findFamily(op, plainName(op)).takes == shapes::Takes::Floats;
+  const bool byFirst = op.is(Trait::KernelByFirst) || (takesFloats && !op.is(Trait::Gradient));
   return byFirst ? op.reads.front() : VarId();
 }
 
 OpId findMisled(Facts& facts, const StaleDeclaration& stale) {
   // The predictor folds constants, and reads the result as what it is declared to be.
-  const bool constant = isOneOf(facts.program[stale.op].name, {"full", "full_int_array"});
+  const bool constant = facts.program[stale.op].is(Trait::Constant);
   for (const Use& use : facts.get<DefUse>().readers(stale.var)) {
     if (constant && facts.get<Roles>().isExport()) return use.op;
     if (kernelOperand(facts.program[use.op]) == stale.var) return use.op;
@@ -101,7 +97,7 @@ OpId findMisled(Facts& facts, const StaleDeclaration& stale) {
 
 StaleDeclarations::StaleDeclarations(Facts& facts)
     : shapes(findStale(facts, shapeIsStale)), dataTypes(findStale(facts, dataTypeIsStale)) {
-  if (!facts.program.isPir()) return;
+  if (!formatRules(facts.program).trustsDeclaredTypes) return;
   for (StaleDeclaration& stale : dataTypes) stale.misled = findMisled(facts, stale);
 }
 

@@ -4,8 +4,8 @@
 #include <charconv>
 #include <system_error>
 
+#include "ops/traits.h"
 #include "semantics/def_use.h"
-#include "semantics/op_classes.h"
 #include "semantics/roles.h"
 #include "support/checked.h"
 #include "support/contains.h"

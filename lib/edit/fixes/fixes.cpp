@@ -6,9 +6,9 @@
 #include "analysis/flow/liveness.h"
 #include "analysis/flow/train_mode.h"
 #include "analysis/flow/unused_inputs.h"
+#include "ops/traits.h"
 #include "semantics/def_use.h"
 #include "semantics/interface.h"
-#include "semantics/op_classes.h"
 #include "semantics/parameters.h"
 #include "support/usage_error.h"
 
@@ -163,7 +163,7 @@ void removeUnusedVariables(const FixRound& round) {
   }
 }
 
-/// Like Paddle's own export, this turns on every `is_test` that there is.
+/// Like Paddle's own export, this turns on every `is_test` that only training left off.
 void setInferenceMode(const FixRound& round) {
   const Program& program = round.facts.program;
   const auto& training = round.facts.get<TrainModeOps>();
@@ -172,7 +172,8 @@ void setInferenceMode(const FixRound& round) {
   for (const OpId op : training.batchNorms) trains[op] = true;
   for (const Op& op : program.ops) {
     if (round.editor.isRemoved(op.id) || (!trains[op.id] && op.flag("is_test", true))) continue;
-    if (isGradientOp(op)) {
+    if (std::ranges::binary_search(training.standardisers, op.id)) continue;
+    if (op.is(Trait::Gradient)) {
       throw UsageError("--inference-mode would break " + std::string(op.type) +
                        ", an op of training");
     }

@@ -6,10 +6,10 @@
 #include <map>
 #include <set>
 
+#include "ops/traits.h"
 #include "semantics/def_use.h"
 #include "semantics/gradient_pairs.h"
 #include "semantics/interface.h"
-#include "semantics/op_classes.h"
 #include "support/contains.h"
 #include "support/text.h"
 #include "support/usage_error.h"
@@ -49,7 +49,7 @@ void renameLabels(Editor& editor, std::span<const Rename> renames) {
 /// one by its name.
 bool isLinkedByName(const Program& program, const Variable& var) {
   const OpId owner = var.declared() ? program[var.block].owner : OpId();
-  return owner && (program[owner].type == "recurrent" || isGradientOp(program[owner]));
+  return owner && (program[owner].type == "recurrent" || program[owner].is(Trait::Gradient));
 }
 
 /// A sub-block's own variable that shadows one of block 0 is another variable, and keeps its name.

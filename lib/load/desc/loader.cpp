@@ -12,6 +12,7 @@
 #include "load/desc/variable.h"
 #include "load/desc/wire.h"
 #include "load/load_error.h"
+#include "ops/traits.h"
 
 namespace proglint {
 namespace {
@@ -54,7 +55,7 @@ OpVersion decodeOpVersion(std::string_view message) {
 
 class DescLoader {
  public:
-  explicit DescLoader(Format format) : builder_(format, kEmptyVarName) {}
+  explicit DescLoader(Format format) : builder_(format, kEmptyVarName, traitsOf) {}
 
   Program load(std::string_view bytes) && {
     scanProgram(bytes);

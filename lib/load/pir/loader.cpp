@@ -14,6 +14,7 @@
 #include "load/pir/json_tree.h"
 #include "load/pir/values.h"
 #include "ops/release.h"
+#include "ops/traits.h"
 
 namespace proglint {
 namespace {
@@ -161,7 +162,7 @@ class PirLoader {
     if (!isNew) return found;
     found.type = tag;
     if (tag == kParameterTag) {
-      found.type = "builtin.parameter";
+      found.type = kParameterOpType;
     } else if (tag.size() > 1 && tag[1] == '.' && tag[0] >= '0' && tag[0] <= '4') {
       found.type = arena().copyText(fmt::format("{}{}", kDialects[tag[0] - '0'], tag.substr(1)));
     }
@@ -216,8 +217,7 @@ class PirLoader {
   }
 
   void labelResult(const Op& op) {
-    const bool named = op.name == "data" || op.name == "feed" || op.name == "fetch";
-    const auto label = named ? op.text("name") : op.text("parameter_name");
+    const auto label = op.is(Trait::Named) ? op.text("name") : op.text("parameter_name");
     if (!label || op.writes.empty()) return;
     builder_.variable(op.writes.front()).label = *label;
     program().names.assign(op.block, NameTable::Key(*label), op.writes.front());
@@ -229,8 +229,8 @@ class PirLoader {
     Op op{.block = block, .type = type.type, .name = type.name, .subBlocks = pending.subBlocks};
     loadSlots(op, pending, type.schema);
     loadAttributes(op, node);
-    labelResult(op);
     const OpId id = builder_.addOp(op);
+    labelResult(program()[id]);
     const bool isParameter = node["#"].text() == kParameterTag;
     for (const std::string_view key : {"#", "A", "I", "O"}) {
       if (node[key].is(JsonNode::Kind::Null) && !(isParameter && key == "I")) {
@@ -240,7 +240,7 @@ class PirLoader {
     }
   }
 
-  ProgramBuilder builder_{Format::Pir, "%0"};
+  ProgramBuilder builder_{Format::Pir, "%0", traitsOf};
   std::vector<std::vector<PendingOp>> blockOps_;
   std::size_t opCount_ = 0;
   std::unordered_map<std::int64_t, VarId> values_;

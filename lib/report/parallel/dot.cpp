@@ -4,8 +4,8 @@
 #include <iterator>
 
 #include "analysis/parallel/dependency_graph.h"
-#include "analysis/parallel/op_effects.h"
 #include "analysis/parallel/schedule.h"
+#include "ops/traits.h"
 #include "report/parallel/report.h"
 #include "semantics/roles.h"
 #include "support/text.h"
@@ -103,7 +103,7 @@ class DotWriter {
   }
 
   std::string_view colorOf(const Op& op) {
-    if (isReductionType(op.type)) return "lightpink";
+    if (op.is(Trait::Reduces)) return "lightpink";
     const RoleMask role = facts_.get<Roles>().of(op.id).value_or(RoleMask());
     if (role.has(RoleMask::Backward)) return "lightblue";
     return role.has(RoleMask::Optimize) ? "palegreen" : "white";

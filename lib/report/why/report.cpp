@@ -10,6 +10,7 @@
 #include "report/json_report.h"
 #include "rules/context.h"
 #include "semantics/def_use.h"
+#include "semantics/effects.h"
 #include "semantics/storage.h"
 #include "support/contains.h"
 #include "support/text.h"
@@ -105,7 +106,7 @@ Verdict explainFate(Facts& facts, const Biography& life) {
       return {
           "declared-in-outer-block",
           fmt::format("Never freed in its region: it is another name for `{}` of an outer block.",
-                      facts.program[facts.get<PirStorage>().root(life.var->id)].displayName())};
+                      facts.program[facts.get<Storage>().variable(life.var->id)].displayName())};
     default:
       return explainNeverUsed(life);
   }

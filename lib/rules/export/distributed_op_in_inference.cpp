@@ -1,5 +1,5 @@
+#include "ops/traits.h"
 #include "rules/context.h"
-#include "semantics/op_classes.h"
 #include "semantics/roles.h"
 #include "support/contains.h"
 #include "support/text.h"
@@ -9,20 +9,17 @@ namespace {
 
 /// A lookup table that lives on parameter servers.
 bool namesEndpoints(const Op& op) {
-  return op.name.starts_with("lookup_table") && !op.texts("epmap").empty();
+  return op.is(Trait::RemoteTable) && !op.texts("epmap").empty();
 }
 
 void check(RuleContext& context) {
   const Program& program = context.program;
   if (!context.facts.get<Roles>().isExport()) return;
-  std::vector<std::optional<bool>> byType(program.opTypes.size());
   std::vector<std::string_view> types;
   const Op* first = nullptr;
   std::size_t count = 0;
   for (const Op& op : program.ops) {
-    std::optional<bool>& distributed = byType[op.typeIndex];
-    if (!distributed) distributed = isDistributedOp(op);
-    if (!*distributed && !namesEndpoints(op)) continue;
+    if (!op.is(Trait::Communicates) && !namesEndpoints(op)) continue;
     if (count++ == 0) first = &op;
     if (context.facts.schema(op) != nullptr && !contains(types, op.type)) types.push_back(op.type);
   }

@@ -1,3 +1,4 @@
+#include "ops/traits.h"
 #include "rules/context.h"
 #include "semantics/roles.h"
 
@@ -7,7 +8,7 @@ namespace {
 void check(RuleContext& context) {
   if (!context.facts.get<Roles>().isExport()) return;
   for (const Op& op : context.program.ops) {
-    if (op.name != "py_func" && op.name != "py_func_") continue;
+    if (!op.is(Trait::CallsPython)) continue;
     context.report("{} calls a Python function that is not in the file", op.type)
         .at(op)
         .detail(

@@ -1,35 +1,26 @@
 #include <algorithm>
+#include <array>
 
+#include "ops/traits.h"
 #include "rules/context.h"
+#include "semantics/control_flow.h"
+#include "semantics/def_use.h"
+#include "semantics/effects.h"
 #include "semantics/execution_order.h"
-#include "semantics/op_classes.h"
+#include "semantics/storage.h"
 #include "support/contains.h"
 
 namespace proglint::rules::endless_loop {
 namespace {
 
-/// Ops whose result depends on their inputs alone, and that loop conditions are made of. Any other
-/// op may give something new on each pass.
-bool isPure(const Op& op) {
-  return isOneOf(
-      op.name,
-      {"assign",         "cast",         "scale",         "increment",       "less_than",
-       "less_equal",     "greater_than", "greater_equal", "equal",           "not_equal",
-       "logical_and",    "logical_or",   "logical_not",   "fill_constant",   "full",
-       "full_int_array", "add",          "subtract",      "elementwise_add", "elementwise_sub"});
-}
-
-bool isComparison(const Op& op) {
-  return hasSubstring(op.name, "equal") || op.name.ends_with("_than");
-}
-
 /// What a loop's body does to its condition, pass after pass.
 struct Slice {
   bool varies = false;
   bool compares = false;
-  bool written = false;
   /// What the condition is computed from, as the body finds it.
   std::vector<VarId> sources;
+  /// What is computed on the way.
+  std::vector<VarId> between;
 };
 
 Slice sliceBackward(const Block& body, VarId condition) {
@@ -37,55 +28,83 @@ Slice sliceBackward(const Block& body, VarId condition) {
   Slice slice{.sources = {condition}};
   for (std::size_t i = body.ops.size(); i-- > 0;) {
     const Op& op = body.ops[i];
-    const auto isWritten = [&](VarId var) { return contains(op.writes, var); };
+    const auto isWritten = [&](VarId var) { return var && contains(op.writes, var); };
     if (std::erase_if(slice.sources, isWritten) == 0) continue;
-    if (!isPure(op) || slice.sources.size() + op.reads.size() > kWidestSlice)
+    if (!isPure(op) || !op.subBlocks.empty() ||
+        slice.sources.size() + slice.between.size() + op.reads.size() > kWidestSlice) {
       return {.varies = true};
-    slice.written = true;
-    slice.compares = slice.compares || isComparison(op);
+    }
+    slice.compares = slice.compares || op.is(Trait::Compares);
     slice.sources.insert(slice.sources.end(), op.reads.begin(), op.reads.end());
+    slice.between.insert(slice.between.end(), op.writes.begin(), op.writes.end());
   }
+  std::erase(slice.sources, VarId());
   return slice;
 }
 
-/// Whether the body writes a source, changes it in place or, in PIR, yields something else for it.
-/// A branch inside the body may also write the condition itself without listing it.
-bool changesSources(RuleContext& context, const Op& loop, const Slice& slice, VarId condition) {
-  const Program& program = context.program;
-  const Block& body = program[loop.subBlocks.front()];
-  const auto isSource = [&](VarId var) { return contains(slice.sources, var); };
-  for (std::size_t i = 0; i < body.arguments.size(); ++i) {
-    if (isSource(body.arguments[i]) && body.ops.back().reads[i + 1] != body.arguments[i])
-      return true;
+/// Whether the variable may share memory with another in a way that Storage does not follow.
+bool mayBeAnotherName(Facts& facts, VarId var) {
+  const auto hidesSharing = [&](const Use& use) {
+    return facts.program[use.op].is(Trait::SharesMemory, Trait::TakesYields);
+  };
+  const auto& uses = facts.get<DefUse>();
+  return std::ranges::any_of(uses.writers(var), hidesSharing) ||
+         std::ranges::any_of(uses.readers(var), [&](const Use& use) {
+           return facts.program[use.op].is(Trait::SharesMemory);
+         });
+}
+
+/// The tensors that hold a source. A loop's argument starts as its initial value.
+std::vector<VarId> tensorsOfSources(Facts& facts, const Loop& loop, const Slice& slice) {
+  const auto& storage = facts.get<Storage>();
+  std::vector<VarId> tensors;
+  tensors.reserve(slice.sources.size());
+  for (const VarId source : slice.sources) tensors.push_back(storage.tensor(source));
+  for (std::size_t i = 0; i < loop.initial.size(); ++i) {
+    const std::array names{storage.tensor(loop.initial[i]), loop.body->arguments[i]};
+    if (contains(slice.sources, loop.initial[i]) || contains(slice.sources, names[1])) {
+      tensors.insert(tensors.end(), names.begin(), names.end());
+    }
   }
-  const auto& order = context.facts.get<ExecutionOrder>();
-  for (std::uint32_t step = order.step(loop.id) + 1; step <= order.lastStep(loop.id); ++step) {
+  std::ranges::sort(tensors);
+  return tensors;
+}
+
+/// Whether the body yields something else for a source, or writes one, by whatever name. An op in
+/// place, or one in a branch, may also write over what the slice has computed.
+bool changesSources(Facts& facts, const Op& owner, const Loop& loop, const Slice& slice) {
+  const Program& program = facts.program;
+  for (std::size_t i = 0; i < loop.next.size(); ++i) {
+    const VarId argument = loop.body->arguments[i];
+    if (contains(slice.sources, argument) && loop.next[i] != argument) return true;
+  }
+  const std::vector<VarId> sources = tensorsOfSources(facts, loop, slice);
+  const auto& order = facts.get<ExecutionOrder>();
+  for (std::uint32_t step = order.step(owner.id) + 1; step <= order.lastStep(owner.id); ++step) {
     const Op& op = program[order.ops()[step]];
-    const bool inPlace = op.name.ends_with('_') && !op.reads.empty() && isSource(op.reads.front());
-    if (inPlace || std::ranges::any_of(op.writes, isSource) ||
-        (op.block != body.id && contains(op.writes, condition))) {
-      return true;
+    // An op that nothing is known of may change any of its inputs.
+    if (facts.schema(op) == nullptr && !op.reads.empty()) return true;
+    const bool writesOver = op.is(Trait::InPlace) || op.block != loop.body->id;
+    for (const VarId written : facts.get<Effects>().writes(op)) {
+      if (std::ranges::binary_search(sources, written) ||
+          (writesOver && contains(slice.between, written)) ||
+          ((op.is(Trait::InPlace) || program.has(Trait::SharesMemory)) &&
+           mayBeAnotherName(facts, written))) {
+        return true;
+      }
     }
   }
   return std::ranges::any_of(slice.sources, [&](VarId var) { return program[var].persistable; });
 }
 
-void checkLoop(RuleContext& context, const Op& loop) {
-  const Program& program = context.program;
-  const Block& body = program[loop.subBlocks.front()];
-  if (program.isPir() &&
-      (body.ops.empty() || body.ops.back().reads.size() != body.arguments.size() + 1))
-    return;
-  const VarId condition =
-      program.isPir() ? body.ops.back().reads.front() : loop.firstInput("Condition");
-  if (!condition) return;
-  const Slice slice = sliceBackward(body, condition);
-  if (slice.varies || changesSources(context, loop, slice, condition)) return;
+void checkLoop(RuleContext& context, const Op& op, const Loop& loop) {
+  const Slice slice = sliceBackward(*loop.body, loop.nextCondition);
+  if (slice.varies || changesSources(context.facts, op, loop, slice)) return;
   // A body that ends by setting the condition to a constant is a block that runs once.
-  if (slice.written && !slice.compares) return;
-  context.report("the condition of this {} loop is the same on every pass", plainName(loop))
-      .at(loop)
-      .about(condition)
+  if (!slice.between.empty() && !slice.compares) return;
+  context.report("the condition of this {} loop is the same on every pass", plainName(op))
+      .at(op)
+      .about(loop.nextCondition)
       .detail(
           "Nothing that it depends on changes in the body, so a loop that goes round twice never "
           "ends.")
@@ -97,7 +116,8 @@ void check(RuleContext& context) {
   if (context.skipIfStructureIsBroken()) return;
   for (const OpId id : context.facts.get<ExecutionOrder>().ops()) {
     const Op& op = context.program[id];
-    if (op.subBlocks.size() == 1 && op.name == "while") checkLoop(context, op);
+    const auto loop = loopOf(context.program, op);
+    if (loop && loop->nextCondition) checkLoop(context, op, *loop);
   }
 }
 
@@ -109,8 +129,8 @@ extern const Rule kRule{
     .severity = Severity::Error,
     .summary = "A loop's condition cannot change from one pass to the next.",
     .why =
-        "Paddle hangs as soon as an input enters the loop. Only conditions made of comparisons, "
-        "logic and simple arithmetic are followed; any other op is taken to change its result.",
+        "Paddle hangs as soon as an input enters the loop. Only ops whose results depend on their "
+        "inputs alone are followed; any other op is taken to change its result.",
     .example =
         "A pruning pass removes the `increment` of a loop's counter, since no output depends on "
         "it.",

@@ -1,7 +1,7 @@
+#include "ops/traits.h"
 #include "rules/context.h"
 #include "semantics/execution_order.h"
-#include "semantics/op_classes.h"
-#include "support/contains.h"
+#include "semantics/format_rules.h"
 
 namespace proglint::rules::overwritten_value {
 namespace {
@@ -10,20 +10,18 @@ namespace {
 /// overwritten on purpose.
 bool computesValue(const Facts& facts, const Op& op, const Slot& output) {
   const OpSchema* schema = facts.schema(op);
-  if (schema == nullptr || op.reads.empty() || !op.subBlocks.empty() || isDistributedOp(op) ||
-      isOneOf(op.type, {"coalesce_tensor", "share_buffer", "share_data", "fill_constant",
-                        "fill_any_like", "fill_zeros_like", "nop"})) {
+  if (schema == nullptr || op.reads.empty() || !op.subBlocks.empty() ||
+      op.is(Trait::Communicates) || op.is(Trait::SharesMemory, Trait::Placeholder)) {
     return false;
   }
   const SlotSchema* declared = schema->output(output.name);
-  return isGradientOp(op) ||
+  return op.is(Trait::Gradient) ||
          (declared != nullptr && !declared->optional && declared == &schema->outputs.front());
 }
 
 void check(RuleContext& context) {
   const Program& program = context.program;
-  // Each PIR value is written once.
-  if (program.isPir()) return;
+  if (!formatRules(program).declaresVariables) return;
   struct Write {
     const Op* op = nullptr;
     const Slot* slot = nullptr;

@@ -3,9 +3,11 @@
 #include "analysis/flow/unused_inputs.h"
 #include "analysis/flow/unwritten_reads.h"
 #include "analysis/parallel/gradient_flow.h"
+#include "ops/traits.h"
 #include "rules/context.h"
 #include "rules/registry.h"
 #include "semantics/def_use.h"
+#include "semantics/format_rules.h"
 #include "semantics/interface.h"
 #include "semantics/roles.h"
 #include "support/contains.h"
@@ -18,8 +20,8 @@ namespace {
 const Op* firstWriter(RuleContext& context, VarId var) {
   for (const Use& use : context.facts.get<DefUse>().writers(var)) {
     const Op& op = context.program[use.op];
-    if (op.name == "create_array") continue;
-    if (!contains(op.reads, var) && (context.program.isPir() || op.subBlocks.empty())) return &op;
+    if (op.is(Trait::MakesArray)) continue;
+    if (!contains(op.reads, var) && (op.subBlocks.empty() || op.is(Trait::TakesYields))) return &op;
   }
   return nullptr;
 }
@@ -44,14 +46,15 @@ bool isOptionalInput(const Facts& facts, const Op& op, const Slot& slot) {
   const SlotSchema* declared =
       facts.schema(op) != nullptr ? facts.schema(op)->input(slot.name) : nullptr;
   // An op that works in place needs even the operands that are optional to its kernel.
-  return declared != nullptr && declared->optional && !op.name.ends_with('_');
+  return declared != nullptr && declared->optional && !op.is(Trait::InPlace);
 }
 
 void reportRead(RuleContext& context, const UnwrittenRead& read, const Op* writer) {
   const Program& program = context.program;
   const Op& op = program[read.op];
   const Variable& var = program[read.var];
-  if (program.isPir() && var.declared() && !program.enclosingOp(op.id, var.block)) {
+  if (formatRules(program).nestsBlocks && var.declared() &&
+      !program.enclosingOp(op.id, var.block)) {
     return reportOtherRegion(context, op, var, writer);
   }
   Finding finding = context.report(
@@ -59,12 +62,14 @@ void reportRead(RuleContext& context, const UnwrittenRead& read, const Op* write
           ? fmt::format("{} reads `{}` before it is written", op.type, var.displayName())
           : fmt::format("{} reads `{}`, which nothing writes", op.type, var.displayName()));
   finding.at(op).about(var.id).data("slot", read.slot->name);
-  if (op.type == "sum") {
+  if (op.is(Trait::SkipsEmptyInput)) {
     finding.severity(Severity::Warning).detail("`sum` leaves out an input that holds nothing.");
-  } else if (writer != nullptr && (op.type == "fetch" || writer->type == "feed")) {
+  } else if (writer != nullptr && formatRules(program).declaresVariables &&
+             (op.is(Trait::Fetch) || writer->is(Trait::Feed))) {
     finding.severity(Severity::Warning)
         .detail("Paddle feeds first and fetches last, but other runtimes keep the order.");
-  } else if (program.isPir() && isOptionalInput(context.facts, op, *read.slot)) {
+  } else if (formatRules(program).positionalOperands &&
+             isOptionalInput(context.facts, op, *read.slot)) {
     finding.severity(Severity::Warning)
         .detail("Paddle takes it for an absent operand, which this one may be.");
   } else if (context.facts.schema(op) == nullptr) {
@@ -103,7 +108,8 @@ void reportUnloadedParameters(RuleContext& context, std::span<const UnwrittenRea
 class CallerInputs {
  public:
   explicit CallerInputs(RuleContext& context)
-      : fed_(!context.program.isPir() && context.facts.get<Interface>().inputs.empty()),
+      : fed_(formatRules(context.program).declaresVariables &&
+             context.facts.get<Interface>().inputs.empty()),
         marked_(std::ranges::any_of(context.program.variables, &Variable::needCheckFeed) ||
                 context.facts.get<Roles>().isExport()),
         partial_(context.facts.get<Roles>().kind() == ProgramKind::Partial) {}
@@ -138,8 +144,7 @@ void check(RuleContext& context) {
   std::vector<UnwrittenRead> unloaded;
   for (const UnwrittenRead& read : reads) {
     const Op* writer = firstWriter(context, read.var);
-    if (writer != nullptr && writer->type == "builtin.parameter" &&
-        !program[read.var].persistable) {
+    if (writer != nullptr && writer->is(Trait::Parameter) && !program[read.var].persistable) {
       unloaded.push_back(read);
     } else if (!context.hasErrorAt(program[read.op]) && !reducesEarly[read.op] &&
                !std::ranges::binary_search(unread, read.slot) &&

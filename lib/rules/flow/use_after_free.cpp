@@ -1,12 +1,20 @@
 #include <algorithm>
 
 #include "analysis/deletion/eager_deletion.h"
+#include "ops/traits.h"
 #include "rules/context.h"
+#include "semantics/control_flow.h"
 #include "semantics/def_use.h"
+#include "semantics/effects.h"
 #include "semantics/execution_order.h"
+#include "semantics/format_rules.h"
 
 namespace proglint::rules::use_after_free {
 namespace {
+
+bool readsData(const Facts& facts, const Op& op, const Slot& slot) {
+  return needsBuffer(facts, op, slot) && !whyIgnored(facts, op, slot);
+}
 
 Finding reportRead(RuleContext& context, const Op& reader, VarId var, const Op& freer) {
   return context
@@ -25,7 +33,7 @@ std::string adviceFor(const Program& program, const Op& reader, const Variable& 
 }
 
 /// Paddle frees by what a block's own ops list, and does not look into the blocks that they run.
-void checkProgramDesc(RuleContext& context) {
+void checkUnlistedReads(RuleContext& context) {
   const Program& program = context.program;
   const auto& order = context.facts.get<ExecutionOrder>();
   const auto& deletion = context.facts.get<EagerDeletion>();
@@ -39,10 +47,10 @@ void checkProgramDesc(RuleContext& context) {
     const Op& op = program[id];
     if (op.block.index() == 0) continue;
     for (const Slot& slot : op.inputs) {
-      // An op that runs a block lists its inputs for the ops in it, which are checked themselves.
-      if (!op.subBlocks.empty() && slot.name != "Cond" && slot.name != "Condition") continue;
+      // The ops in its block are checked themselves.
+      if (repeatsBlockUses(program, op, slot)) continue;
       for (const VarId var : slot.vars) {
-        if (!isGone(var, op) || !needsBuffer(context.facts, op, slot)) continue;
+        if (!isGone(var, op) || !readsData(context.facts, op, slot)) continue;
         settled[var] = true;
         reportRead(context, op, var, program[deletion.freedBy(var)])
             .detail(
@@ -59,7 +67,7 @@ void checkProgramDesc(RuleContext& context) {
 void checkInitialValue(RuleContext& context, const Op& loop, VarId value) {
   const Program& program = context.program;
   const auto readers = context.facts.get<DefUse>().readers(value);
-  const auto isFetch = [&](const Use& use) { return program[use.op].name == "fetch"; };
+  const auto isFetch = [&](const Use& use) { return program[use.op].is(Trait::Fetch); };
   if (program[value].block != loop.block ||
       context.facts.get<EagerDeletion>().fate(value) != Fate::Freed ||
       program[value].type.kind != VarKind::DenseTensor || std::ranges::any_of(readers, isFetch)) {
@@ -68,7 +76,7 @@ void checkInitialValue(RuleContext& context, const Op& loop, VarId value) {
   for (const Use& use : readers) {
     const Op& reader = program[use.op];
     const OpId user = program.enclosingOp(use.op, loop.block);
-    if (!user || user <= loop.id || !needsBuffer(context.facts, reader, reader.inputs[use.slot]))
+    if (!user || user <= loop.id || !readsData(context.facts, reader, reader.inputs[use.slot]))
       continue;
     reportRead(context, reader, value, loop)
         .detail(
@@ -79,11 +87,12 @@ void checkInitialValue(RuleContext& context, const Op& loop, VarId value) {
   }
 }
 
-void checkPir(RuleContext& context) {
+void checkLoops(RuleContext& context) {
   IdMap<VarId, bool> seen(context.program.variables.size());
   for (const Op& op : context.program.ops) {
-    if (op.type != "pd_op.while" || op.reads.empty()) continue;
-    for (const VarId value : op.reads.subspan(1)) {
+    const auto loop = loopOf(context.program, op);
+    if (!loop) continue;
+    for (const VarId value : loop->initial) {
       if (!seen[value]) checkInitialValue(context, op, value);
       seen[value] = true;
     }
@@ -93,7 +102,8 @@ void checkPir(RuleContext& context) {
 void check(RuleContext& context) {
   if (context.program.blocks.size() == 1) return;
   if (context.skipIfStructureIsBroken()) return;
-  context.program.isPir() ? checkPir(context) : checkProgramDesc(context);
+  if (!formatRules(context.program).nestsBlocks) checkUnlistedReads(context);
+  checkLoops(context);
 }
 
 }  // namespace

@@ -1,7 +1,9 @@
 #include <algorithm>
 
-#include "analysis/parallel/shared_storage.h"
+#include "ops/traits.h"
 #include "rules/context.h"
+#include "semantics/format_rules.h"
+#include "semantics/storage.h"
 #include "support/contains.h"
 
 namespace proglint::rules::unsafe_fusion {
@@ -62,10 +64,10 @@ std::optional<Flaw> flawOf(const Type& source, const Type& member, DataType buff
 
 void checkBuffer(RuleContext& context, const Op& op) {
   const Program& program = context.program;
-  const auto& storage = context.facts.get<parallel::SharedStorage>();
-  const auto sources = storage.tensors(op.inputs, "Input", "input");
-  const auto members = storage.tensors(op.outputs, "Output", "output");
-  if (!program.isPir() && sources.size() != members.size()) {
+  const auto& storage = context.facts.get<Storage>();
+  const auto sources = storage.tensorsIn(op.inputs, "Input");
+  const auto members = storage.tensorsIn(op.outputs, "Output");
+  if (!formatRules(program).positionalOperands && sources.size() != members.size()) {
     context.report("{} has {} inputs for {} members", op.type, sources.size(), members.size())
         .at(op)
         .help("give each member one input of its size")
@@ -81,7 +83,8 @@ void checkBuffer(RuleContext& context, const Op& op) {
     if (!named && !copies) continue;
     const Variable& member = program[named ? members[i] : sources[i]];
     // PIR declares a member like its source, whatever it is going to hold.
-    const DataType wanted = program.isPir() && !copies ? DataType::Unknown : bufferType;
+    const DataType wanted =
+        !formatRules(program).declaresVariables && !copies ? DataType::Unknown : bufferType;
     const auto flaw = flawOf(program[sources[i]].type, member.type, wanted, copies);
     if (!flaw || contains(reported, flaw->kind)) continue;
     reported.push_back(flaw->kind);
@@ -96,14 +99,10 @@ void checkBuffer(RuleContext& context, const Op& op) {
   }
 }
 
-bool fuses(std::string_view type) {
-  return isOneOf(type, {"coalesce_tensor", "pd_op.coalesce_tensor", "pd_op.coalesce_tensor_"});
-}
-
 void check(RuleContext& context) {
-  if (std::ranges::none_of(context.program.opTypes, fuses)) return;
+  if (!context.program.has(Trait::Fuses)) return;
   for (const Op& op : context.program.ops) {
-    if (fuses(op.type) && !context.hasErrorAt(op)) checkBuffer(context, op);
+    if (op.is(Trait::Fuses) && !context.hasErrorAt(op)) checkBuffer(context, op);
   }
 }
 

@@ -1,5 +1,6 @@
+#include "ops/traits.h"
 #include "rules/context.h"
-#include "semantics/op_classes.h"
+#include "semantics/format_rules.h"
 #include "semantics/roles.h"
 
 namespace proglint::rules::bad_op_role {
@@ -7,7 +8,7 @@ namespace {
 
 void reportInvalid(RuleContext& context, const Op& op, RoleMask role) {
   // Only forward and optimizer ops of a ProgramDesc have their attributes checked.
-  const bool refused = !context.program.isPir() && !isGradientOp(op);
+  const bool refused = formatRules(context.program).checksAttributes && !op.is(Trait::Gradient);
   context.report("{} has op_role {}, which is not one of Paddle's roles", op.type, role.bits)
       .at(op)
       .severity(refused ? Severity::Error : Severity::Warning)
@@ -24,13 +25,13 @@ void check(RuleContext& context) {
     if (!role->isValid()) {
       reportInvalid(context, op, *role);
     } else if (roles.kind() == ProgramKind::Training && role->isForward() &&
-               (isGradientOp(op) || isOptimizerOp(op))) {
+               (op.is(Trait::Gradient) || op.is(Trait::Optimizer))) {
       context.report("{} is tagged as a forward op", op.type)
           .at(op)
           .severity(Severity::Warning)
           .detail("The program trains, but `clone(for_test=True)` keeps this op and breaks.")
-          .help(isOptimizerOp(op) ? "set its op_role to 2 (optimize)"
-                                  : "set its op_role to 1 (backward)")
+          .help(op.is(Trait::Optimizer) ? "set its op_role to 2 (optimize)"
+                                        : "set its op_role to 1 (backward)")
           .data("role", role->bits);
     }
   }

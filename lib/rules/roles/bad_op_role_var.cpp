@@ -1,6 +1,6 @@
+#include "ops/traits.h"
 #include "rules/context.h"
 #include "semantics/roles.h"
-#include "support/contains.h"
 #include "support/text.h"
 
 namespace proglint::rules::bad_op_role_var {
@@ -27,7 +27,7 @@ void check(RuleContext& context) {
         .data("names", names);
   }
   // Under sharding, each rank declares only the parameters that it owns.
-  if (roles.kind() == ProgramKind::Inference || contains(program.opTypes, "c_broadcast")) return;
+  if (roles.kind() == ProgramKind::Inference || program.has(Trait::BringsShard)) return;
   for (const ParameterGradient& pair : roles.pairs()) {
     if (pair.parameter && pair.gradient) continue;
     const Op& op = program[pair.op];

@@ -1,17 +1,11 @@
+#include "ops/traits.h"
 #include "rules/context.h"
+#include "semantics/format_rules.h"
 #include "semantics/roles.h"
-#include "support/contains.h"
 #include "support/text.h"
 
 namespace proglint::rules::missing_op_role {
 namespace {
-
-/// Paddle's own tools add these without a role.
-bool needsNoRole(const Op& op) {
-  return isOneOf(op.name, {"feed", "fetch", "parameter", "combine", "yield"}) ||
-         op.type.starts_with("builtin.") || hasSubstring(op.name, "quantize") ||
-         op.name == "moving_average_abs_max_scale";
-}
 
 void check(RuleContext& context) {
   const Program& program = context.program;
@@ -22,7 +16,9 @@ void check(RuleContext& context) {
   std::size_t count = 0;
   for (const Op& op : program.ops) {
     // In PIR, ops with no operand are constants, which belong to whichever phase reads them.
-    if (roles.of(op.id) || needsNoRole(op) || (program.isPir() && op.reads.empty())) continue;
+    if (roles.of(op.id) || op.is(Trait::NeedsNoRole) ||
+        (!formatRules(program).declaresVariables && op.reads.empty()))
+      continue;
     if (count++ == 0) first = &op;
   }
   if (first == nullptr) return;

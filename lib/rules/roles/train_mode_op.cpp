@@ -1,6 +1,7 @@
 #include "analysis/flow/liveness.h"
 #include "analysis/flow/train_mode.h"
 #include "rules/context.h"
+#include "semantics/format_rules.h"
 #include "semantics/roles.h"
 
 namespace proglint::rules::train_mode_op {
@@ -25,12 +26,13 @@ void check(RuleContext& context) {
   const Program& program = context.program;
   if (!context.facts.get<Roles>().isExport()) return;
   const auto& inTraining = context.facts.get<TrainModeOps>();
-  // The predictor's passes set `is_test` only in a ProgramDesc's top block.
   std::vector<OpId> exposed;
   std::vector<OpId> hidden;
   for (const OpId op : inTraining.dropouts) {
     if (!context.facts.get<Liveness>().isLive(op) || context.hasErrorAt(program[op])) continue;
-    (program.isPir() || program[op].block.index() != 0 ? exposed : hidden).push_back(op);
+    const bool corrected =
+        formatRules(program).predictorSetsTestMode && program[op].block.index() == 0;
+    (corrected ? hidden : exposed).push_back(op);
   }
   reportAll(context, exposed, Severity::Error,
             "It zeroes random elements, so results differ from run to run.");

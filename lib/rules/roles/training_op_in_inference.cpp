@@ -1,8 +1,9 @@
 #include <algorithm>
 
 #include "analysis/flow/liveness.h"
+#include "ops/traits.h"
 #include "rules/context.h"
-#include "semantics/op_classes.h"
+#include "semantics/operands.h"
 #include "semantics/roles.h"
 #include "support/text.h"
 
@@ -14,18 +15,19 @@ void check(RuleContext& context) {
   const auto& liveness = context.facts.get<Liveness>();
   std::vector<const Op*> found;
   for (const Op& op : context.program.ops) {
-    if (isOptimizerOp(op) || (!liveness.isLive(op.id) && isGradientOp(op))) found.push_back(&op);
+    if (op.is(Trait::Optimizer) || (!liveness.isLive(op.id) && op.is(Trait::Gradient)))
+      found.push_back(&op);
   }
   if (found.empty()) return;
   const auto optimizer =
-      std::ranges::find_if(found, [](const Op* op) { return isOptimizerOp(*op); });
+      std::ranges::find_if(found, [](const Op* op) { return op->is(Trait::Optimizer); });
   const bool updates = optimizer != found.end();
   const Op& first = updates ? **optimizer : *found.front();
   (found.size() == 1 ? context.report("the export holds the training op {}", first.type)
                      : context.report("the export holds {} and {}", first.type,
                                       counted(found.size() - 1, "other training op")))
       .at(first)
-      .about(first.firstInput(context.program.isPir() ? "param" : "Param"))
+      .about(operand(first, "Param"))
       .detail(
           updates
               ? "An optimizer op changes its parameter on every run, so results drift."

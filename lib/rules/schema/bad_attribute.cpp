@@ -3,9 +3,10 @@
 #include <map>
 
 #include "analysis/shapes/shapes.h"
+#include "ops/traits.h"
 #include "rules/context.h"
+#include "semantics/format_rules.h"
 #include "semantics/forward_schemas.h"
-#include "semantics/op_classes.h"
 #include "semantics/roles.h"
 #include "support/contains.h"
 
@@ -77,7 +78,7 @@ bool isList(AttributeType type) {
 /// The executor has defaults for these, and converts them, but the pass of the predictor that
 /// fuses a layer's product with its bias reads them as they are.
 bool predictorReadsRaw(RuleContext& context, const Op& op, const AttributeSchema& wanted) {
-  return op.type == "matmul_v2" && isOneOf(wanted.name, {"trans_x", "trans_y"}) &&
+  return op.is(Trait::RawTransposeFlags) && isOneOf(wanted.name, {"trans_x", "trans_y"}) &&
          op.block.index() == 0 && context.program[op.firstInput("Y")].persistable &&
          context.facts.get<Roles>().isExport();
 }
@@ -91,9 +92,9 @@ Fit fitOf(RuleContext& context, const Op& op, const Attribute& given,
   if (isAnyOf(given.type, {Var, Vars})) return wanted.acceptsTensor ? Fit::Exact : Fit::Refused;
   // An empty list has no element to be of the wrong type.
   if (isList(wanted.type) && isList(given.type) && given.holdsNothing()) return Fit::Exact;
-  if (context.program.isPir()) {
+  if (!formatRules(context.program).checksAttributes) {
     // Only the loader of exports reads it; the executor goes by the result's type.
-    if (op.name == "data" && wanted.name == "shape" && !context.facts.get<Roles>().isExport())
+    if (op.is(Trait::Feed) && wanted.name == "shape" && !context.facts.get<Roles>().isExport())
       return Fit::Exact;
     // PIR converts nothing, but its loader patches older files.
     const bool patched = context.program.version < kCurrentPirVersion && wanted.type != Bool;
@@ -118,8 +119,8 @@ void reportMissing(RuleContext& context, const Op& op, const AttributeSchema& wa
 /// A gradient op is stored with the attributes of its day, and no later release adds defaults. That
 /// is a fault only for who runs the program on a later one, which takes `--paddle` to know.
 bool mayPredateAttribute(const Facts& facts, const Op& op) {
-  return !facts.program.isPir() && isGradientOp(op) && op.subBlocks.empty() &&
-         facts.options.release == nullptr && !isOfChosenRelease(facts);
+  return formatRules(facts.program).checksAttributes && op.is(Trait::Gradient) &&
+         op.subBlocks.empty() && facts.options.release == nullptr && !isOfChosenRelease(facts);
 }
 
 /// For each op type, its first op that lacks an attribute, and that attribute.
@@ -183,7 +184,8 @@ bool checkTypes(RuleContext& context, const Op& op, std::span<const AttributeSch
       sound = false;
     }
   }
-  if (context.program.isPir() || op.attributes.size() <= declared.size()) return sound;
+  if (!formatRules(context.program).checksAttributes || op.attributes.size() <= declared.size())
+    return sound;
   for (const Attribute& given : op.attributes) {
     const auto wanted = std::ranges::find(kBackendAttributes, given.name, &AttributeSchema::name);
     if (wanted == kBackendAttributes.end() ||

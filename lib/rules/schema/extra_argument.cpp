@@ -1,5 +1,6 @@
+#include "ops/traits.h"
 #include "rules/context.h"
-#include "semantics/op_classes.h"
+#include "semantics/format_rules.h"
 #include "support/text.h"
 
 namespace proglint::rules::extra_argument {
@@ -13,7 +14,7 @@ void checkSlots(RuleContext& context, const Op& op, const OpSchema& schema) {
     const bool refused =
         declared->counted || (slot.name == "Cond" && op.flag("is_scalar_condition"));
     // A gradient op does not declare which of its slots are lists.
-    if (!refused && (declared->list || isGradientOp(op))) continue;
+    if (!refused && (declared->list || op.is(Trait::Gradient))) continue;
     context
         .report("{} has {} in {}, which takes one", op.type, counted(slot.vars.size(), "variable"),
                 slot.name)
@@ -39,7 +40,7 @@ void check(RuleContext& context) {
   for (const Op& op : context.program.ops) {
     const OpSchema* schema = context.facts.schema(op);
     if (schema == nullptr || !schema->described) continue;
-    if (context.program.isPir()) {
+    if (formatRules(context.program).positionalOperands) {
       checkPirCount(context, op, "operand", op.inputs.size(), schema->inputs.size());
       checkPirCount(context, op, "result", op.outputs.size(), schema->outputs.size());
     } else {

@@ -1,6 +1,8 @@
+#include "ops/traits.h"
 #include "rules/context.h"
+#include "semantics/control_flow.h"
+#include "semantics/format_rules.h"
 #include "semantics/forward_schemas.h"
-#include "support/contains.h"
 #include "support/suggest.h"
 #include "support/text.h"
 
@@ -16,7 +18,7 @@ struct Side {
 /// The tables mark every list of a control-flow op optional. Paddle wants each to be there, but
 /// only the condition to hold something.
 bool mayLack(const Op& op, const SlotSchema& wanted, const Slot* slot) {
-  if (op.subBlocks.empty() || !isOneOf(op.type, {"while", "conditional_block"}))
+  if (op.subBlocks.empty() || !onlyRunsItsBlocks(op) || op.is(Trait::CallsBlock))
     return wanted.optional;
   return slot != nullptr && wanted.optional && !wanted.name.starts_with("Cond");
 }
@@ -102,13 +104,13 @@ void checkGradientOps(RuleContext& context) {
 
 void check(RuleContext& context) {
   checkGradientOps(context);
-  const bool isPir = context.program.isPir();
+  const bool positional = formatRules(context.program).positionalOperands;
   for (const Op& op : context.program.ops) {
     const OpSchema* schema = context.facts.schema(op);
     if (schema == nullptr || !schema->described) continue;
     for (const Side& side :
          {Side{"input", op.inputs, schema->inputs}, Side{"output", op.outputs, schema->outputs}}) {
-      if ((isPir && !checkPirCount(context, op, side)) || !checkSide(context, op, side)) break;
+      if ((positional && !checkPirCount(context, op, side)) || !checkSide(context, op, side)) break;
     }
   }
 }

@@ -1,5 +1,5 @@
+#include "ops/traits.h"
 #include "rules/context.h"
-#include "semantics/op_classes.h"
 #include "support/suggest.h"
 
 namespace proglint::rules::unknown_op {
@@ -21,7 +21,7 @@ void explain(RuleContext& context, const Op& op, Finding& finding, bool suggest)
   const Facts& facts = context.facts;
   const std::string listIt =
       "if its library is loaded where the model runs, list it under `custom-ops` in proglint.toml";
-  if (op.type.starts_with("custom_op.") || op.type.starts_with("dist_op.")) {
+  if (isInCustomDialect(op.type) || op.type.starts_with("dist_op.")) {
     finding.severity(Severity::Warning)
         .detail("Paddle fails on it unless the library that defines it is loaded first.")
         .help(listIt);

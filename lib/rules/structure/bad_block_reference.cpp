@@ -1,5 +1,6 @@
 #include "analysis/deletion/skip_lists.h"
 #include "rules/context.h"
+#include "semantics/format_rules.h"
 #include "semantics/roles.h"
 #include "support/text.h"
 
@@ -102,8 +103,7 @@ void checkAttributes(RuleContext& context, const Op& op, IdMap<BlockId, OpId>& o
 
 void check(RuleContext& context) {
   const Program& program = context.program;
-  // PIR nests its blocks, so it has no reference that could be wrong.
-  if (program.isPir()) return;
+  if (formatRules(program).nestsBlocks) return;
   for (const Block& block : program.blocks) checkLinks(context, block);
   IdMap<BlockId, OpId> owners(program.blocks.size());
   for (const Op& op : program.ops) checkAttributes(context, op, owners);

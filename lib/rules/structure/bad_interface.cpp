@@ -1,10 +1,11 @@
 #include <unordered_map>
 #include <utility>
 
+#include "ops/traits.h"
 #include "rules/context.h"
+#include "semantics/format_rules.h"
 #include "semantics/interface.h"
 #include "semantics/roles.h"
-#include "support/contains.h"
 #include "support/text.h"
 
 namespace proglint::rules::bad_interface {
@@ -68,12 +69,12 @@ void check(RuleContext& context) {
   checkColumns(context, ports.inputs, "input");
   checkColumns(context, ports.outputs, "output");
   if (!context.facts.get<Roles>().isExport()) return;
-  if (program.isPir()) {
+  if (!formatRules(program).declaresVariables) {
     checkNames(context, ports.inputs, "input");
     checkNames(context, ports.outputs, "output");
   }
   // Half of a PIR program hands its results on through shadow_output.
-  if (!ports.outputs.empty() || contains(program.opTypes, "builtin.shadow_output")) return;
+  if (!ports.outputs.empty() || program.has(Trait::HandsOn)) return;
   context.report("the export has {} and no output", counted(ports.inputs.size(), "input"))
       .at(program.topBlock().id)
       .detail("It has no fetch op, so running it returns nothing.")

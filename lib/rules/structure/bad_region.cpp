@@ -1,7 +1,9 @@
 #include <algorithm>
 
+#include "ops/traits.h"
 #include "rules/context.h"
 #include "semantics/def_use.h"
+#include "semantics/format_rules.h"
 #include "support/text.h"
 
 namespace proglint::rules::bad_region {
@@ -16,7 +18,7 @@ Finding reportRegion(RuleContext& context, const Op& op, std::string message) {
 
 /// `extra` is how many values it yields before those that match the results.
 void checkYield(RuleContext& context, const Op& op, const Block& block, std::size_t extra) {
-  const bool yields = !block.ops.empty() && block.ops.back().type == "cf.yield";
+  const bool yields = !block.ops.empty() && block.ops.back().is(Trait::Yield);
   const std::size_t count = yields ? block.ops.back().reads.size() : 0;
   if (count == op.writes.size() + extra) return;
   Finding finding = reportRegion(
@@ -45,7 +47,7 @@ bool runOnOppositeSides(const Program& program, const Op& first, const Op& secon
   if (!firstOwner || !secondOwner) return false;
   const Op& one = program[firstOwner];
   const Op& other = program[secondOwner];
-  return one.type == "pd_op.if" && other.type == one.type &&
+  return one.is(Trait::Branch) && other.type == one.type &&
          std::ranges::equal(one.reads, other.reads) &&
          (one.subBlocks.front() == first.block) != (other.subBlocks.front() == second.block);
 }
@@ -59,7 +61,7 @@ void checkStack(RuleContext& context, const Op& create) {
   if (pushes.size() != 1 || pops.size() != 1) return;
   const Op& push = context.program[pushes.front().op];
   const Op& pop = context.program[pops.front().op];
-  if (push.name != "tuple_push" || pop.name != "tuple_pop") return;
+  if (!push.is(Trait::Pushes) || !pop.is(Trait::Pops)) return;
   const bool isEmpty = runOnOppositeSides(context.program, push, pop);
   if (!isEmpty && pop.writes.size() < push.reads.size()) return;
   context
@@ -74,13 +76,13 @@ void checkStack(RuleContext& context, const Op& create) {
 
 void check(RuleContext& context) {
   const Program& program = context.program;
-  if (!program.isPir()) return;
+  if (!formatRules(program).nestsBlocks) return;
   for (const Op& op : program.ops) {
-    if (op.type == "cf.stack_create") checkStack(context, op);
-    if (op.type == "cf.yield" && !op.writes.empty())
+    if (op.is(Trait::MakesStack)) checkStack(context, op);
+    if (op.is(Trait::Yield) && !op.writes.empty())
       reportRegion(context, op, "cf.yield has a result, which it cannot give");
-    const bool isLoop = op.type == "pd_op.while";
-    if (!isLoop && op.type != "pd_op.if") continue;
+    const bool isLoop = op.is(Trait::Loop);
+    if (!op.is(Trait::TakesYields) || op.is(Trait::CallsBlock)) continue;
     const std::size_t wanted = isLoop ? 1 : 2;
     if (op.subBlocks.size() != wanted) {
       reportRegion(context, op,

@@ -1,4 +1,6 @@
+#include "ops/traits.h"
 #include "rules/context.h"
+#include "semantics/format_rules.h"
 #include "semantics/roles.h"
 
 namespace proglint::rules::duplicate_variable {
@@ -45,7 +47,7 @@ void checkPirValue(RuleContext& context, const Variable& value) {
 void checkPirParameters(RuleContext& context) {
   const Program& program = context.program;
   for (const Op& op : program.topBlock().ops) {
-    if (op.type != "builtin.parameter" || op.writes.empty()) continue;
+    if (!op.is(Trait::Parameter) || op.writes.empty()) continue;
     const Variable& value = program[op.writes.front()];
     const VarId last = program.findOwn(op.block, value.label);
     if (!last || last == value.id || !value.persistable || !program[last].persistable) continue;
@@ -62,13 +64,13 @@ void checkPirParameters(RuleContext& context) {
 void check(RuleContext& context) {
   const Program& program = context.program;
   for (const Variable& var : program.variables) {
-    if (program.isPir()) {
+    if (!formatRules(program).declaresVariables) {
       checkPirValue(context, var);
     } else if (var.supersededBy && !program[var.supersededBy].supersededBy) {
       reportDeclaredTwice(context, var, program[var.supersededBy]);
     }
   }
-  if (program.isPir()) checkPirParameters(context);
+  if (program.has(Trait::Parameter)) checkPirParameters(context);
 }
 
 }  // namespace

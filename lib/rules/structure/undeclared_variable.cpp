@@ -1,9 +1,11 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "ops/traits.h"
 #include "rules/context.h"
 #include "semantics/def_use.h"
 #include "semantics/execution_order.h"
+#include "semantics/format_rules.h"
 #include "semantics/gradient_pairs.h"
 #include "semantics/roles.h"
 #include "support/suggest.h"
@@ -16,13 +18,12 @@ constexpr std::size_t kMostSuggestions = 10;
 
 /// Python creates a reader's queue in the scope, and Paddle makes up a variable for `@TEMP@`.
 bool needsNoDeclaration(const Op& op, const Slot& slot, std::string_view name) {
-  return slot.name == "blocking_queue" || name == "@TEMP@" || op.type == "fetch_barrier" ||
-         op.type == "send_barrier";
+  return slot.name == "blocking_queue" || name == "@TEMP@" || op.is(Trait::NeedsNoDeclarations);
 }
 
 /// A branch lists what its block reads only to keep it alive.
 bool isIgnoredAtRunTime(const Op& op, const Slot& slot) {
-  return op.type == "conditional_block" && slot.name == "Input";
+  return op.is(Trait::Branch) && !op.is(Trait::Gradient) && slot.name == "Input";
 }
 
 /// A gradient block runs in the scope that its forward op left, whatever its forward index says.
@@ -116,7 +117,7 @@ void check(RuleContext& context) {
   const Program& program = context.program;
   // A PIR number with no definition is a value that nothing wrote: read-before-write has it.
   // Undeclared names are added after all declarations.
-  if (program.isPir() || program.variables.back().declared()) return;
+  if (!formatRules(program).declaresVariables || program.variables.back().declared()) return;
   UndeclaredNames names(context);
   for (const OpId id : context.facts.get<ExecutionOrder>().ops()) {
     const Op& op = program[id];

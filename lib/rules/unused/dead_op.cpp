@@ -1,7 +1,7 @@
 #include <algorithm>
 
+#include "ops/traits.h"
 #include "rules/liveness_gate.h"
-#include "semantics/op_classes.h"
 #include "support/text.h"
 
 namespace proglint::rules::dead_op {
@@ -22,7 +22,7 @@ void check(RuleContext& context) {
   for (const std::vector<OpId>& region : liveness->deadRegions()) {
     // What is left of a backward pass is training-op-in-inference's to report.
     const auto isExplained = [&](OpId op) {
-      return isGradientOp(program[op]) || context.hasErrorAt(program[op]);
+      return program[op].is(Trait::Gradient) || context.hasErrorAt(program[op]);
     };
     if (std::ranges::any_of(region, isExplained)) continue;
     const Op& last = endOf(program, region);

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "ops/conditional_buffers.h"
+#include "ops/release.h"
 #include "testing/catch.h"
 
 namespace proglint {
@@ -61,15 +61,6 @@ TEST_CASE("PIR schemas list operands in order and the attributes that kernels ne
   CHECK(conv.attribute("strides")->required);
   const OpSchema patched = schemaOf(kPir33, "pd_op.repeat_interleave");
   CHECK_FALSE(patched.attribute("output_size")->required);
-}
-
-TEST_CASE("affine_channel_grad reads X only for the gradients of its parameters") {
-  OpFacts facts;
-  facts.hasOutput = [](std::string_view slot) { return slot == "X@GRAD"; };
-  CHECK(isConditionalNoNeedBuffer(kPaddle26, "affine_channel_grad", "X", facts));
-  CHECK_FALSE(isConditionalNoNeedBuffer(kPaddle33, "affine_channel_grad", "X", facts));
-  facts.hasOutput = [](std::string_view slot) { return slot == "Bias@GRAD"; };
-  CHECK_FALSE(isConditionalNoNeedBuffer(kPaddle26, "affine_channel_grad", "X", facts));
 }
 
 }  // namespace proglint

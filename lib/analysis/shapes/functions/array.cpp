@@ -3,6 +3,7 @@
 #include <array>
 
 #include "analysis/shapes/functions/families.h"
+#include "ops/traits.h"
 
 namespace proglint::shapes {
 namespace {
@@ -19,7 +20,8 @@ Tensor arrayIn(Call& call, VarId var) {
 /// The array is the first operand in PIR.
 Tensor arrayOperand(Call& call) {
   if (call.op.reads.empty()) throw Abandoned{Cause::Fault};
-  return arrayIn(call, call.pir() ? call.op.reads.front() : call.op.firstInput("X"));
+  return arrayIn(call,
+                 call.format.positionalOperands ? call.op.reads.front() : call.op.firstInput("X"));
 }
 
 Dim lengthOf(Call& call, const Tensor& array) {
@@ -47,9 +49,10 @@ void createArray(Call& call) {
 void writeElement(Call& call) {
   const Tensor x = call.in("X");
   const Dim position = positionIn(call);
-  const VarId var = call.pir() ? call.op.firstInput("array") : call.op.firstOutput("Out");
+  const VarId var =
+      call.op.is(Trait::ReturnsArray) ? call.op.firstInput("array") : call.op.firstOutput("Out");
   const Tensor before = arrayIn(call, var);
-  if (call.pir()) requireSameType(call, before, x);
+  if (call.format.trustsDeclaredTypes) requireSameType(call, before, x);
   const Dim length = lengthOf(call, before);
   Tensor element = x;
   if (!length.is(0)) element = call.eitherOf(Call::like(x), before);

@@ -112,7 +112,7 @@ void arange(Call& call) {
   const Tensor end = call.in("End");
   const Tensor step = call.in("Step");
   for (const Tensor& operand : {start, end, step}) requireCount(call, operand, 1);
-  const DataType type = call.pir() ? call.dataType("dtype", start.dataType) : start.dataType;
+  const DataType type = call.dataType({"", "dtype"}, start.dataType);
   if (!start.reals.empty() && !end.reals.empty() && !step.reals.empty()) {
     if (step.reals[0] == 0) call.conflict(step, "has a step of 0");
     const double count = std::ceil((end.reals[0] - start.reals[0]) / step.reals[0]);

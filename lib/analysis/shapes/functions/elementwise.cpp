@@ -162,10 +162,6 @@ void addAll(Call& call) {
   call.out(Call::like(total));
 }
 
-void sumInEitherFormat(Call& call) {
-  call.pir() ? findFamily("reduce_sum").infer(call) : addAll(call);
-}
-
 void gatedUnit(Call& call) {
   const Tensor x = call.in("X");
   if (const auto y = call.optional("Y")) return call.out(x.dataType, requireSameShape(call, x, *y));
@@ -190,7 +186,7 @@ Families elementwiseOps() {
       {"where", chooseWhere},
       {"lerp masked_fill", broadcastThree},
       {"add_n", addAll, Takes::Numbers},
-      {"sum", sumInEitherFormat},
+      {"sum", addAll},
       {"swiglu", gatedUnit, Takes::Floats},
   });
   return kOps;

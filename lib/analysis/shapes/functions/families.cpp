@@ -6,7 +6,7 @@
 
 namespace proglint::shapes {
 
-OpFamily findFamily(std::string_view name) {
+OpFamily findFamily(const Op& op, std::string_view name) {
   static const auto kByName = [] {
     std::unordered_map<std::string_view, OpFamily> byName(1024);
     for (const Families families :
@@ -14,12 +14,14 @@ OpFamily findFamily(std::string_view name) {
           indexingOps(), joiningOps(), lossOps(), matrixOps(), normalizationOps(), optimizerOps(),
           reductionOps(), reshapingOps(), sequenceOps(), slicingOps(), unaryOps(), windowOps()}) {
       for (const OpFamily& family : families) {
-        for (const std::string_view op : split(family.names, ' ')) byName[op] = family;
+        for (const std::string_view one : split(family.names, ' ')) byName[one] = family;
       }
     }
     return byName;
   }();
-  const auto found = kByName.find(name);
+  const std::string_view dialect = op.type.substr(0, op.type.size() - op.name.size());
+  auto found = dialect.empty() ? kByName.end() : kByName.find(std::string(dialect).append(name));
+  if (found == kByName.end()) found = kByName.find(name);
   if (found != kByName.end()) return found->second;
   return {name, name.ends_with("_grad") ? inferGradient : nullptr};
 }

@@ -28,7 +28,7 @@ std::optional<Tensor> gradientWithoutOperand(Call& call, VarId gradient) {
 }
 
 void writeGradients(Call& call) {
-  const std::string_view suffix = call.pir() ? "_grad" : "@GRAD";
+  const std::string_view suffix = call.format.gradientSuffix;
   for (const Slot& slot : call.op.outputs) {
     const bool named = slot.name.ends_with(suffix);
     const auto sources = named
@@ -65,7 +65,7 @@ void checkIncoming(Call& call) {
       call.in(call.has(kIncoming) ? kIncoming : Key(call.has("Y@GRAD") ? "Y@GRAD" : "Output@GRAD"));
   call.name.remove_suffix(std::string_view("_grad").size());
   call.rehearsing = true;
-  findFamily(call.name).infer(call);
+  findFamily(call.op, call.name).infer(call);
   call.rehearsing = false;
   if (call.rehearsed) {
     Tensor result = *call.rehearsed;

@@ -87,7 +87,7 @@ void lookUpRows(Call& call) {
 
 void oneHot(Call& call) {
   const Tensor x = call.in("X");
-  const bool old = call.name == "one_hot" && !call.pir();
+  const bool old = call.op.type == "one_hot";
   const Dim depth = call.number({{"depth", "num_classes"}, "depth_tensor"}, -1);
   if (depth.below(1)) call.refuse({"depth", "num_classes"}, "has a depth of {}", depth.value());
   call.out(DataType::Float32, spliced(x.dims, old ? atLeastOne(x.rank()) - 1 : x.rank(), {depth}));

@@ -15,7 +15,7 @@ void multiplyMatrices(Call& call) {
   const Tensor y = call.in("Y");
   requireRank(call, x, 1, kMaxRank);
   requireRank(call, y, 1, kMaxRank);
-  const bool old = call.name == "matmul" && !call.pir();
+  const bool old = isOneOf(call.op.type, {"matmul", "matmul_grad"});
   const bool plain = call.name == "bmm";
   const bool flipX = !plain && call.flag({old ? "transpose_X" : "trans_x", "transpose_x"});
   const bool flipY = !plain && call.flag({old ? "transpose_Y" : "trans_y", "transpose_y"});

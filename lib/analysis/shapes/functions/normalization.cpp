@@ -47,14 +47,15 @@ void batchNorm(Call& call) {
   call.out({"MeanOut", "mean_out"}, mean);
   call.out({"VarianceOut", "variance_out"}, mean);
   // A ProgramDesc has a kernel for inference, which saves nothing.
-  const bool saves = call.pir() || !call.flag("is_test") || call.flag("trainable_statistics");
+  const bool saves =
+      !call.format.declaresVariables || !call.flag("is_test") || call.flag("trainable_statistics");
   const Tensor saved = saves ? mean : call.tensor(mean.dataType, {0});
   call.out({"SavedMean", "saved_mean"}, saved);
   call.out({"SavedVariance", "saved_variance"}, saved);
   // Only cuDNN fills it, and with workspace.
   if (call.op.writes.size() > 5)
     call.out({"ReserveSpace", "reserve_space"},
-             call.tensor(call.pir() ? DataType::UInt8 : x.dataType, {0}));
+             call.tensor(!call.format.declaresVariables ? DataType::UInt8 : x.dataType, {0}));
 }
 
 void outWithMoments(Call& call, const Tensor& x, const Dims& dims) {

@@ -11,11 +11,11 @@ namespace {
 
 /// Gives each output slot what the input slot of the same stem holds: ParamOut that of Param.
 void updateInPlace(Call& call) {
-  const std::string_view suffix = call.pir() ? "_out" : "Out";
+  const std::string_view suffix = call.format.updatedSuffix;
   for (const Slot& slot : call.op.outputs) {
     auto sources = call.op.input(slot.name.substr(0, slot.name.rfind(suffix)));
     // Where the names do not pair up, a ProgramDesc still writes the variables that it reads.
-    if (!call.pir() && sources.size() != slot.vars.size()) sources = slot.vars;
+    if (call.format.declaresVariables && sources.size() != slot.vars.size()) sources = slot.vars;
     for (std::size_t i = 0; i < std::min(sources.size(), slot.vars.size()); ++i) {
       if (sources[i]) call.write(slot.vars[i], Call::like(call.read(sources[i])));
     }
@@ -30,7 +30,8 @@ void optimize(Call& call) {
   requireCount(call, rate, 1);
 
   // A ProgramDesc's executor converts the rate.
-  if (!mixed && call.pir() && call.name != "momentum") requireSameType(call, parameter, rate);
+  if (!mixed && call.format.trustsDeclaredTypes && call.name != "momentum")
+    requireSameType(call, parameter, rate);
   for (const Key slot : {"Moment1", "Moment2", "Velocity"}) {
     const auto state = call.optional(slot);
     if (state && !mixed) requireSameType(call, parameter, *state);
@@ -47,7 +48,7 @@ void optimize(Call& call) {
                          Key("EpsilonTensor", "epsilon")}) {
     if (const auto factor = call.optional(slot)) requireCount(call, *factor, 1);
   }
-  if (call.pir() && isOneOf(call.name, {"sgd", "momentum"}) && call.op.flag("multi_precision") &&
+  if (isOneOf(call.op.type, {"pd_op.sgd_", "pd_op.momentum_"}) && call.op.flag("multi_precision") &&
       !call.has("master_param")) {
     call.refuse("multi_precision", "has multi_precision set, and no master_param");
   }

@@ -36,9 +36,10 @@ void reduceAxes(Call& call) {
   const bool modern = call.name == "logsumexp";
   const Key key(modern ? "axis" : "dim", "axis");
   Dims axes = call.numbers({key});
-  if (!call.pir() && axes.empty() && call.op.attribute(key.desc) == nullptr) axes = {0};
+  if (call.format.checksAttributes && axes.empty() && call.op.attribute(key.desc) == nullptr)
+    axes = {0};
   const bool keep = call.flag({modern ? "keepdim" : "keep_dim", "keepdim"});
-  const bool all = !call.pir() && call.flag("reduce_all");
+  const bool all = call.flag({"reduce_all", ""});
   const Tensor result =
       call.tensor(reducedType(call, x), reducedDims(call, x, key, all ? Dims() : axes, keep));
   const bool multiplies = call.name.ends_with("prod") && !x.values.empty();
@@ -46,8 +47,6 @@ void reduceAxes(Call& call) {
 }
 
 void reduceToScalar(Call& call) { call.out(call.in("X").dataType, {}); }
-
-void meanInEitherFormat(Call& call) { call.pir() ? reduceAxes(call) : reduceToScalar(call); }
 
 void squaredNorm(Call& call) { call.out(call.in("X").dataType, {1}); }
 
@@ -79,7 +78,8 @@ void topValues(Call& call) {
   const std::size_t axis = axisAttribute(call, "axis", -1, atLeastOne(x.rank()));
   const Dim k = call.number({"k", "K"}, 1);
   if (x.rank() == 0) return outWithIndices(call, x, {});
-  if (k.below(call.pir() ? 0 : 1)) call.refuse("k", "has k {}, which must be above 0", k.value());
+  if (k.below(call.op.type == "pd_op.topk" ? 0 : 1))
+    call.refuse("k", "has k {}, which must be above 0", k.value());
   if ((x.dims[axis] - k).below(0)) {
     call.conflict(x, "cannot take {} elements along axis {} of {}", k.value(), axis, call.show(x));
   }
@@ -102,11 +102,11 @@ void pickAlongAxis(Call& call) {
 
 Families reductionOps() {
   static constexpr auto kOps = std::to_array<OpFamily>({
-      {"reduce_sum reduce_mean reduce_all all reduce_any any", reduceAxes},
+      {"reduce_sum pd_op.sum reduce_mean pd_op.mean reduce_all all reduce_any any", reduceAxes},
       {"reduce_max max reduce_min min reduce_prod prod reduce_amax amax reduce_amin amin",
        reduceAxes, Takes::Numbers},
       {"logsumexp frobenius_norm", reduceAxes, Takes::Floats},
-      {"mean", meanInEitherFormat},
+      {"mean", reduceToScalar},
       {"mean_all l1_norm dist", reduceToScalar, Takes::Floats},
       {"squared_l2_norm", squaredNorm, Takes::Floats},
       {"equal_all allclose is_empty", wholeTensorTest},

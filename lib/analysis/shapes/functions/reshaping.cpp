@@ -82,7 +82,6 @@ void flattenRange(Call& call) {
 }
 
 void flattenToMatrix(Call& call) {
-  if (call.name == "flatten" && call.pir()) return flattenRange(call);
   const Tensor x = call.in("X");
   const std::size_t axis = axisAttribute(call, "axis", 1, x.rank() + 1);
   outRearranged(call, x, {product(x.dims.first(axis)), product(x.dims.subspan(axis))});
@@ -180,7 +179,6 @@ void tile(Call& call) {
 }
 
 void expand(Call& call) {
-  if (call.name == "expand" && !call.pir()) return tile(call);
   const Tensor x = call.in("X");
   outExpanded(call, x, call.numbers({"shape", "Shape", "expand_shapes_tensor"}));
 }
@@ -209,14 +207,14 @@ void padEachAxis(Call& call) {
 Families reshapingOps() {
   static constexpr auto kOps = std::to_array<OpFamily>({
       {"reshape reshape2", reshape},
-      {"flatten_contiguous_range", flattenRange},
+      {"flatten_contiguous_range pd_op.flatten", flattenRange},
       {"flatten flatten2", flattenToMatrix},
       {"squeeze squeeze2", squeeze},
       {"unsqueeze unsqueeze2", unsqueeze},
       {"transpose transpose2", transpose},
-      {"expand expand_v2", expand},
+      {"expand_v2 pd_op.expand", expand},
       {"expand_as_v2 expand_as", expandAs},
-      {"tile", tile},
+      {"tile expand", tile},
       {"repeat_interleave repeat_interleave_with_tensor_index", repeatEach},
       {"pad", padEachAxis, Takes::Numbers},
   });

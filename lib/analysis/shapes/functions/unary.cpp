@@ -23,7 +23,7 @@ void realFunction(Call& call) {
 
 void copyOperand(Call& call) {
   if (!call.has("X")) throw Abandoned{Cause::Fault};
-  call.out(call.read(call.op.firstInput(call.pir() ? "x" : "X")));
+  call.out(call.read(call.op.firstInput(call.spelling({"X", "x"}))));
 }
 
 void predicate(Call& call) { call.out(DataType::Bool, call.in("X").dims); }

@@ -31,7 +31,8 @@ struct ImageAxes {
 };
 
 Dims stepList(Call& call, Key key, std::size_t count) {
-  if (!call.pir() && call.op.attribute(key.desc) == nullptr) return Dims::repeated(count, 1);
+  if (call.format.checksAttributes && call.op.attribute(key.desc) == nullptr)
+    return Dims::repeated(count, 1);
   Dims steps = call.constants({key});
   if (std::ranges::any_of(steps, [](Dim step) { return step.below(1); })) {
     call.refuse(key, "has {} {}, which must all be above 0", key.desc, formatShape(steps));

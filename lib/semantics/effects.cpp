@@ -1,0 +1,108 @@
+#include "semantics/effects.h"
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "ops/conditional_inputs.h"
+#include "ops/traits.h"
+#include "semantics/storage.h"
+
+namespace proglint {
+namespace {
+
+/// Notes an access at its op, and at each op around it up to the block that defines the storage.
+class AccessLog {
+ public:
+  AccessLog(const Program& program, const Storage& storage)
+      : program_(program), storage_(storage), lastBlock_(program.variables.size()) {}
+
+  void add(const Op& op, VarId value) {
+    addStorage(op, value);
+    for (const VarId member : storage_.originalMembers(value)) addStorage(op, member);
+  }
+
+  [[nodiscard]] IdLists<OpId, VarId> lists() const { return {program_.ops.size(), entries_}; }
+
+ private:
+  void addStorage(const Op& op, VarId value) {
+    const VarId var = storage_.tensor(value);
+    if (!var) return;
+    entries_.emplace_back(op.id, var);
+    if (!program_[var].declared() || std::exchange(lastBlock_[var], op.block) == op.block) return;
+    for (BlockId block = op.block; block != program_[var].block && program_[block].owner;) {
+      const Op& owner = program_[program_[block].owner];
+      entries_.emplace_back(owner.id, var);
+      block = owner.block;
+    }
+  }
+
+  const Program& program_;
+  const Storage& storage_;
+  IdMap<VarId, BlockId> lastBlock_;
+  std::vector<std::pair<OpId, VarId>> entries_;
+};
+
+}  // namespace
+
+bool needsBuffer(const Facts& facts, const Op& op, const Slot& input) {
+  const OpSchema* schema = facts.schema(op);
+  if (schema == nullptr) return true;
+  const SlotSchema* declared = schema->input(input.name);
+  if (declared != nullptr && declared->noNeedBuffer) return false;
+  return !op.is(Trait::ConditionalInputs) || !takesOnlyShape(facts.opSet.release(), op, input.name);
+}
+
+std::optional<IgnoredInput> whyIgnored(const Facts& facts, const Op& op, const Slot& input) {
+  if (op.is(Trait::ConditionalInputs) && passesOver(op, input.name)) {
+    return IgnoredInput{.byAttribute = true};
+  }
+  const OpSchema* schema = facts.schema(op);
+  if (schema == nullptr || schema->kernelInputs == KernelInputs::Unknown || input.fromAttribute) {
+    return std::nullopt;
+  }
+  const SlotSchema* declared = schema->input(input.name);
+  if (declared == nullptr || !declared->received) return IgnoredInput();
+  for (const SlotRivalry& rivalry : schema->rivalries) {
+    if (rivalry.loser == input.name && op.firstInput(rivalry.winner)) {
+      return IgnoredInput{rivalry.winner};
+    }
+  }
+  return std::nullopt;
+}
+
+bool hasSideEffect(const Facts& facts, const Op& op) {
+  if (facts.schema(op) == nullptr) return true;
+  if (op.is(Trait::BatchNorm) && op.is(Trait::InPlace) && !op.is(Trait::TiesDevices)) {
+    return usesBatchStatistics(op);
+  }
+  if (!op.is(Trait::SelfContained)) return true;
+  if (op.writes.empty()) return op.subBlocks.empty() && !op.is(Trait::Yield);
+  // A PIR result is a new value, persistable or not.
+  const auto isPersistable = [&](VarId var) { return facts.program[var].persistable; };
+  return !facts.program.isPir() && std::ranges::any_of(op.writes, isPersistable);
+}
+
+bool mayDrawRandomNumbers(const Facts& facts, const Op& op) {
+  if (op.is(Trait::Random)) return !op.flag("is_test");
+  return facts.schema(op) == nullptr || op.is(Trait::CallsPython);
+}
+
+Effects::Effects(Facts& facts) : asListed_(!facts.program.isPir()) {
+  if (asListed_) return;
+  const auto& storage = facts.get<Storage>();
+  AccessLog read(facts.program, storage);
+  AccessLog written(facts.program, storage);
+  for (const Op& op : facts.program.ops) {
+    for (const VarId value : op.reads) read.add(op, value);
+    // Making a list or taking it apart changes none of its members.
+    if (op.is(Trait::NoInstruction) && !op.reads.empty()) continue;
+    for (const VarId value : op.writes) {
+      if (facts.program[value].type.kind != VarKind::Null) written.add(op, value);
+    }
+  }
+  reads_ = read.lists();
+  writes_ = written.lists();
+}
+
+}  // namespace proglint
