@@ -56,29 +56,27 @@ bool settleAllIn(const fs::path& folder, const Tell& tell) {
 
 ExportLocks::NewFolders::~NewFolders() {
   std::error_code notEmpty;
-  for (auto folder = paths.rbegin(); folder != paths.rend(); ++folder) {
-    fs::remove(*folder, notEmpty);
-  }
+  for (; !paths.empty(); paths.pop_back()) fs::remove(paths.back(), notEmpty);
 }
 
 void ExportLocks::NewFolders::create(const fs::path& folder, const fs::path& like) {
+  const fs::path wanted = folder.has_filename() ? folder : folder.parent_path();
   std::error_code absent;
-  if (folder.empty() || fs::is_directory(folder, absent)) return;
-  if (!folder.has_filename()) return create(folder.parent_path(), like);
-  while (true) {
-    create(folder.parent_path(), {});
-    const std::error_code error = createFolder(folder, like);
-    if (!error) paths.push_back(folder);
-    const fs::file_status found = fs::symlink_status(folder, absent);
-    if (!error || fs::is_directory(found)) return;
-    // Another run may have created this folder or its parent, and removed it again.
-    const bool vanished = error == std::errc::file_exists
-                              ? !fs::exists(found)
-                              : error == std::errc::no_such_file_or_directory &&
-                                    folder.has_parent_path() &&
-                                    !fs::exists(folder.parent_path(), absent);
-    if (!vanished) {
-      throw UsageError(fmt::format("cannot write in {}: {}", fromPath(folder), error.message()));
+  while (!fs::is_directory(wanted, absent)) {
+    fs::path next = wanted;
+    while (next.has_relative_path() && next.has_parent_path() &&
+           !fs::is_directory(next.parent_path(), absent)) {
+      next = next.parent_path();
+    }
+    const std::error_code error = createFolder(next, next == wanted ? like : fs::path());
+    if (!error) paths.push_back(next);
+    const fs::file_status found = fs::symlink_status(next, absent);
+    // Another run may have created this folder or its parent, and even removed it again.
+    const bool raced = error == std::errc::file_exists
+                           ? fs::is_directory(found) || !fs::exists(found)
+                           : next.has_parent_path() && !fs::exists(next.parent_path(), absent);
+    if (error && !raced) {
+      throw UsageError(fmt::format("cannot write in {}: {}", fromPath(next), error.message()));
     }
   }
 }

@@ -112,6 +112,7 @@ std::vector<OpId> jitLoadOrder(Facts& facts, std::span<const Rename> renames) {
   }
   std::ranges::sort(met);
   std::vector<OpId> order;
+  order.reserve(met.size());
   for (const auto& [when, fetch] : met) order.push_back(fetch);
   return order;
 }
