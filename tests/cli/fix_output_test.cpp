@@ -73,6 +73,7 @@ TEST_CASE("a prefix gets the files that Paddle loads by it", "[fix]") {
                                       "yolo_v1.0.pdmodel", "yolo_v1.5.pdiparams",
                                       "yolo_v1.5.pdmodel"});
   model.checkRefuses(model.to("in/m"), "--in-place");
+  CHECK(model.fixTo("new/.").contains("new/m.pdmodel"));
   const std::string fixed = model.content()["out/model.pdmodel"];
 
   ExportWithSpareParameter old("in/__model__");

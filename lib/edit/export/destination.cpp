@@ -19,7 +19,7 @@ bool goesToStandardOutput(const OutputRequest& request) {
 }
 
 bool namesAFolder(const OutputRequest& request) {
-  return !request.out.has_filename() || request.outIsFolder ||
+  return isOneOf(fromPath(request.out.filename()), {"", ".", ".."}) || request.outIsFolder ||
          (request.inputIsFolder && !hasProgramName(request.out));
 }
 

@@ -76,7 +76,9 @@ void ExportLocks::NewFolders::create(const fs::path& folder, const fs::path& lik
                            ? fs::is_directory(found) || !fs::exists(found)
                            : next.has_parent_path() && !fs::exists(next.parent_path(), absent);
     if (error && !raced) {
-      throw UsageError(fmt::format("cannot write in {}: {}", fromPath(next), error.message()));
+      throw UsageError(
+          fmt::format("cannot write in {}: {}", fromPath(next),
+                      error == std::errc::file_exists ? "it is no folder" : error.message()));
     }
   }
 }
