@@ -1,11 +1,11 @@
 #include "analysis/deletion/eager_deletion.h"
+#include "analysis/memory/estimate.h"
 #include "cli/check_reports.h"
 #include "cli/rule_flags.h"
-#include "config/policy.h"
-#include "driver/baselines.h"
-#include "driver/suppressions.h"
+#include "edit/fixes/fixable.h"
 #include "report/check/listing.h"
 #include "rules/context.h"
+#include "rules/registry.h"
 
 namespace proglint::check_command {
 namespace {
@@ -19,6 +19,7 @@ class Check : public Command {
     rules_.addTo(all);
     all.push_back(
         {"--write-baseline", "FILE", "Accept today's findings and write them here", &newBaseline_});
+    analysis_.addSizes(all);
     analysis_.addRelease(all);
     analysis_.addEagerDeletion(all);
     analysis_.addWeights(all);
@@ -28,38 +29,33 @@ class Check : public Command {
   int run(Console& console) override {
     reports_.prepare();
     const Style style = reports_.style(console);
+    ModelOptions given = analysis_.get();
+    given.settings = rules_.layer();
+    given.shapesAreShared = true;
     Batch batch =
-        examineFiles(paths_, analysis_.get(), console,
+        examineFiles(paths_, given, console,
                      [&](Facts& facts, FileReport& report) { examine(facts, report, style); },
-                     {rules_.layer(), [&](FileReport& report) { finish(report); }});
-    reportStaleSuppressions(batch, console);
-    if (newBaseline_.empty()) {
-      applyBaselines(batch, console);
-    } else {
-      writeBaseline(newBaseline_, batch, console);
+                     {.rules = rulesNamed("all"), .reviews = true, .newBaseline = newBaseline_});
+    for (FileReport& report : batch.files) {
+      if (!report.format && !noListing_) report.json = R"("blocks":[])";
     }
-    const Totals totals = addUp(batch.files, std::nullopt);
-    reports_.write(batch, totals, console);
-    return batch.exitCode(totals);
+    return reports_.write(batch, console);
   }
 
  private:
   void examine(Facts& facts, FileReport& report, const Style& style) const {
-    auto [diagnostics, skipped] = runRules(facts, report.settings->rules);
-    report.diagnostics = std::move(diagnostics);
-    report.skipped = std::move(skipped);
+    if (givesSizes(facts.options) || facts.options.budget) applySizes(facts, report.path);
+    const Settings& settings = *report.policy.settings;
+    report.take(
+        runRules(facts, settings.rules, [&](const Rule& rule) { return settings.isOn(rule); }));
+    // No other format says what is fixable.
+    if (reports_.wants("json")) markFixable(facts, report.policy, report.diagnostics);
     if (reports_.wants("text")) {
       report.variablesFreed = facts.get<EagerDeletion>().freeCount();
       report.text = programHeadline(facts, report.path, style);
       if (!noListing_) appendTextListing(report.text, facts, style);
     }
     if (reports_.wants("json") && !noListing_) report.json = jsonListing(facts);
-  }
-
-  void finish(FileReport& report) const {
-    if (!report.format && !noListing_) report.json = R"("blocks":[])";
-    applyPolicy(*report.settings, report.skipped, report.diagnostics);
-    applySuppressions(report);
   }
 
   std::vector<std::string> paths_;

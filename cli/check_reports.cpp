@@ -24,15 +24,16 @@ constexpr auto kCheckFormats = std::to_array<std::string_view>(
     {"text", "concise", "json", "sarif", "github", "gitlab", "junit"});
 
 void writeCheckReport(std::ostream& out, std::string_view format, const Batch& batch,
-                      const Totals& totals, const Style& style) {
+                      const Style& style) {
   if (format == "concise") return writeConciseReport(out, batch.files, style);
-  if (format == "json") return writeJsonReport(out, batch.files, totals);
-  if (format == "sarif") return writeSarifReport(out, batch.files, !batch.usageFailed);
-  if (format == "github") return writeGithubReport(out, batch.files);
-  if (format == "gitlab") return writeGitlabReport(out, batch.files);
-  if (format == "junit") return writeJunitReport(out, batch.files);
+  if (format == "json") return writeJsonReport(out, batch);
+  if (format == "sarif") return writeSarifReport(out, batch);
+  if (format == "github") return writeGithubReport(out, batch);
+  if (format == "gitlab") return writeGitlabReport(out, batch);
+  if (format == "junit") return writeJunitReport(out, batch);
+  if (batch.files.empty() && !batch.unchecked.empty()) return;
   writeTextReport(out, batch.files, style);
-  writeTextSummary(out, batch.files, totals, style);
+  writeTextSummary(out, batch.files, batch.totals, style);
 }
 
 /// The listing is made once, for the terminal. Every escape code in it is ours.
@@ -86,12 +87,11 @@ bool CheckReports::wants(std::string_view format) const {
          std::ranges::count(destinations_, format, &Destination::format) > 0;
 }
 
-void CheckReports::write(Batch& batch, const Totals& totals, Console& console) const {
-  if (!batch.hasReport()) return;
+int CheckReports::write(const Batch& batch, Console& console) const {
   bool allWritten = true;
   for (const auto& [format, file] : destinations_) {
     std::ostringstream report;
-    writeCheckReport(report, format, batch, totals, Style());
+    writeCheckReport(report, format, batch, Style());
     try {
       writeFileAtomically(toPath(file), withoutColorCodes(std::move(report).str()));
     } catch (const UsageError& error) {
@@ -99,8 +99,8 @@ void CheckReports::write(Batch& batch, const Totals& totals, Console& console) c
       allWritten = false;
     }
   }
-  writeCheckReport(console.out, output_.format, batch, totals, style(console));
-  batch.usageFailed = batch.usageFailed || !allWritten;
+  writeCheckReport(console.out, output_.format, batch, style(console));
+  return allWritten ? batch.exitCode() : 2;
 }
 
 }  // namespace proglint

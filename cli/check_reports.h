@@ -18,8 +18,8 @@ class CheckReports {
   [[nodiscard]] bool wants(std::string_view format) const;
   [[nodiscard]] Style style(const Console& console) const { return output_.style(console); }
 
-  /// A file that cannot be written is told to the console and sets `batch.usageFailed`.
-  void write(Batch& batch, const Totals& totals, Console& console) const;
+  /// Returns the exit code, which is 2 if a file cannot be written.
+  int write(const Batch& batch, Console& console) const;
 
  private:
   struct Destination {

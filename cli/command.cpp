@@ -24,8 +24,8 @@ std::span<const CommandEntry* const> allCommands() {
 std::vector<Option> allOptions(Command& command, RunOptions& run) {
   std::vector<Option> all = command.options();
   const auto path = std::ranges::find(all, "PATH", &Option::names);
-  if (path == all.end()) return all;
-  if (std::holds_alternative<std::vector<std::string>*>(path->target)) {
+  if (path == all.end() && std::ranges::count(all, "NEW", &Option::names) == 0) return all;
+  if (path != all.end() && std::holds_alternative<std::vector<std::string>*>(path->target)) {
     all.push_back(
         {"--skip-foreign", "", "For hooks: pass over other tools' files", &run.skipForeign});
     all.push_back({"-j,--jobs", "N", "Threads to use (default: one a core)", &run.jobs});

@@ -54,7 +54,7 @@ std::unique_ptr<Command> makeCommand() {
 
 std::span<const CommandEntry* const> allCommands();
 
-/// The command's own options and, if it has a `PATH`, those that fill `run`.
+/// The command's own options and, if it has a `PATH` or a `NEW`, those that fill `run`.
 std::vector<Option> allOptions(Command& command, RunOptions& run);
 
 }  // namespace proglint

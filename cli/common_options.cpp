@@ -1,10 +1,15 @@
 #include "cli/common_options.h"
 
+#include <fmt/format.h>
+
 #include <utility>
 
+#include "analysis/memory/bindings.h"
+#include "analysis/memory/estimate.h"
 #include "ops/release.h"
 #include "report/json_report.h"
 #include "report/text_report.h"
+#include "support/usage_error.h"
 
 namespace proglint {
 
@@ -27,12 +32,9 @@ Style OutputFlags::style(const Console& console) const {
 }
 
 int OutputFlags::write(const Batch& batch, Console& console) const {
-  const Totals totals = addUp(batch.files, Severity::Error);
-  if (batch.hasReport()) {
-    isJson() ? writeJsonReport(console.out, batch.files, totals)
-             : writeTextReport(console.out, batch.files, style(console));
-  }
-  return batch.exitCode(totals);
+  isJson() ? writeJsonReport(console.out, batch)
+           : writeTextReport(console.out, batch.files, style(console));
+  return batch.exitCode();
 }
 
 void AnalysisFlags::addRelease(std::vector<Option>& options) {
@@ -61,10 +63,39 @@ void AnalysisFlags::addWeights(std::vector<Option>& options) {
                  });
 }
 
+void AnalysisFlags::addShapes(std::vector<Option>& options) {
+  options.push_back({"--shape", "NAME=DIMS", "The shape of an input: image=1,3,640,640", &shapes_});
+}
+
+void AnalysisFlags::addSizes(std::vector<Option>& options) {
+  addShapes(options);
+  options.push_back({"--batch", "N", "The leading dynamic dimensions (default: 1)", &batch_});
+  options.push_back(
+      {"--budget", "SIZE", "Fail if the need is unknown or above this: 512MiB", &budget_});
+}
+
 ModelOptions AnalysisFlags::get() const {
   AnalysisOptions chosen = options_;
   chosen.release = findRelease(release_);
+  for (const std::string& flag : shapes_) {
+    const auto [name, dims] = parseShape(flag);
+    if (chosen.shapes.try_emplace(name, dims).first->second != dims)
+      throw UsageError(fmt::format("--shape gives `{}` two different shapes", name));
+  }
+  if (batch_ != kNotGiven) {
+    if (batch_ < 1) throw UsageError("--batch must be at least 1");
+    chosen.batch = batch_;
+  }
+  if (!budget_.empty()) chosen.budget = parseBudget(budget_);
   return {weights_, chosen};
+}
+
+void applySizes(Facts& facts, std::string_view path) {
+  try {
+    facts.get<SizedRun>();
+  } catch (const UsageError& error) {
+    throw UsageError(fmt::format("{}: {}", path, error.what()));
+  }
 }
 
 }  // namespace proglint

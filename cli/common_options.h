@@ -3,6 +3,8 @@
 #include <string>
 #include <vector>
 
+#include <cstdint>
+#include <limits>
 #include "cli/command.h"
 #include "driver/pipeline.h"
 #include "report/style.h"
@@ -22,7 +24,7 @@ struct OutputFlags {
   [[nodiscard]] bool isJson() const { return format == "json"; }
   [[nodiscard]] Style style(const Console& console) const;
 
-  /// Writes the batch as text or JSON, and returns the exit code. Only an error fails the run.
+  /// Writes the batch as text or JSON, and returns the exit code.
   int write(const Batch& batch, Console& console) const;
 };
 
@@ -35,13 +37,26 @@ class AnalysisFlags {
   void addEagerDeletion(std::vector<Option>& options);
   /// `--weights`, `--no-weights`
   void addWeights(std::vector<Option>& options);
+  /// `--shape`
+  void addShapes(std::vector<Option>& options);
+  /// `--shape`, `--batch`, `--budget`
+  void addSizes(std::vector<Option>& options);
 
+  /// Throws UsageError.
   [[nodiscard]] ModelOptions get() const;
 
  private:
+  static constexpr std::int64_t kNotGiven = std::numeric_limits<std::int64_t>::min();
+
   AnalysisOptions options_;
   std::string release_;
   WeightsChoice weights_;
+  std::vector<std::string> shapes_;
+  std::int64_t batch_ = kNotGiven;
+  std::string budget_;
 };
+
+/// Sizes the model as the flags and the config say. Throws UsageError, which names `path`.
+void applySizes(Facts& facts, std::string_view path);
 
 }  // namespace proglint

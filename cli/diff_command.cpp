@@ -2,18 +2,30 @@
 
 #include <optional>
 
-#include "analysis/memory/bindings.h"
+#include <utility>
 #include "cli/common_options.h"
-#include "driver/fingerprints.h"
 #include "load/find/program_pairs.h"
 #include "load/model.h"
 #include "report/diff/diff.h"
 #include "rules/interface_findings.h"
 #include "rules/load_failure.h"
+#include "rules/registry.h"
 #include "support/usage_error.h"
 
 namespace proglint::diff_command {
 namespace {
+
+constexpr std::string_view kRule = "interface-changed";
+
+/// The text lists every change, and then repeats as findings only those that matter.
+void dropRepeatedNotes(Batch& batch) {
+  for (FileReport& file : batch.files) {
+    std::erase_if(file.diagnostics, [&](const Diagnostic& found) {
+      return found.rule == kRule && found.severity == Severity::Note &&
+             !file.isFailedBy(found.severity);
+    });
+  }
+}
 
 class Diff : public Command {
  public:
@@ -22,32 +34,39 @@ class Diff : public Command {
         {"OLD", "", "The earlier program or folder; - is standard input", &old_, {}, true},
         {"NEW", "", "The later program or folder", &new_, {}, true}};
     output_.addTo(all);
-    all.insert(
-        all.end(),
-        {{"--all", "", "List every change in text, however many", &showAll_},
-         {"--exit-zero", "", "Exit with 0 even if a caller would break", &exitZero_},
-         {"--label", "NAME", "Call both files by this name, as git does", &label_},
-         {"--shape", "NAME=DIMS", "For the peak memory, an input's shape: x=1,3,640,640", &shapes_},
-         {"--no-weights", "", "Leave the weights unread", &noWeights_}});
+    all.insert(all.end(),
+               {{"--all", "", "List every change in text, however many", &showAll_},
+                {"--exit-zero", "", "Exit with 0 even if a caller would break", &exitZero_},
+                {"--label", "NAME", "Call both files by this name, as git does", &label_},
+                {"--no-weights", "", "Leave the weights unread", &noWeights_}});
+    analysis_.addShapes(all);
     analysis_.addRelease(all);
     return all;
   }
 
   int run(Console& console) override {
-    for (const std::string& shape : shapes_) bindings_.inputs.push_back(parseShape(shape));
+    flags_ = analysis_.get().analysis;
     const auto pairs = pairPrograms(old_, new_);
     if (!label_.empty() && pairs.size() > 1)
       throw UsageError("--label needs a single pair of programs");
+    const std::vector<const Rule*> rules{findRule(kRule)};
+    Workspace workspace(console.options.configFile, console.options.isolated, {.implied = rules});
     Batch batch;
     for (const ProgramPair& pair : pairs) {
+      const std::string& present = pair.after.empty() ? pair.before : pair.after;
+      FileReport report{.path = label_.empty() ? present : label_};
+      report.policy = workspace.lookUp(report.path);
+      // A finding is about a pair, so its fingerprint takes a path only to meet a baseline.
+      if (report.policy.settings->baselineFile.empty()) report.policy.names.stable.clear();
       try {
-        batch.files.push_back(examine(pair, console));
-        assignFingerprints(batch.files.back());
+        examine(pair, console, report);
+        batch.files.push_back(std::move(report));
       } catch (const UsageError& error) {
-        console.tell(error.what());
-        batch.usageFailed = true;
+        addUnchecked(batch, report.path, error.what(), workspace, console);
       }
     }
+    conclude(batch, {.rules = rules}, console);
+    if (!output_.isJson()) dropRepeatedNotes(batch);
     const int exitCode = output_.write(batch, console);
     return exitZero_ && exitCode == 1 ? 0 : exitCode;
   }
@@ -70,10 +89,8 @@ class Diff : public Command {
     }
   }
 
-  FileReport examine(const ProgramPair& pair, Console& console) const {
+  void examine(const ProgramPair& pair, Console& console, FileReport& report) const {
     const DiffNames names{nameOf(pair.before, "a"), nameOf(pair.after, "b")};
-    const std::string& path = pair.after.empty() ? pair.before : pair.after;
-    FileReport report{.path = label_.empty() ? path : label_};
     const auto before = load(pair.before, "old", console, report);
     const auto after = load(pair.after, "new", console, report);
     if (!before && !pair.before.empty() && after && label_.empty()) report.path = pair.before;
@@ -83,30 +100,31 @@ class Diff : public Command {
       if (pair.after.empty()) report.diagnostics.push_back(diagnoseRemovedProgram());
       if (output_.isJson()) report.json = diffJson(names, nullptr);
       if (after && pair.before.empty() && !output_.isJson()) report.text += "a new program\n";
-      return report;
+      return;
     }
-    Facts older(*before, analysis_.get().analysis);
-    Facts newer(*after, analysis_.get().analysis);
-    const ProgramDiff diff(older, newer, bindings_);
+    const Settings& settings = *report.policy.settings;
+    const AnalysisOptions chosen = analysisOptionsFor(flags_, settings);
+    Facts older(*before, chosen);
+    Facts newer(*after, chosen);
+    const ProgramDiff diff(older, newer,
+                           {.inputs = {chosen.shapes.begin(), chosen.shapes.end()},
+                            .batch = chosen.batch.value_or(1)});
     report.kind = newer.get<Roles>().kind();
-    for (const InterfaceChange& change : diff.ports) {
-      // Text lists them all, and then repeats as findings only those that fail the run.
-      if (change.breaking || output_.isJson())
-        report.diagnostics.push_back(diagnoseInterfaceChange(after->program, change));
-    }
+    RuleContext context(newer, settings.rules);
+    context.run(*findRule(kRule),
+                [&](RuleContext& running) { reportInterfaceChanges(running, diff.ports); });
+    report.take(std::move(context).takeResults());
     if (output_.isJson()) {
       report.json = diffJson(names, &diff);
     } else {
       report.text += diffText(diff, showAll_, output_.style(console));
     }
-    return report;
   }
 
   std::string old_;
   std::string new_;
   std::string label_;
-  std::vector<std::string> shapes_;
-  ShapeBindings bindings_{.batch = 1};
+  AnalysisOptions flags_;
   OutputFlags output_;
   AnalysisFlags analysis_;
   bool showAll_ = false;

@@ -4,7 +4,6 @@
 #include <ostream>
 
 #include "cli/common_options.h"
-#include "driver/fingerprints.h"
 #include "driver/work_list.h"
 #include "edit/export/export.h"
 #include "edit/export/locks.h"
@@ -73,11 +72,12 @@ class Fix : public Command {
     try {
       SourceProgram source(piped ? std::move(*piped) : readProgramBytes(input.path, console.in));
       findFilesOf(source, input.path, analysis_.get().weights);
-      fix(source, *input.entry.settings, request, report, console);
+      fix(source, input.policy, request, report, console);
     } catch (const LoadError& error) {
       report.diagnostics.push_back(diagnoseLoadFailure(error));
     }
-    assignFingerprints(report);
+    // These findings say why nothing was written, so the report has no policy that could hide them.
+    conclude(batch, {}, console);
     if (out_ != kStandardOutputPath || dryRun_) return output_.write(batch, console);
     Console besideTheProgram{console.in, console.err, console.err};
     return output_.write(batch, besideTheProgram);
@@ -134,9 +134,9 @@ class Fix : public Command {
     return request;
   }
 
-  [[nodiscard]] FixOptions fixOptions(const Settings& settings, Format format,
+  [[nodiscard]] FixOptions fixOptions(const FilePolicy& policy, Format format,
                                       std::string obstacle) const {
-    FixOptions chosen{.rules = settings.rules,
+    FixOptions chosen{.policy = policy,
                       .removeUnusedFeeds = removeFeeds_,
                       .inferenceMode = inference_,
                       .format = format,
@@ -151,10 +151,10 @@ class Fix : public Command {
     return inPlace_ && fixed.changes.empty() && !converted ? Status::Unchanged : Status::Written;
   }
 
-  void fix(const SourceProgram& source, const Settings& settings, const OutputRequest& request,
+  void fix(const SourceProgram& source, const FilePolicy& policy, const OutputRequest& request,
            FileReport& report, Console& console) const {
     AnalysisOptions chosen = analysis_.get().analysis;
-    if (chosen.release == nullptr) chosen.release = settings.release;
+    if (chosen.release == nullptr) chosen.release = policy.settings->release;
     Facts facts(source, chosen);
     report.format = source.program.format;
     report.kind = facts.get<Roles>().kind();
@@ -162,7 +162,7 @@ class Fix : public Command {
     const fs::path& target = to.program;
     const WeightsTransfer transfer(facts, to);
     FixedProgram fixed =
-        fixProgram(source, facts, fixOptions(settings, to.format, transfer.obstacle()));
+        fixProgram(source, facts, fixOptions(policy, to.format, transfer.obstacle()));
     const auto [program, weights] = planExport(source, request.input, to, transfer, fixed);
 
     const bool converted = fixed.format != source.program.format;

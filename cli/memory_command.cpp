@@ -1,33 +1,24 @@
 #include <fmt/format.h>
 
 #include <bit>
-#include <limits>
 #include <ostream>
 
-#include "analysis/memory/bindings.h"
 #include "cli/common_options.h"
-#include "config/settings.h"
 #include "report/check/listing.h"
-#include "report/memory/findings.h"
 #include "report/memory/report.h"
 #include "report/text_report.h"
-#include "support/text.h"
+#include "rules/memory_findings.h"
 #include "support/usage_error.h"
 
 namespace proglint::memory_command {
 namespace {
 
-constexpr std::int64_t kNotGiven = std::numeric_limits<std::int64_t>::min();
-
 class Memory : public Command {
  public:
   std::vector<Option> options() override {
-    std::vector<Option> all{
-        pathsOption(paths_),
-        {"--shape", "NAME=DIMS", "The shape of an input: image=1,3,640,640", &shapeFlags_},
-        {"--batch", "N", "The leading dynamic dimensions (default: 1)", &batch_},
-        {"--budget", "SIZE", "Fail if the need is unknown or above this: 512MiB", &budget_},
-        {"--align", "BYTES", "Align the plan's offsets (default: 1)", &alignment_}};
+    std::vector<Option> all{pathsOption(paths_)};
+    analysis_.addSizes(all);
+    all.push_back({"--align", "BYTES", "Align the plan's offsets (default: 1)", &alignment_});
     output_.addTo(all, {"text", "json", "html", "csv", "csv-problem"});
     analysis_.addRelease(all);
     analysis_.addEagerDeletion(all);
@@ -35,61 +26,39 @@ class Memory : public Command {
   }
 
   int run(Console& console) override {
-    readFlags();
+    ModelOptions given = analysis_.get();
+    given.settings.implied = memoryRules();
+    checkAlignment();
     const Style style = output_.style(console);
     const Batch batch =
-        examineFiles(paths_, analysis_.get(), console,
-                     [&](Facts& facts, FileReport& report) { examine(facts, report, style); });
+        examineFiles(paths_, given, console,
+                     [&](Facts& facts, FileReport& report) { examine(facts, report, style); },
+                     {.rules = memoryRules()});
     if (batch.files.empty() || output_.format == "text" || output_.isJson())
       return output_.write(batch, console);
-    const Totals totals = addUp(batch.files, Severity::Error);
     if (output_.format == "html") {
-      writeMemoryPage(console.out, batch.files, totals);
+      writeMemoryPage(console.out, batch);
     } else if (batch.files.size() == 1) {
       console.out << batch.files.front().text;
     } else {
       throw UsageError(fmt::format("a CSV table holds one program, not {}", batch.files.size()));
     }
     writeConciseReport(console.err, batch.files, Style());
-    return batch.exitCode(totals);
+    return batch.exitCode();
   }
 
  private:
-  void readFlags() {
-    for (const std::string& flag : shapeFlags_) {
-      const auto [name, dims] = parseShape(flag);
-      if (shapes_.try_emplace(name, dims).first->second != dims)
-        throw UsageError(fmt::format("--shape gives `{}` two different shapes", name));
-    }
-    if (batch_ != kNotGiven && batch_ < 1) throw UsageError("--batch must be at least 1");
-    if (!budget_.empty()) parseBudget(budget_);
+  void checkAlignment() const {
     if (alignment_ > kMaxAlignment ||
         !std::has_single_bit(static_cast<std::uint64_t>(alignment_)) || alignment_ < 1)
       throw UsageError(fmt::format("--align must be a power of two, up to {}", kMaxAlignment));
   }
 
-  /// The flags win over the config.
-  [[nodiscard]] MemoryRequest requestFor(const Settings& settings) const {
-    InputShapes shapes = shapes_;
-    shapes.insert(settings.shapes.begin(), settings.shapes.end());
-    const std::string& budget = budget_.empty() ? settings.budget : budget_;
-    return {.bindings = {.inputs = {shapes.begin(), shapes.end()},
-                         .batch = batch_ != kNotGiven ? batch_ : settings.batch.value_or(1)},
-            .budget = budget.empty() ? std::nullopt : std::optional(parseBudget(budget)),
-            .alignment = alignment_};
-  }
-
-  [[nodiscard]] MemoryEstimate estimateFor(Facts& facts, const FileReport& report) const {
-    try {
-      return {facts, requestFor(*report.settings)};
-    } catch (const UsageError& error) {
-      throw UsageError(fmt::format("{}: {}", report.path, error.what()));
-    }
-  }
-
   void examine(Facts& facts, FileReport& report, const Style& style) const {
-    const MemoryEstimate estimate = estimateFor(facts, report);
-    report.diagnostics = memoryFindings(facts.program, estimate);
+    applySizes(facts, report.path);
+    const MemoryEstimate estimate(facts, alignment_);
+    report.take(
+        runMemoryRules(facts, report.policy.settings->rules, output_.format.starts_with("csv")));
     if (output_.format == "text") {
       report.text = programHeadline(facts, report.path, style) + memoryText(facts, estimate, style);
     } else if (output_.isJson()) {
@@ -98,16 +67,10 @@ class Memory : public Command {
       report.json = memoryPageData(facts, estimate);
     } else {
       report.text = memoryCsv(facts.program, estimate, output_.format == "csv");
-      if (!estimate.usage.unknown.empty())
-        report.diagnostics.push_back(omissionFinding(estimate.usage));
     }
   }
 
   std::vector<std::string> paths_;
-  std::vector<std::string> shapeFlags_;
-  InputShapes shapes_;
-  std::int64_t batch_ = kNotGiven;
-  std::string budget_;
   std::int64_t alignment_ = 1;
   OutputFlags output_;
   AnalysisFlags analysis_;

@@ -5,37 +5,30 @@
 #include <utility>
 
 #include "cli/common_options.h"
-#include "config/policy.h"
-#include "driver/suppressions.h"
 #include "report/check/listing.h"
 #include "report/parallel/report.h"
 #include "report/text_report.h"
 #include "rules/context.h"
 #include "rules/registry.h"
-#include "support/contains.h"
 #include "support/usage_error.h"
 
 namespace proglint::parallel_command {
 namespace {
 
+std::vector<const Rule*> parallelRules() { return rulesNamed(groupName(Group::Parallel)); }
+
 void runParallelRules(Facts& facts, FileReport& report) {
-  const RuleSettings& settings = report.settings->rules;
-  RuleContext context(facts, settings);
-  for (const Rule* rule : rulesNamed(groupName(Group::Parallel))) {
-    if (!contains(settings.disabled, rule)) context.run(*rule);
-  }
-  RuleResults results = std::move(context).takeResults();
-  report.diagnostics = std::move(results.diagnostics);
-  report.skipped = std::move(results.skipped);
-  applyPolicy(*report.settings, report.skipped, report.diagnostics);
-  applySuppressions(report);
+  RuleContext context(facts, report.policy.settings->rules);
+  for (const Rule* rule : parallelRules()) context.run(*rule);
+  report.take(std::move(context).takeResults());
+  sortByPlace(report.diagnostics);
 }
 
 /// Standard output holds the graphs alone, so that Graphviz can read it.
 int writeDot(const Batch& batch, Console& console) {
   for (const FileReport& file : batch.files) console.out << file.text;
   writeConciseReport(console.err, batch.files, Style());
-  return batch.exitCode(addUp(batch.files, Severity::Error));
+  return batch.exitCode();
 }
 
 class Parallel : public Command {
@@ -61,7 +54,8 @@ class Parallel : public Command {
     if (!std::isfinite(sizes_.mebibytes)) throw UsageError("--fuse-memory-size must be a number");
     const Style style = output_.style(console);
     const auto examine = [&](Facts& facts, FileReport& report) { describe(facts, report, style); };
-    const Batch batch = examineFiles(paths_, analysis_.get(), console, examine);
+    const Batch batch =
+        examineFiles(paths_, analysis_.get(), console, examine, {.rules = parallelRules()});
     return output_.format == "dot" ? writeDot(batch, console) : output_.write(batch, console);
   }
 

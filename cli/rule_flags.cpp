@@ -45,8 +45,9 @@ SettingsLayer RuleFlags::layer() const {
                       .failOn = severityNamed(failOn_)};
   if (!select_.empty()) given.select = selectorsInLists(select_);
   if (!require_.empty()) given.require = selectorsInLists(require_);
-  for (const std::string& target : targets_) parseTarget(target);
-  if (!targets_.empty()) given.targets = targets_;
+  if (!targets_.empty()) given.targets.emplace();
+  for (const std::string& target : targets_)
+    given.targets->push_back(std::make_shared<const Target>(parseTarget(target)));
   if (!interface_.empty()) given.savedInterface = std::make_shared<SavedInterface>(interface_);
   if (!baseline_.empty()) given.baselineFile = baseline_;
   return given;

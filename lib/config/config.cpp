@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "analysis/memory/budget.h"
 #include "compare/saved_interface.h"
 #include "config/toml.h"
 #include "ops/release.h"
@@ -166,8 +167,8 @@ void readSeverities(ConfigTable& table, SettingsLayer& layer) {
 void readMemoryKeys(ConfigTable& table, SettingsLayer& layer) {
   if (const Node* batch = table.find("batch")) layer.batch = table.number(*batch, "batch", 1);
   if (const Node* budget = table.find("budget")) {
-    layer.budget = budget->is_number() ? std::to_string(table.number(*budget, "budget", 0))
-                                       : table.fromText(*budget, "budget", toText);
+    layer.budget = budget->is_number() ? table.number(*budget, "budget", 0)
+                                       : table.fromText(*budget, "budget", parseBudget);
   }
   const toml::table* shapes = table.table("shapes");
   if (shapes == nullptr) return;
@@ -185,9 +186,8 @@ void readMemoryKeys(ConfigTable& table, SettingsLayer& layer) {
 SettingsLayer readLayer(ConfigTable& table) {
   const auto toFile = [&](const std::string& path) { return table.besideConfig(path); };
   const auto toTarget = [&](const std::string& text) {
-    const std::string target = namesOpList(text) ? table.besideConfig(text) : text;
-    parseTarget(target);
-    return target;
+    return std::make_shared<const Target>(
+        parseTarget(namesOpList(text) ? table.besideConfig(text) : text));
   };
   SettingsLayer layer;
   layer.select = table.list("select", toSelector);

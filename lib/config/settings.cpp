@@ -2,7 +2,9 @@
 
 #include <array>
 
+#include <algorithm>
 #include "rules/registry.h"
+#include "support/contains.h"
 
 namespace proglint {
 namespace {
@@ -10,26 +12,34 @@ namespace {
 using Reach = RuleSelector::Reach;
 constexpr std::array kWideToNarrow{Reach::All, Reach::Group, Reach::Rule};
 
-void switchRules(std::vector<const Rule*>& disabled, const std::vector<RuleSelector>& selectors,
-                 Reach reach, bool on) {
+void switchRules(Settings& settings, const std::vector<RuleSelector>& selectors, Reach reach,
+                 bool on) {
   for (const RuleSelector& selector : selectors) {
     if (selector.reach != reach) continue;
     for (const Rule* rule : on ? selector.rules : selector.silenceable()) {
-      std::erase(disabled, rule);
-      if (!on) disabled.push_back(rule);
+      settings.off.erase(rule);
+      if (!on) settings.off.emplace(rule, Settings::Off::Ignored);
     }
   }
 }
 
 /// The narrower name wins; between equals, `ignore` does.
-void chooseRules(const SettingsLayer& layer, std::vector<const Rule*>& disabled) {
-  if (layer.select) switchRules(disabled, {RuleSelector("all")}, Reach::All, false);
-  for (const Reach reach : kWideToNarrow) {
-    if (layer.select) switchRules(disabled, *layer.select, reach, true);
-    if (layer.require) switchRules(disabled, *layer.require, reach, true);
-    switchRules(disabled, layer.extendSelect, reach, true);
-    switchRules(disabled, layer.ignore, reach, false);
+void chooseRules(const SettingsLayer& layer, Settings& settings) {
+  if (layer.select) {
+    for (const Rule* rule : RuleSelector("all").silenceable())
+      settings.off.try_emplace(rule, Settings::Off::Unselected);
   }
+  for (const Reach reach : kWideToNarrow) {
+    if (layer.select) switchRules(settings, *layer.select, reach, true);
+    if (layer.require) switchRules(settings, *layer.require, reach, true);
+    switchRules(settings, layer.extendSelect, reach, true);
+    switchRules(settings, layer.ignore, reach, false);
+  }
+  std::erase_if(settings.off, [&](const auto& entry) {
+    const auto& [rule, why] = entry;
+    return why == Settings::Off::Unselected &&
+           (settings.isRequired(*rule) || contains(layer.implied, rule));
+  });
 }
 
 void chooseSeverities(const SettingsLayer& layer, Settings& settings) {
@@ -61,16 +71,15 @@ std::vector<const Rule*> RuleSelector::silenceable() const {
   return kept;
 }
 
+bool Settings::isRequired(const Rule& rule) const {
+  return std::ranges::any_of(
+      required, [&](const RuleSelector& selector) { return contains(selector.rules, &rule); });
+}
+
 void SettingsLayer::applyTo(Settings& settings) const {
-  chooseRules(*this, settings.rules.disabled);
+  replaceIfGiven(settings.required, require);
+  chooseRules(*this, settings);
   chooseSeverities(*this, settings);
-  if (require) {
-    settings.required.clear();
-    for (const RuleSelector& selector : *require) {
-      settings.required.insert(settings.required.end(), selector.rules.begin(),
-                               selector.rules.end());
-    }
-  }
   replaceIfGiven(settings.failOn, failOn);
   if (release != nullptr) settings.release = release;
   replaceIfGiven(settings.baselineFile, baselineFile);
@@ -80,7 +89,7 @@ void SettingsLayer::applyTo(Settings& settings) const {
   if (savedInterface) settings.rules.savedInterface = savedInterface;
   replaceIfGiven(settings.shapes, shapes);
   if (batch) settings.batch = batch;
-  replaceIfGiven(settings.budget, budget);
+  if (budget) settings.budget = budget;
 }
 
 }  // namespace proglint

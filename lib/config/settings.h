@@ -6,27 +6,12 @@
 #include <string>
 #include <vector>
 
+#include <memory>
+#include "rules/rule.h"
 #include "rules/settings.h"
 #include "semantics/options.h"
 
 namespace proglint {
-
-/// All that the config and the flags say about one path.
-struct Settings {
-  RuleSettings rules;
-  /// Rules that must not be skipped.
-  std::vector<const Rule*> required;
-  std::map<const Rule*, Severity> severities;
-  Severity failOn = Severity::Error;
-  const Release* release = nullptr;
-  /// Empty for none.
-  std::string baselineFile;
-
-  /// For `proglint memory`. The budget is as the user wrote it ("64MiB"), or empty.
-  InputShapes shapes;
-  std::optional<std::int64_t> batch;
-  std::string budget;
-};
 
 /// A rule, a group or `all`.
 struct RuleSelector {
@@ -43,6 +28,27 @@ struct RuleSelector {
   std::vector<const Rule*> rules;
 };
 
+/// All that the config and the flags say about one path.
+struct Settings {
+  /// Why a rule is off: `select` left it out, or `ignore` named it.
+  enum class Off : std::uint8_t { Unselected, Ignored };
+
+  [[nodiscard]] bool isOn(const Rule& rule) const { return !off.contains(&rule); }
+  [[nodiscard]] bool isRequired(const Rule& rule) const;
+
+  RuleSettings rules;
+  std::map<const Rule*, Off> off;
+  std::vector<RuleSelector> required;
+  std::map<const Rule*, Severity> severities;
+  Severity failOn = Severity::Error;
+  const Release* release = nullptr;
+  /// Empty for none.
+  std::string baselineFile;
+  InputShapes shapes;
+  std::optional<std::int64_t> batch;
+  std::optional<std::int64_t> budget;
+};
+
 /// What one source says: the top of a config, one of its overrides, or the flags. What it leaves
 /// out stays as it was.
 struct SettingsLayer {
@@ -50,17 +56,19 @@ struct SettingsLayer {
   std::vector<RuleSelector> extendSelect;
   std::vector<RuleSelector> ignore;
   std::optional<std::vector<RuleSelector>> require;
+  /// The rules that a command is run for. `select` does not turn them off.
+  std::vector<const Rule*> implied;
   std::vector<std::pair<RuleSelector, Severity>> severities;
   std::optional<Severity> failOn;
   const Release* release = nullptr;
   std::optional<std::string> baselineFile;
   std::optional<std::vector<std::string>> customOps;
   std::optional<std::vector<std::string>> deniedOps;
-  std::optional<std::vector<std::string>> targets;
+  std::optional<std::vector<std::shared_ptr<const Target>>> targets;
   std::shared_ptr<const SavedInterface> savedInterface;
   std::optional<InputShapes> shapes;
   std::optional<std::int64_t> batch;
-  std::optional<std::string> budget;
+  std::optional<std::int64_t> budget;
 
   void applyTo(Settings& settings) const;
 };

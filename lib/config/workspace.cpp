@@ -106,7 +106,8 @@ const Workspace::Folder& Workspace::folderOf(const fs::path& path) {
   return folder;
 }
 
-std::shared_ptr<const Settings> Workspace::settingsOf(const Config* config, std::string_view path) {
+std::shared_ptr<const Settings> Workspace::settingsOf(const Config* config, std::string_view path,
+                                                      bool withFlags) {
   std::vector<const SettingsLayer*> layers;
   if (config != nullptr) {
     layers.push_back(&config->top);
@@ -114,7 +115,7 @@ std::shared_ptr<const Settings> Workspace::settingsOf(const Config* config, std:
       if (matchesAnyPattern(special.paths, path)) layers.push_back(&special.layer);
     }
   }
-  layers.push_back(&flags_);
+  if (withFlags) layers.push_back(&flags_);
   std::shared_ptr<const Settings>& known = settings_[layers];
   if (!known) {
     Settings settings;
@@ -124,15 +125,20 @@ std::shared_ptr<const Settings> Workspace::settingsOf(const Config* config, std:
   return known;
 }
 
-Workspace::Entry Workspace::lookUp(const std::string& path) {
+FilePolicy Workspace::lookUp(const std::string& path) {
   const fs::path file = toPath(path);
   const auto& [prefixes, config] = folderOf(file);
   const std::string name = fromPath(file.filename());
-  Entry entry{{prefixes.absolute + name, prefixes.inConfig + name, prefixes.inRepository + name,
-               prefixes.stable + name},
-              config};
-  entry.settings = settingsOf(config.get(), entry.names.inConfig);
-  return entry;
+  const PathNames names{prefixes.absolute + name, prefixes.inConfig + name,
+                        prefixes.inRepository + name, prefixes.stable + name};
+  return {names, config, settingsOf(config.get(), names.inConfig, true),
+          settingsOf(config.get(), names.inConfig, false)};
+}
+
+std::string Workspace::nameInRepository(const std::string& path) const {
+  const fs::path file = toPath(path);
+  const fs::path absolute = absoluteFolder(file.parent_path()) / file.filename();
+  return pathWithin(repository_.value_or(working_), absolute).value_or(fromPath(absolute));
 }
 
 bool Workspace::excludes(const std::string& path) {

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "config/config.h"
-#include "config/path_names.h"
+#include "config/file_policy.h"
 
 namespace proglint {
 
@@ -24,15 +24,10 @@ class Workspace {
   /// `configFile`, if not empty, serves every path. `flags` go on top of each config.
   Workspace(const std::string& configFile, bool isolated, SettingsLayer flags = {});
 
-  struct Entry {
-    PathNames names;
-    /// Null if there is none.
-    std::shared_ptr<const Config> config;
-    std::shared_ptr<const Settings> settings;
-  };
-
-  Entry lookUp(const std::string& path);
+  FilePolicy lookUp(const std::string& path);
   bool excludes(const std::string& path);
+  /// As in PathNames. It reads no config.
+  [[nodiscard]] std::string nameInRepository(const std::string& path) const;
   /// Without `.` and `..`.
   [[nodiscard]] std::filesystem::path absoluteFolder(const std::filesystem::path& folder) const;
 
@@ -46,7 +41,8 @@ class Workspace {
   const Folder& folderOf(const std::filesystem::path& path);
   std::shared_ptr<const Config> nearestConfig(const std::filesystem::path& folder);
   std::shared_ptr<const Config> loadConfig(const std::filesystem::path& file) const;
-  std::shared_ptr<const Settings> settingsOf(const Config* config, std::string_view path);
+  std::shared_ptr<const Settings> settingsOf(const Config* config, std::string_view path,
+                                             bool withFlags);
 
   std::filesystem::path working_;
   /// The Git repository around the working folder.

@@ -6,11 +6,13 @@
 #include <new>
 #include <numeric>
 
-#include "driver/fingerprints.h"
+#include <utility>
+#include "analysis/shapes/shapes.h"
 #include "driver/threads.h"
 #include "driver/work_list.h"
 #include "load/model.h"
 #include "rules/load_failure.h"
+#include "support/contains.h"
 #include "support/suggest.h"
 #include "support/usage_error.h"
 
@@ -21,7 +23,8 @@ struct FileOutcome {
   std::optional<FileReport> report;
   /// For standard error. They wait, so that their order does not depend on the threads.
   std::vector<std::string> messages;
-  bool usageFailed = false;
+  /// Why the file was not checked, if it was not.
+  std::string failure;
 };
 
 /// A misspelt name would otherwise change nothing, silently.
@@ -46,16 +49,33 @@ void noteMissingVariables(const Facts& facts, std::string_view path, FileOutcome
   note("--unpersist", facts.options.unpersist, false);
 }
 
+/// Drops the config's shapes for inputs that the model lacks.
+void dropForeignShapes(const Model& model, const InputShapes& ofFlags, AnalysisOptions& options,
+                       std::string_view path, FileOutcome& outcome) {
+  if (options.shapes.size() == ofFlags.size()) return;
+  Facts facts(model, options);
+  std::vector<std::string_view> inputs;
+  for (const VarId var : facts.get<Shapes>().inputs())
+    inputs.push_back(model.program[var].displayName());
+  std::erase_if(options.shapes, [&](const auto& shape) {
+    const std::string& name = shape.first;
+    if (ofFlags.contains(name) || contains(inputs, name)) return false;
+    outcome.messages.push_back(
+        fmt::format("shapes: {} has no input `{}`{}", path, name, didYouMean(name, inputs)));
+    return true;
+  });
+}
+
 struct FileExaminer {
   const ModelOptions& options;
   Console& console;
   const Examine& examine;
-  const Judging& judging;
 
   void loadAndExamine(FileReport& report, FileOutcome& outcome) const {
     const Model model = loadModel(report.path, console.in, options.weights);
-    AnalysisOptions chosen = options.analysis;
-    if (chosen.release == nullptr) chosen.release = report.settings->release;
+    AnalysisOptions chosen = analysisOptionsFor(options.analysis, *report.policy.settings);
+    if (options.shapesAreShared)
+      dropForeignShapes(model, options.analysis.shapes, chosen, report.path, outcome);
     Facts facts(model, std::move(chosen));
     noteMissingVariables(facts, report.path, outcome);
     report.format = model.program.format;
@@ -64,18 +84,13 @@ struct FileExaminer {
   }
 
   void makeReport(const WorkList::Item& item, FileOutcome& outcome) const {
-    FileReport report{.path = item.path,
-                      .names = item.entry.names,
-                      .config = item.entry.config,
-                      .settings = item.entry.settings};
+    FileReport report{.path = item.path, .policy = item.policy};
     try {
       loadAndExamine(report, outcome);
     } catch (const LoadError& error) {
       if (item.mayBeForeign && error.cause == LoadError::Cause::WrongKind) return;
       report.diagnostics.push_back(diagnoseLoadFailure(error));
     }
-    if (judging.finish) judging.finish(report);
-    assignFingerprints(report);
     outcome.report = std::move(report);
   }
 
@@ -83,16 +98,14 @@ struct FileExaminer {
     FileOutcome outcome;
     try {
       makeReport(item, outcome);
-      return outcome;
     } catch (const UsageError& error) {
-      outcome.messages.emplace_back(error.what());
+      outcome.failure = error.what();
     } catch (const std::bad_alloc&) {
-      outcome.messages.push_back(item.path + ": out of memory");
+      outcome.failure = item.path + ": out of memory";
     } catch (const std::exception& error) {
-      outcome.messages.push_back(fmt::format("{}: not checked, because of a bug in proglint: {}",
-                                             item.path, error.what()));
+      outcome.failure =
+          fmt::format("{}: not checked, because of a bug in proglint: {}", item.path, error.what());
     }
-    outcome.usageFailed = true;
     return outcome;
   }
 };
@@ -115,20 +128,42 @@ std::vector<FileOutcome> examineLargestFirst(std::span<const WorkList::Item> ite
 
 }  // namespace
 
+AnalysisOptions analysisOptionsFor(AnalysisOptions flags, const Settings& settings) {
+  if (flags.release == nullptr) flags.release = settings.release;
+  flags.shapes.insert(settings.shapes.begin(), settings.shapes.end());
+  if (!flags.batch) flags.batch = settings.batch;
+  if (!flags.budget) flags.budget = settings.budget;
+  return flags;
+}
+
+void addUnchecked(Batch& batch, const std::string& path, std::string message,
+                  const Workspace& workspace, const Console& console) {
+  console.tell(message);
+  batch.unchecked.push_back({path, workspace.nameInRepository(path), std::move(message)});
+}
+
+void conclude(Batch& batch, Judging judging, const Console& console) {
+  judging.fromHook = console.options.skipForeign;
+  for (const std::string& message : judge(batch, judging)) console.tell(message);
+}
+
 Batch examineFiles(std::span<const std::string> paths, const ModelOptions& options,
                    Console& console, const Examine& examine, const Judging& judging) {
   const RunOptions& run = console.options;
   if (run.jobs < 0) throw UsageError("--jobs takes a number of threads, or 0 for one a core");
-  Workspace workspace(run.configFile, run.isolated, judging.flags);
+  Workspace workspace(run.configFile, run.isolated, options.settings);
   WorkList work = makeWorkList(paths, run.skipForeign, workspace);
-  Batch batch{.usageFailed = !work.failures.empty(), .folders = std::move(work.folders)};
-  for (const PathFailure& failure : work.failures) console.tell(failure.message);
-  for (FileOutcome& outcome :
-       examineLargestFirst(work.items, {options, console, examine, judging})) {
-    for (const std::string& message : outcome.messages) console.tell(message);
-    batch.usageFailed = batch.usageFailed || outcome.usageFailed;
-    if (outcome.report) batch.files.push_back(std::move(*outcome.report));
+  Batch batch{.folders = std::move(work.folders)};
+  for (const PathFailure& failure : work.failures)
+    addUnchecked(batch, failure.path, failure.message, workspace, console);
+  auto outcomes = examineLargestFirst(work.items, {options, console, examine});
+  for (std::size_t index = 0; index < outcomes.size(); ++index) {
+    auto& [report, messages, failure] = outcomes[index];
+    for (const std::string& message : messages) console.tell(message);
+    if (!failure.empty()) addUnchecked(batch, work.items[index].path, failure, workspace, console);
+    if (report) batch.files.push_back(std::move(*report));
   }
+  conclude(batch, judging, console);
   return batch;
 }
 

@@ -5,9 +5,10 @@
 #include <string>
 #include <vector>
 
+#include "config/workspace.h"
 #include "driver/console.h"
+#include "judge/judge.h"
 #include "load/find/weights.h"
-#include "report/file_report.h"
 #include "semantics/facts.h"
 
 namespace proglint {
@@ -16,39 +17,28 @@ namespace proglint {
 struct ModelOptions {
   WeightsChoice weights;
   AnalysisOptions analysis;
+  /// They win over the config.
+  SettingsLayer settings;
+  /// A shape in the config applies only to the models that have such an input.
+  bool shapesAreShared = false;
 };
 
 /// A command's work on one program. It may run on any thread, and may throw UsageError.
 using Examine = std::function<void(Facts&, FileReport&)>;
 
-struct Batch {
-  std::vector<FileReport> files;
-  /// A path could not be read, or the command could not be applied to it. The console was told.
-  bool usageFailed = false;
-  /// The folders that were searched, as absolute paths.
-  std::vector<std::string> folders;
+/// The options for a file: the flags', and the settings' where the flags say nothing.
+AnalysisOptions analysisOptionsFor(AnalysisOptions flags, const Settings& settings);
 
-  /// A run that only failed prints no report; one that accepts finding nothing prints an empty one.
-  [[nodiscard]] bool hasReport() const { return !files.empty() || !usageFailed; }
+/// Records a path that could not be checked, and tells the console.
+void addUnchecked(Batch& batch, const std::string& path, std::string message,
+                  const Workspace& workspace, const Console& console);
 
-  /// 2 if usage failed, else 1 if the findings fail the run, else 0.
-  [[nodiscard]] int exitCode(const Totals& totals) const {
-    if (usageFailed) return 2;
-    return totals.failed ? 1 : 0;
-  }
-};
+/// Judges the batch, and tells the console what the judge has to say.
+void conclude(Batch& batch, Judging judging, const Console& console);
 
-/// What `check` adds to a run.
-struct Judging {
-  /// They win over the config.
-  SettingsLayer flags;
-  /// Sees every report, also of a file that gave no program, before it gets its fingerprints.
-  std::function<void(FileReport&)> finish;
-};
-
-/// Loads and examines each program, searching folders, on as many threads as `console.options`
-/// allows. A file that gives no program is reported with that finding, and no file stops the
-/// others. Throws UsageError for a bad config.
+/// Loads, examines and judges each model, searching folders, on as many threads as
+/// `console.options` allows. A file that gives no program is reported with that finding, and no
+/// file stops the others. Throws UsageError for a bad config or baseline.
 Batch examineFiles(std::span<const std::string> paths, const ModelOptions& options,
                    Console& console, const Examine& examine, const Judging& judging = {});
 

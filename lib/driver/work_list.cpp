@@ -16,9 +16,9 @@ WorkList makeWorkList(std::span<const std::string> paths, bool skipForeign, Work
   }
   std::unordered_set<std::string> seen;
   for (FoundModel& model : found.models) {
-    Workspace::Entry entry = workspace.lookUp(model.path);
-    if (!seen.insert(entry.names.absolute).second) continue;
-    list.items.push_back({std::move(model), std::move(entry)});
+    FilePolicy policy = workspace.lookUp(model.path);
+    if (!seen.insert(policy.names.absolute).second) continue;
+    list.items.push_back({std::move(model), std::move(policy)});
   }
   return list;
 }

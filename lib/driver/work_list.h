@@ -12,7 +12,7 @@ namespace proglint {
 /// The models of a run with their settings, in the order of the report, each once.
 struct WorkList {
   struct Item : FoundModel {
-    Workspace::Entry entry;
+    FilePolicy policy;
   };
 
   std::vector<Item> items;

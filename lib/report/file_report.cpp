@@ -6,22 +6,6 @@
 
 namespace proglint {
 
-Totals addUp(std::span<const FileReport> files, std::optional<Severity> failOn) {
-  Totals totals{.files = files.size()};
-  for (const FileReport& file : files) {
-    totals.suppressed += file.suppressedBy.size();
-    totals.baselined += file.baselined;
-    const Severity failing = failOn ? *failOn : file.settings->failOn;
-    for (const Diagnostic& diagnostic : file.diagnostics) {
-      totals.errors += diagnostic.severity == Severity::Error ? 1 : 0;
-      totals.warnings += diagnostic.severity == Severity::Warning ? 1 : 0;
-      totals.notes += diagnostic.severity == Severity::Note ? 1 : 0;
-      totals.failed = totals.failed || diagnostic.severity >= failing;
-    }
-  }
-  return totals;
-}
-
 std::string sourceNote(const Diagnostic& diagnostic) {
   const auto& source = diagnostic.source;
   return source ? fmt::format(" ({}:{})", source->file, source->line) : "";

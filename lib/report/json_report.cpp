@@ -58,12 +58,12 @@ void writeJsonDiagnostic(JsonWriter& json, const Diagnostic& diagnostic) {
   json.endObject().endObject();
 }
 
-void writeJsonReport(std::ostream& out, std::span<const FileReport> files, const Totals& totals) {
+void writeJsonReport(std::ostream& out, const Batch& batch) {
   std::string text;
   JsonWriter json(text);
   beginJsonDocument(json);
   json.key("files").beginArray();
-  for (const FileReport& file : files) {
+  for (const FileReport& file : batch.files) {
     json.newline().beginObject().field("path", file.path);
     json.fieldOrNull("format", file.format ? formatName(*file.format) : "");
     json.fieldOrNull("kind", file.kind ? programKindName(*file.kind) : "");
@@ -77,7 +77,15 @@ void writeJsonReport(std::ostream& out, std::span<const FileReport> files, const
     }
     json.endArray().endObject();
   }
-  json.endArray().newline().key("summary").beginObject().field("files", totals.files);
+  json.endArray();
+  if (!batch.unchecked.empty()) {
+    json.newline().key("unchecked").beginArray();
+    for (const UncheckedPath& one : batch.unchecked)
+      json.beginObject().field("path", one.path).field("message", one.message).endObject();
+    json.endArray();
+  }
+  const Totals& totals = batch.totals;
+  json.newline().key("summary").beginObject().field("files", totals.files);
   json.field("errors", totals.errors).field("warnings", totals.warnings);
   json.field("notes", totals.notes).field("failed", totals.failed);
   if (totals.suppressed > 0) json.field("suppressed", totals.suppressed);

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <iosfwd>
-#include <span>
 
 #include "report/file_report.h"
 #include "support/json_writer.h"
@@ -17,6 +16,6 @@ void writeJsonPlace(JsonWriter& json, const Place& place);
 void writeJsonDiagnostic(JsonWriter& json, const Diagnostic& diagnostic);
 
 /// The envelope of every command that takes several paths.
-void writeJsonReport(std::ostream& out, std::span<const FileReport> files, const Totals& totals);
+void writeJsonReport(std::ostream& out, const Batch& batch);
 
 }  // namespace proglint

@@ -132,8 +132,7 @@ void writeConciseReport(std::ostream& out, std::span<const FileReport> files, co
   for (const FileReport& file : files) {
     std::string lines;
     for (const Diagnostic& found : file.diagnostics) {
-      const bool notesFail = file.settings && file.settings->failOn == Severity::Note;
-      if (found.severity == Severity::Note && !notesFail) continue;
+      if (found.severity == Severity::Note && !file.isFailedBy(Severity::Note)) continue;
       const std::string place = formatPlace(found.place);
       lines +=
           fmt::format("{}: {}{}{}: {}\n", printable(file.path), place, place.empty() ? "" : ": ",

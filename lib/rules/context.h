@@ -9,6 +9,8 @@
 #include <utility>
 #include <vector>
 
+#include <functional>
+#include <initializer_list>
 #include "rules/rule.h"
 #include "rules/settings.h"
 #include "semantics/facts.h"
@@ -33,7 +35,6 @@ class Finding {
   Finding& help(std::string text);
   Finding& related(const Op& op, std::string message);
   Finding& target(std::string name);
-  Finding& fixable(bool can = true);
 
   /// `key` must be a literal.
   Finding& data(std::string_view key, Datum value);
@@ -54,11 +55,8 @@ class Finding {
   Diagnostic& diagnostic_;
 };
 
-struct RuleResults {
-  /// By place, then in the order of the rules.
-  std::vector<Diagnostic> diagnostics;
-  std::vector<SkippedRule> skipped;
-};
+/// Rules or groups.
+using RuleNames = std::initializer_list<std::string_view>;
 
 /// What a rule reads and where it reports.
 class RuleContext {
@@ -74,15 +72,24 @@ class RuleContext {
 
   /// The running rule lacks the facts that it needs. `reason` completes "skipped: ...".
   void skip(std::string reason);
-  /// Skips the running rule, and says so, if a rule of the structure group gave an error.
-  [[nodiscard]] bool skipIfStructureIsBroken();
+  /// The user gave it nothing to check against. That matters only where it is required.
+  void idle(std::string reason);
+  /// Skips it, and says so, if one of `causes` gave an error. Name only those that invalidate its
+  /// facts: where the user hides such an error, the run fails for the check that was not made.
+  bool holdBack(RuleNames causes, std::string reason);
+  /// The same for errors that its findings may merely follow from: it runs on, and is held back
+  /// only if it finds something.
+  void doubt(RuleNames causes, std::string reason);
 
   /// Whether an earlier rule gave an error there, so that this one would only add a consequence.
   [[nodiscard]] bool hasErrorAt(const Op& op) const { return blamed_[op.id]; }
-  [[nodiscard]] bool hasErrorIn(Group group) const;
-  [[nodiscard]] bool hasErrorFrom(std::string_view rule) const;
+  [[nodiscard]] bool hasErrorFrom(RuleNames rules) const { return !failedAmong(rules).empty(); }
+  [[nodiscard]] std::vector<const Diagnostic*> errorsFrom(RuleNames rules) const;
 
+  /// Runs the rule's own check, or one that a command has for it.
   void run(const Rule& rule);
+  void run(const Rule& rule, const std::function<void(RuleContext&)>& check);
+  /// In the order of the rules.
   RuleResults takeResults() &&;
 
   Facts& facts;
@@ -90,15 +97,23 @@ class RuleContext {
   const RuleSettings& settings;
 
  private:
+  [[nodiscard]] std::vector<std::string_view> failedAmong(RuleNames rules) const;
+
   const Rule* running_ = nullptr;
+  SkippedRule doubt_;
   /// A deque, so that a Finding stays valid while others are reported.
   std::deque<Diagnostic> diagnostics_;
   std::vector<SkippedRule> skipped_;
+  std::vector<SkippedRule> idle_;
   IdMap<OpId, bool> blamed_;
   std::vector<const Rule*> failedRules_;
 };
 
-/// Runs every rule that is not disabled.
-RuleResults runRules(Facts& facts, const RuleSettings& settings);
+/// Runs the wanted rules, and all others whose errors one of those may ask for, so that a rule
+/// finds the same whatever else is wanted. The findings are sorted by place.
+RuleResults runRules(Facts& facts, const RuleSettings& settings,
+                     const std::function<bool(const Rule&)>& isWanted);
+
+void sortByPlace(std::vector<Diagnostic>& diagnostics);
 
 }  // namespace proglint

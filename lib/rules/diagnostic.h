@@ -64,6 +64,7 @@ struct Diagnostic {
   std::vector<RelatedPlace> related;
   /// The deployment target that it is about, if any.
   std::string target;
+  /// Set by markFixable, not by the rule.
   bool fixable = false;
   std::string fingerprint;
   /// The rule's own facts. One named `slot` is part of the fingerprint.
@@ -74,6 +75,16 @@ struct Diagnostic {
 struct SkippedRule {
   std::string_view rule;
   std::string reason;
+  /// The rules whose errors held it back, if that is why.
+  std::vector<std::string_view> causes;
+};
+
+/// What the rules found in one model, before any setting is applied.
+struct RuleResults {
+  std::vector<Diagnostic> diagnostics;
+  std::vector<SkippedRule> skipped;
+  /// The rules that were given nothing to check against, such as a target.
+  std::vector<SkippedRule> idle;
 };
 
 }  // namespace proglint

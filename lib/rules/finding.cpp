@@ -50,11 +50,6 @@ Finding& Finding::target(std::string name) {
   return *this;
 }
 
-Finding& Finding::fixable(bool can) {
-  diagnostic_.fixable = can;
-  return *this;
-}
-
 Finding& Finding::data(std::string_view key, Datum value) {
   diagnostic_.data.emplace_back(key, std::move(value));
   return *this;

@@ -3,8 +3,6 @@
 namespace proglint {
 namespace {
 
-constexpr std::string_view kInterfaceRule = "interface-changed";
-
 std::string_view effectOnCallers(const InterfaceChange& change) {
   if (!change.breaking) {
     return change.kind == "renamed"
@@ -28,8 +26,6 @@ JsonText portAsJson(const std::optional<PortSignature>& port) {
   return written;
 }
 
-}  // namespace
-
 void describeInterfaceChange(Finding finding, const Program& program,
                              const InterfaceChange& change) {
   if (change.after && change.after->op) finding.at(program[change.after->op]);
@@ -46,14 +42,16 @@ void describeInterfaceChange(Finding finding, const Program& program,
       .data("new", Datum(portAsJson(change.after)));
 }
 
-Diagnostic diagnoseInterfaceChange(const Program& program, const InterfaceChange& change) {
-  Diagnostic diagnostic{.rule = kInterfaceRule, .message = change.message};
-  describeInterfaceChange(Finding(program, diagnostic), program, change);
-  return diagnostic;
+}  // namespace
+
+void reportInterfaceChanges(RuleContext& context, std::span<const InterfaceChange> changes) {
+  for (const InterfaceChange& change : changes) {
+    describeInterfaceChange(context.report(change.message), context.program, change);
+  }
 }
 
 Diagnostic diagnoseRemovedProgram() {
-  return {.rule = kInterfaceRule,
+  return {.rule = "interface-changed",
           .message = "the program was removed",
           .detail = "A caller that loads it fails.",
           .help = "export it again, or update its callers",

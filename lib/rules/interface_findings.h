@@ -1,17 +1,16 @@
 #pragma once
 
+#include <span>
+
 #include "compare/interface_changes.h"
 #include "rules/context.h"
 
 namespace proglint {
 
-/// Completes a finding of interface-changed, which both `check` and `diff` give. `program` is the
-/// newer one.
-void describeInterfaceChange(Finding finding, const Program& program,
-                             const InterfaceChange& change);
+// The findings of interface-changed, which both `check` and `diff` give.
 
-/// The same as a finding of its own.
-Diagnostic diagnoseInterfaceChange(const Program& program, const InterfaceChange& change);
+/// The context's program is the newer one.
+void reportInterfaceChanges(RuleContext& context, std::span<const InterfaceChange> changes);
 
 /// For a program that only the old side has.
 Diagnostic diagnoseRemovedProgram();

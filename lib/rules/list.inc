@@ -50,6 +50,10 @@ PROGLINT_RULE(debug_info)
 PROGLINT_RULE(distributed_op_in_inference)
 PROGLINT_RULE(python_op)
 
+PROGLINT_RULE(memory_budget)
+PROGLINT_RULE(unknown_size)
+PROGLINT_RULE(unused_batch)
+
 PROGLINT_RULE(denied_op)
 PROGLINT_RULE(interface_changed)
 PROGLINT_RULE(skipped_check)

@@ -18,9 +18,9 @@ namespace proglint {
 #undef PROGLINT_RULE
 
 std::string_view groupName(Group group) {
-  constexpr auto kGroupNames =
-      std::to_array<std::string_view>({"file", "structure", "schema", "flow", "unused", "roles",
-                                       "parallel", "weights", "export", "policy", "target"});
+  constexpr auto kGroupNames = std::to_array<std::string_view>(
+      {"file", "structure", "schema", "flow", "unused", "roles", "parallel", "weights", "export",
+       "memory", "policy", "target"});
   return kGroupNames[static_cast<std::size_t>(group)];
 }
 
@@ -43,8 +43,7 @@ std::vector<const Rule*> rulesNamed(std::string_view name) {
   std::vector<const Rule*> named;
   std::vector<std::string_view> known;
   for (const Rule* rule : allRules()) {
-    if (name == "all" || name == rule->name || name == groupName(rule->group))
-      named.push_back(rule);
+    if (name == "all" || rule->goesBy(name)) named.push_back(rule);
     known.insert(known.end(), {rule->name, groupName(rule->group)});
   }
   if (!named.empty()) return named;

@@ -20,6 +20,7 @@ enum class Group : std::uint8_t {
   Parallel,
   Weights,
   Export,
+  Memory,
   Policy,
   Target,
 };
@@ -40,8 +41,13 @@ struct Rule {
   std::string_view why;
   std::string_view example;
   std::string_view remedy;
-  /// Null for what only the loader can find.
+  /// Null for what only the loader, the judge or one command can find.
   void (*check)(RuleContext&) = nullptr;
+
+  /// Whether `selector` is its name or that of its group.
+  [[nodiscard]] bool goesBy(std::string_view selector) const {
+    return selector == name || selector == groupName(group);
+  }
 };
 
 }  // namespace proglint

@@ -3,6 +3,14 @@
 #include <algorithm>
 
 namespace proglint {
+namespace {
+
+/// The rules whose errors change what an op computes from.
+const RuleNames kOfComputation{"bad-block-reference", "bad-region",           "duplicate-variable",
+                               "undeclared-variable", "unpaired-gradient-op", "bad-attribute",
+                               "dtype-conflict",      "extra-argument",       "missing-slot"};
+
+}  // namespace
 
 void reportProblems(RuleContext& context, ShapeProblem::Kind kind, std::string_view help) {
   for (const ShapeProblem& problem : context.facts.get<Shapes>().problems()) {
@@ -15,10 +23,25 @@ void reportProblems(RuleContext& context, ShapeProblem::Kind kind, std::string_v
 }
 
 bool hasFaultUpToHere(RuleContext& context) {
-  return context.hasErrorIn(Group::Structure) || context.hasErrorIn(Group::Schema) ||
+  return context.hasErrorFrom(kOfComputation) ||
          std::ranges::any_of(context.facts.get<Shapes>().problems(), [](const auto& problem) {
            return problem.kind != ShapeProblem::Kind::Baked;
          });
+}
+
+void holdBackStaleTypes(RuleContext& context) {
+  const auto& stale = context.facts.get<StaleDeclarations>().dataTypes;
+  if (std::ranges::any_of(stale, [](const auto& one) { return static_cast<bool>(one.misled); }))
+    context.holdBack(kOfComputation, "an earlier error may have changed the data types");
+}
+
+void reportConflictAtSizes(RuleContext& context, const ShapeProblem& fault, Severity severity) {
+  context.report(fault.message)
+      .at(context.program[fault.op])
+      .about(fault.var)
+      .severity(severity)
+      .detail("The model cannot run with inputs of these sizes.")
+      .help("give sizes that it accepts, with --shape or --batch");
 }
 
 Finding reportStale(RuleContext& context, const StaleDeclaration& stale, std::string_view declared,

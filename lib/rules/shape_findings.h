@@ -14,6 +14,12 @@ void reportProblems(RuleContext& context, ShapeProblem::Kind kind, std::string_v
 /// Whatever broke the program has also left declarations behind, which are then not worth a word.
 bool hasFaultUpToHere(RuleContext& context);
 
+/// After such a fault, says that dtype-conflict is held back if a declaration would be an error.
+void holdBackStaleTypes(RuleContext& context);
+
+/// For an op that cannot take the sizes of the inputs.
+void reportConflictAtSizes(RuleContext& context, const ShapeProblem& fault, Severity severity);
+
 Finding reportStale(RuleContext& context, const StaleDeclaration& stale, std::string_view declared,
                     std::string_view computed);
 

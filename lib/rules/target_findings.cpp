@@ -53,16 +53,17 @@ std::vector<std::string_view> opTypesIn(const Program& program, const Obstacles&
 
 }  // namespace
 
-std::vector<Target> chosenTargets(const RuleContext& context) {
+std::vector<Target> chosenTargets(RuleContext& context) {
+  if (context.settings.targets.empty()) context.idle("no --target is given");
   std::vector<Target> targets;
-  for (const std::string& text : context.settings.targets) {
-    Target target = parseTarget(text);
+  for (const auto& given : context.settings.targets) {
+    const Target& target = *given;
     const auto isSame = [&](const Target& other) {
       return target.isOpList() ? other.label == target.label
                                : other.name == target.name && other.release == target.release &&
                                      other.device == target.device;
     };
-    if (std::ranges::none_of(targets, isSame)) targets.push_back(std::move(target));
+    if (std::ranges::none_of(targets, isSame)) targets.push_back(target);
   }
   return targets;
 }
@@ -71,9 +72,18 @@ std::vector<Target> readingTargets(RuleContext& context) {
   std::vector<Target> targets = chosenTargets(context);
   std::erase_if(targets, [&](const Target& target) {
     if (readsFormat(target, context.program)) return false;
-    context.skip(target.label + " cannot read this format");
+    context.holdBack({"unsupported-format"}, target.label + " cannot read this format");
     return true;
   });
+  return targets;
+}
+
+std::vector<Target> readingPaddleTargets(RuleContext& context) {
+  std::vector<Target> targets = chosenTargets(context);
+  std::erase_if(targets, [&](const Target& target) {
+    return !target.isPaddle() || !readsFormat(target, context.program);
+  });
+  if (targets.empty()) context.idle("no target is a release of Paddle that reads the file");
   return targets;
 }
 

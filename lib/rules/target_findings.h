@@ -10,11 +10,14 @@
 
 namespace proglint {
 
-/// The user's targets, each once.
-std::vector<Target> chosenTargets(const RuleContext& context);
+/// The user's targets, each once. With none, the running rule is idle.
+std::vector<Target> chosenTargets(RuleContext& context);
 
 /// Those that read the program's format. The running rule is skipped for the others.
 std::vector<Target> readingTargets(RuleContext& context);
+
+/// The releases of Paddle that read it. With none, the running rule is idle.
+std::vector<Target> readingPaddleTargets(RuleContext& context);
 
 /// One finding for all of `obstacles`, which must not be empty, at the first of them. The message
 /// is `lead` and the first few; `related` and the data have each with its count and first place.

@@ -4,6 +4,7 @@
 #include "ops/release.h"
 #include "rules/registry.h"
 #include "support/contains.h"
+#include "targets/target.h"
 #include "testing/catch.h"
 
 namespace proglint::testing {
@@ -14,10 +15,11 @@ TEST_CASE("the stored config of version 1 is still read", "[gate]") {
   Workspace workspace(folder + "/config-1.toml", false);
   const auto entry = workspace.lookUp(folder + "/m.pb");
   const Settings& top = *entry.settings;
-  CHECK(contains(top.rules.disabled, findRule("unused-feed")));
-  CHECK(contains(top.rules.disabled, findRule("bad-op-role")));
-  CHECK_FALSE(contains(top.rules.disabled, findRule("read-before-write")));
-  CHECK(top.required == std::vector{findRule("unused-input")});
+  CHECK_FALSE(top.isOn(*findRule("unused-feed")));
+  CHECK_FALSE(top.isOn(*findRule("bad-op-role")));
+  CHECK(top.isOn(*findRule("read-before-write")));
+  REQUIRE(top.required.size() == 1);
+  CHECK(top.required[0].rules == std::vector{findRule("unused-input")});
   CHECK(top.severities.at(findRule("denied-op")) == Severity::Warning);
   CHECK(top.failOn == Severity::Warning);
   CHECK(top.release == findRelease("2.6"));
@@ -25,11 +27,12 @@ TEST_CASE("the stored config of version 1 is still read", "[gate]") {
   CHECK(top.rules.savedInterface->path == folder + "/released.json");
   CHECK(top.rules.customOps == Lines{"my_op"});
   CHECK(top.rules.deniedOps == Lines{"sin"});
-  CHECK(top.rules.targets == Lines{"paddle@2.6"});
+  REQUIRE(top.rules.targets.size() == 1);
+  CHECK(top.rules.targets[0]->label == "paddle@2.6");
   CHECK(top.shapes == InputShapes{{"image.0", {8, 3, 224, 224}}});
-  CHECK((top.batch == 8 && top.budget == "64MiB"));
+  CHECK((top.batch == 8 && top.budget == 64 * 1024 * 1024));
   const Settings mobile = *workspace.lookUp(folder + "/mobile/a/m.pb").settings;
-  CHECK((mobile.batch == 1 && mobile.budget == "4096" && mobile.rules.targets.empty()));
+  CHECK((mobile.batch == 1 && mobile.budget == 4096 && mobile.rules.targets.empty()));
   CHECK(mobile.shapes == top.shapes);
   CHECK(workspace.excludes(folder + "/a/scratch/m.pb"));
   const Suppression& suppression = entry.config->suppressions.at(0);

@@ -85,6 +85,8 @@ TEST_CASE("each rule's file is in the list, which goes group by group", "[fixtur
 
 TEST_CASE("each rule fires once on its fixtures and is silent on its near misses", "[fixtures]") {
   for (const Rule* rule : allRules()) {
+    // Only `proglint memory` gives it; see cli/judge_test.cpp.
+    if (rule->name == "unknown-size") continue;
     DYNAMIC_SECTION(rule->name) {
       const auto folder = toPath(sourcePath("testdata")) / rule->name;
       REQUIRE(std::filesystem::is_directory(folder));

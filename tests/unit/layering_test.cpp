@@ -13,7 +13,7 @@ namespace {
 
 constexpr auto kLayers = std::to_array<std::string_view>(
     {"support", "ir", "ops", "load", "semantics", "analysis", "targets", "compare", "rules",
-     "config", "edit", "report", "driver"});
+     "config", "judge", "edit", "report", "driver"});
 
 TEST_CASE("a folder of lib includes only those before it, and few know protobuf", "[layering]") {
   const auto lib = toPath(sourcePath("lib"));

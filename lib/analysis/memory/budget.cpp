@@ -84,6 +84,12 @@ std::int64_t parseBudget(std::string_view text) {
   return *bytes + fraction;
 }
 
+std::string BudgetVerdict::advice() const {
+  if (!largestBatch) return "";
+  if (*largestBatch == 0) return "no batch fits, not even a batch of 1";
+  return fmt::format("the largest batch that fits is {}", *largestBatch);
+}
+
 BudgetVerdict judgeBudget(Facts& facts, const ShapeBindings& bindings, const MemoryUsage& usage,
                           std::int64_t budget) {
   const auto within = [&](const MemoryUsage& tried) {

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string_view>
 
+#include <string>
 #include "analysis/memory/usage.h"
 
 namespace proglint {
@@ -16,6 +17,9 @@ struct BudgetVerdict {
   bool fits = false;
   /// 0 if no batch fits. Nothing if the need is unknown or no input has a dynamic first dimension.
   std::optional<std::int64_t> largestBatch;
+
+  /// "the largest batch that fits is 12", or why there is none. Empty if that is not known.
+  [[nodiscard]] std::string advice() const;
 };
 
 /// `usage` is the one for `bindings`. Other batches are sized afresh, since the peak moves from op

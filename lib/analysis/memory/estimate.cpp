@@ -1,21 +1,31 @@
 #include "analysis/memory/estimate.h"
 
-#include <utility>
-
 #include "analysis/memory/bindings.h"
 #include "analysis/memory/plan_validator.h"
 #include "support/usage_error.h"
 
 namespace proglint {
 
-MemoryEstimate::MemoryEstimate(Facts& facts, MemoryRequest asked)
-    : request(std::move(asked)), usage(facts, request.bindings) {
-  checkBindings(facts.program, usage.shapes.inputs(), request.bindings);
+bool givesSizes(const AnalysisOptions& options) {
+  return !options.shapes.empty() || options.batch.value_or(1) != 1;
+}
+
+SizedRun::SizedRun(Facts& facts)
+    : bindings{.inputs = {facts.options.shapes.begin(), facts.options.shapes.end()},
+               .batch = facts.options.batch.value_or(1)},
+      usage(facts, bindings) {
+  checkBindings(facts.program, usage.shapes.inputs(), bindings);
   if (usage.overflows) throw UsageError("the sizes overflow: the tensors would take over 4 EiB");
-  plan = planArena(usage.buffers, request.alignment);
-  if (const auto fault = planFault(usage.buffers, plan, request.alignment))
+  if (facts.options.budget) budget = judgeBudget(facts, bindings, usage, *facts.options.budget);
+}
+
+MemoryEstimate::MemoryEstimate(Facts& facts, std::int64_t alignTo)
+    : usage(facts.get<SizedRun>().usage),
+      budget(facts.get<SizedRun>().budget),
+      alignment(alignTo),
+      plan(planArena(usage.buffers, alignment)) {
+  if (const auto fault = planFault(usage.buffers, plan, alignment))
     throw UsageError("the plan is not valid, which is a bug in proglint: " + *fault);
-  if (request.budget) budget = judgeBudget(facts, request.bindings, usage, *request.budget);
 }
 
 }  // namespace proglint

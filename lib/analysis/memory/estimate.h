@@ -8,22 +8,29 @@ namespace proglint {
 
 inline constexpr std::int64_t kMaxAlignment = std::int64_t{1} << 24U;
 
-struct MemoryRequest {
+/// Whether the user chose a size, beyond the batch of 1 that is assumed.
+bool givesSizes(const AnalysisOptions& options);
+
+/// A run with the sizes and the budget of the options.
+struct SizedRun {
+  /// Throws UsageError for shapes that do not suit the inputs, and for sizes that overflow.
+  explicit SizedRun(Facts& facts);
+
   ShapeBindings bindings;
-  std::optional<std::int64_t> budget;
-  std::int64_t alignment = 1;
+  MemoryUsage usage;
+  std::optional<BudgetVerdict> budget;
 };
 
 /// All that `proglint memory` works out for one program.
 struct MemoryEstimate {
-  /// Throws UsageError for shapes that do not suit the inputs, and for sizes that overflow.
-  MemoryEstimate(Facts& facts, MemoryRequest asked);
+  MemoryEstimate(Facts& facts, std::int64_t alignTo);
 
-  MemoryRequest request;
-  MemoryUsage usage;
+  /// These two are those of the SizedRun.
+  const MemoryUsage& usage;
+  const std::optional<BudgetVerdict>& budget;
+  std::int64_t alignment;
   /// For `usage.buffers`. It has passed the validator.
   Plan plan;
-  std::optional<BudgetVerdict> budget;
 };
 
 }  // namespace proglint

@@ -6,14 +6,12 @@
 #include <memory>
 #include <tuple>
 
-#include "analysis/flow/liveness.h"
 #include "edit/desc/writer.h"
 #include "edit/fixes/fixes.h"
 #include "edit/fixes/self_check.h"
 #include "edit/pir/writer.h"
 #include "load/load_error.h"
 #include "rules/context.h"
-#include "rules/registry.h"
 #include "semantics/parameters.h"
 #include "semantics/roles.h"
 #include "support/contains.h"
@@ -39,24 +37,27 @@ struct EditedVersion {
 class Fixer {
  public:
   Fixer(const SourceProgram& input, Facts& facts, const FixOptions& options)
-      : input_(input), inputFacts_(facts), options_(options) {
+      : input_(input),
+        inputFacts_(facts),
+        options_(options),
+        check_(facts, options.policy.settings->rules),
+        allowed_(facts, check_.findings(), options.policy, *options.policy.settings) {
     for (const Op& op : input.program.ops) origins_.push_back(placeOf(op));
   }
 
   FixedProgram run() && {
     const std::vector<Rename> renames = renamesToMake();
-    const SelfCheck check(inputFacts_, options_.rules);
-    const std::vector<FixKind> kinds = chosenFixes(check);
+    const std::vector<FixKind> kinds = chosenFixes();
     int rounds = 0;
     while (fixOnce(kinds)) {
       if (++rounds == kMostFixRounds) throw UsageError("the fixes do not come to an end");
     }
-    if (check.ruleThatMisleads().empty()) noteParametersThatStay();
+    noteParametersThatStay();
     for (const Parameter& kept : facts().get<Parameters>().all) {
       fixed_.parameters.emplace_hint(fixed_.parameters.end(), kept.name, kept.name);
     }
     rename(renames);
-    if (latest_) fixed_.newErrors = check.newErrors(facts(), fixed_.changes);
+    if (latest_) fixed_.newErrors = check_.newErrors(facts(), fixed_.changes);
     encode();
     std::ranges::stable_sort(fixed_.changes, {}, [](const Change& change) {
       return std::tuple(change.kind, change.place);
@@ -68,14 +69,10 @@ class Fixer {
   Facts& facts() { return latest_ ? latest_->facts : inputFacts_; }
   [[nodiscard]] const SourceProgram& source() const { return latest_ ? latest_->source : input_; }
 
-  [[nodiscard]] bool isEnabled(FixKind kind) const {
-    return !contains(options_.rules.disabled, findRule(fixName(kind)));
-  }
-
-  std::vector<FixKind> chosenFixes(const SelfCheck& check) {
+  std::vector<FixKind> chosenFixes() {
     using enum FixKind;
     std::vector<FixKind> kinds{CallStacks};
-    if (const std::string_view rule = check.ruleThatMisleads(); !rule.empty()) {
+    if (const std::string_view rule = allowed_.ruleThatMisleads(); !rule.empty()) {
       fixed_.notes.push_back(
           fmt::format("no op, feed or parameter is removed, since the program's {} error may make "
                       "it seem unused",
@@ -86,9 +83,9 @@ class Fixer {
       if (options_.whyParametersStay.empty()) kinds.push_back(UnusedParameter);
     }
     kinds.push_back(UnusedInput);
-    if (check.structureIsSound()) kinds.push_back(UnusedVariable);
-    std::erase_if(kinds, [&](FixKind kind) { return !isEnabled(kind); });
-    if (options_.removeUnusedFeeds && check.ruleThatMisleads().empty()) kinds.push_back(UnusedFeed);
+    kinds.push_back(UnusedVariable);
+    if (options_.removeUnusedFeeds && allowed_.ruleThatMisleads().empty())
+      kinds.push_back(UnusedFeed);
     if (options_.inferenceMode) {
       const ProgramKind kind = inputFacts_.get<Roles>().kind();
       if (kind == ProgramKind::Training || kind == ProgramKind::Partial) {
@@ -101,7 +98,8 @@ class Fixer {
 
   bool fixOnce(std::span<const FixKind> kinds) {
     Editor editor(facts().program);
-    for (const FixKind kind : kinds) applyFix(kind, {facts(), editor, origins_, fixed_.changes});
+    for (const FixKind kind : kinds)
+      applyFix(kind, {facts(), allowed_, editor, origins_, fixed_.changes});
     if (!editor.edited()) return false;
     forgetRemovedOps(editor);
     adopt(editor);
@@ -132,8 +130,8 @@ class Fixer {
   }
 
   void noteParametersThatStay() {
-    const std::size_t count = facts().get<Liveness>().unusedParameters().size();
-    if (count == 0 || !isEnabled(FixKind::UnusedParameter)) return;
+    const std::size_t count = allowed_.unwantedParameters(facts()).size();
+    if (count == 0) return;
     std::string reason = options_.whyParametersStay;
     if (reason.empty()) {
       reason = facts().get<Parameters>().all.size() == 1
@@ -230,6 +228,8 @@ class Fixer {
   const SourceProgram& input_;
   Facts& inputFacts_;
   const FixOptions& options_;
+  SelfCheck check_;
+  SafeFixes allowed_;
   std::unique_ptr<EditedVersion> latest_;
   std::vector<Place> origins_;
   FixedProgram fixed_;

@@ -6,17 +6,17 @@
 #include <string_view>
 #include <vector>
 
+#include "config/file_policy.h"
 #include "edit/fixes/change.h"
 #include "edit/fixes/renames.h"
 #include "edit/source_program.h"
-#include "rules/settings.h"
 #include "semantics/facts.h"
 
 namespace proglint {
 
 struct FixOptions {
-  /// The safe fixes of the disabled rules are left out.
-  RuleSettings rules;
+  /// What its suppressions cover stays, and so does what the rules that are off would find.
+  FilePolicy policy;
   bool removeUnusedFeeds = false;
   bool inferenceMode = false;
   std::vector<Rename> renames;

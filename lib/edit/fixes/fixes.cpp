@@ -1,7 +1,6 @@
 #include "edit/fixes/fixes.h"
 
 #include <algorithm>
-#include <map>
 
 #include "analysis/flow/liveness.h"
 #include "analysis/flow/train_mode.h"
@@ -9,7 +8,6 @@
 #include "ops/traits.h"
 #include "semantics/def_use.h"
 #include "semantics/interface.h"
-#include "semantics/parameters.h"
 #include "support/usage_error.h"
 
 namespace proglint {
@@ -44,14 +42,15 @@ void removeDeclaration(const FixRound& round, FixKind kind, VarId id) {
 void stripCallStacks(const FixRound& round) {
   const auto count = std::ranges::count_if(
       round.facts.program.ops, [](const Op& op) { return !op.encodedCallStack.empty(); });
-  if (count == 0) return;
+  if (count == 0 || !round.allowed.stripsCallStacks()) return;
   round.editor.removeCallStacks();
   round.changes.push_back({.kind = FixKind::CallStacks, .count = static_cast<std::size_t>(count)});
 }
 
 void removeUnusedInputs(const FixRound& round) {
-  for (const UnusedInput& unused : round.facts.get<UnusedInputs>().all) {
-    if (!unused.removable || round.editor.isRemoved(unused.op)) continue;
+  for (const UnusedInput* input : round.allowed.inputs(round.facts)) {
+    const UnusedInput& unused = *input;
+    if (round.editor.isRemoved(unused.op)) continue;
     const Op& op = round.facts.program[unused.op];
     // Converters and passes ask for a declared slot without testing that it is there.
     if (round.facts.schema(op)->input(unused.slot->name) != nullptr) {
@@ -64,32 +63,8 @@ void removeUnusedInputs(const FixRound& round) {
   }
 }
 
-/// What the ops of a block with no owner name. The predictor still builds a graph of such a block,
-/// and can crash if the op that wrote one of these is gone.
-IdMap<VarId, bool> namedInStrandedBlocks(const Program& program) {
-  IdMap<VarId, bool> named(program.variables.size());
-  for (const Block& block : program.blocks) {
-    if (block.ops.empty() || program.enclosingOp(block.ops.front().id, program.topBlock().id)) {
-      continue;
-    }
-    for (const Op& op : block.ops) {
-      for (const VarId var : op.reads) named[var] = static_cast<bool>(var);
-      for (const VarId var : op.writes) named[var] = static_cast<bool>(var);
-    }
-  }
-  return named;
-}
-
 void removeDeadOps(const FixRound& round) {
-  const Program& program = round.facts.program;
-  const IdMap<VarId, bool> stranded = namedInStrandedBlocks(program);
-  const auto mustStay = [&](OpId op) {
-    return std::ranges::any_of(program[op].writes, [&](VarId var) { return stranded[var]; });
-  };
-  for (const std::vector<OpId>& region : round.facts.get<Liveness>().deadRegions()) {
-    if (std::ranges::any_of(region, mustStay)) continue;
-    for (const OpId op : region) removeOp(round, FixKind::DeadOp, op);
-  }
+  for (const OpId op : round.allowed.deadOps(round.facts)) removeOp(round, FixKind::DeadOp, op);
 }
 
 /// A feed that dead ops still read has to wait until they are gone.
@@ -100,6 +75,8 @@ void removeUnusedFeeds(const FixRound& round) {
   for (const OpId feed : round.facts.get<Liveness>().unusedFeeds()) {
     const VarId fed = firstNamed(program[feed].writes);
     if (!std::ranges::all_of(round.facts.get<DefUse>().readers(fed), isGone)) continue;
+    if (round.allowed.isSuppressed("unused-feed", program[feed].type, program[fed].displayName()))
+      continue;
     removeOp(round, FixKind::UnusedFeed, feed);
     any = true;
   }
@@ -114,41 +91,9 @@ void removeUnusedFeeds(const FixRound& round) {
   }
 }
 
-/// Persistable declarations of one name share their storage, and the predictor loads only those
-/// of block 0, so they go together or not at all.
-std::vector<VarId> wholeParameters(const Program& program, std::vector<VarId> unused) {
-  if (program.isPir() || program.blocks.size() == 1) return unused;
-  std::map<std::string_view, std::int64_t> stillDeclared;
-  for (const VarId var : unused) --stillDeclared[program[var].name];
-  for (const Variable& var : program.variables) {
-    if (!var.persistable || var.supersededBy) continue;
-    if (const auto entry = stillDeclared.find(var.name); entry != stillDeclared.end()) {
-      ++entry->second;
-    }
-  }
-  std::erase_if(unused, [&](VarId var) { return stillDeclared[program[var].name] > 0; });
-  return unused;
-}
-
-/// The predictor and `paddle.jit.load` fail on a weights file with no record.
-void spareLastParameter(Facts& facts, std::vector<VarId>& unused) {
-  const Program& program = facts.program;
-  const std::vector<Parameter>& all = facts.get<Parameters>().all;
-  const auto isUnused = [&](const Parameter& one) {
-    return std::ranges::binary_search(unused, one.var);
-  };
-  if (all.empty() || !std::ranges::all_of(all, isUnused)) return;
-  const auto smallest = std::ranges::min_element(
-      all, {}, [&](const Parameter& one) { return byteSize(program[one.var].type); });
-  std::erase_if(unused, [&](VarId var) { return program[var].displayName() == smallest->name; });
-}
-
 void removeUnusedParameters(const FixRound& round) {
   const Program& program = round.facts.program;
-  auto unused = wholeParameters(program, round.facts.get<Liveness>().unusedParameters());
-  std::ranges::sort(unused);
-  spareLastParameter(round.facts, unused);
-  for (const VarId var : unused) {
+  for (const VarId var : round.allowed.parameters(round.facts)) {
     if (program.isPir()) {
       removeOp(round, FixKind::UnusedParameter, round.facts.get<DefUse>().soleWriter(var));
     } else {
@@ -158,7 +103,7 @@ void removeUnusedParameters(const FixRound& round) {
 }
 
 void removeUnusedVariables(const FixRound& round) {
-  for (const VarId var : round.facts.get<Liveness>().unusedVariables()) {
+  for (const VarId var : round.allowed.variables(round.facts)) {
     removeDeclaration(round, FixKind::UnusedVariable, var);
   }
 }

@@ -3,42 +3,26 @@
 #include <map>
 #include <tuple>
 
+#include <utility>
+#include "edit/fixes/safe_fixes.h"
 #include "rules/context.h"
-#include "rules/registry.h"
 
 namespace proglint {
 namespace {
 
 /// The weights are copied record by record and not judged again. A policy may be the very reason
-/// for a rename, and no fix adds an op that a target could lack.
+/// for a rename, and no fix adds memory, or an op that a target could lack.
 bool judgesFixes(const Rule& rule) {
   return rule.severity == Severity::Error && rule.group != Group::Weights &&
-         rule.group != Group::Policy && rule.group != Group::Target;
-}
-
-bool breaksDataFlow(const Rule& rule) {
-  return rule.group <= Group::Structure || rule.group == Group::Flow || rule.name == "missing-slot";
+         rule.group < Group::Memory;
 }
 
 }  // namespace
 
-SelfCheck::SelfCheck(Facts& input, const RuleSettings& settings)
-    : settings_{.customOps = settings.customOps} {
-  for (const Rule* rule : allRules()) {
-    if (!judgesFixes(*rule)) settings_.disabled.push_back(rule);
-  }
-  known_ = errorsOf(input);
-  for (const Diagnostic& error : known_) {
-    const Rule& rule = *findRule(error.rule);
-    if (misleading_.empty() && breaksDataFlow(rule)) misleading_ = rule.name;
-    if (rule.group <= Group::Structure) structureIsSound_ = false;
-  }
-}
-
-std::vector<Diagnostic> SelfCheck::errorsOf(Facts& facts) const {
-  std::vector<Diagnostic> found = runRules(facts, settings_).diagnostics;
-  std::erase_if(found, [](const Diagnostic& one) { return one.severity != Severity::Error; });
-  return found;
+SelfCheck::SelfCheck(Facts& input, RuleSettings settings) : settings_(std::move(settings)) {
+  known_ = runRules(input, settings_, [](const Rule& rule) {
+             return judgesFixes(rule) || SafeFixes::needsFindingsOf(rule);
+           }).diagnostics;
 }
 
 std::vector<Diagnostic> SelfCheck::newErrors(Facts& result, std::span<const Change> changes) const {
@@ -49,9 +33,12 @@ std::vector<Diagnostic> SelfCheck::newErrors(Facts& result, std::span<const Chan
   // Places shift as ops go, so errors are told apart by what they are about.
   using Subject = std::tuple<std::string_view, std::string_view, std::string_view>;
   std::map<Subject, std::size_t> allowed;
-  for (const Diagnostic& error : known_) ++allowed[{error.rule, error.opType, error.variable}];
+  for (const Diagnostic& error : known_) {
+    if (error.severity == Severity::Error) ++allowed[{error.rule, error.opType, error.variable}];
+  }
   std::vector<Diagnostic> fresh;
-  for (const Diagnostic& error : errorsOf(result)) {
+  for (const Diagnostic& error : runRules(result, settings_, judgesFixes).diagnostics) {
+    if (error.severity != Severity::Error) continue;
     const auto renamed = oldNames.find(error.variable);
     const std::string_view name =
         renamed == oldNames.end() ? std::string_view(error.variable) : renamed->second;

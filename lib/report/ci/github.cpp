@@ -20,10 +20,15 @@ std::string percentEscaped(std::string_view text, std::string_view special) {
 
 }  // namespace
 
-void writeGithubReport(std::ostream& out, std::span<const FileReport> files) {
+void writeGithubReport(std::ostream& out, const Batch& batch) {
+  for (const UncheckedPath& unchecked : batch.unchecked) {
+    out << fmt::format("::error file={},line=1,title=proglint ({})::{}\n",
+                       percentEscaped(printable(unchecked.inRepository), "%:,"), kUncheckedPath,
+                       percentEscaped(printable(unchecked.message), "%"));
+  }
   // GitHub shows ten annotations of each level in a step.
-  for (const auto& [file, found] : mostSevereFirst(files)) {
-    const std::string path = printable(file->names.inRepository);
+  for (const auto& [file, found] : mostSevereFirst(batch.files)) {
+    const std::string path = printable(file->policy.names.inRepository);
     // The log shows the message alone, so it repeats the path.
     const std::string message = fmt::format("{}: {}", path, describeInFull(*found));
     out << fmt::format("::{} file={},line={},title=proglint ({})::{}\n",

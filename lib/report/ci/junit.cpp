@@ -23,25 +23,34 @@ std::string junitEscaped(std::string_view text) {
 struct JunitCounts {
   std::size_t tests = 0;
   std::size_t failures = 0;
+  std::size_t errors = 0;
   std::size_t skipped = 0;
 
   [[nodiscard]] std::string attributes() const {
-    return fmt::format(R"(tests="{}" failures="{}" errors="0" skipped="{}")", tests, failures,
-                       skipped);
+    return fmt::format(R"(tests="{}" failures="{}" errors="{}" skipped="{}")", tests, failures,
+                       errors, skipped);
   }
 };
 
 class JunitSuite {
  public:
   explicit JunitSuite(const FileReport& file)
-      : path_(junitEscaped(printable(file.names.inRepository))) {
-    for (const Diagnostic& found : file.diagnostics) addFinding(found, file.settings->failOn);
+      : path_(junitEscaped(printable(file.policy.names.inRepository))) {
+    for (const Diagnostic& found : file.diagnostics)
+      addFinding(found, file.isFailedBy(found.severity));
     if (file.diagnostics.empty()) addCase("proglint", "");
-    for (const auto& [rule, reason] : file.skipped) {
+    for (const auto& [rule, reason, causes] : file.skipped) {
       ++counts.skipped;
       addCase(std::string(rule),
               fmt::format(R"(<skipped message="{}"/>)", junitEscaped(printable(reason))));
     }
+  }
+
+  explicit JunitSuite(const UncheckedPath& unchecked)
+      : path_(junitEscaped(printable(unchecked.inRepository))) {
+    ++counts.errors;
+    addCase(std::string(kUncheckedPath), fmt::format(R"(<error message="{0}">{0}</error>)",
+                                                     junitEscaped(printable(unchecked.message))));
   }
 
   [[nodiscard]] std::string xml() const {
@@ -53,12 +62,12 @@ class JunitSuite {
 
  private:
   /// A finding below the threshold is a case that passes, so the report agrees with the exit code.
-  void addFinding(const Diagnostic& found, Severity failOn) {
+  void addFinding(const Diagnostic& found, bool fails) {
     const std::string place = formatPlace(found.place);
     const std::string name = fmt::format("{}{}{}", found.rule, place.empty() ? "" : " at ", place);
     const std::string_view severity = severityName(found.severity);
     const std::string body = junitEscaped(fmt::format("{}: {}", severity, describeInFull(found)));
-    if (found.severity < failOn) return addCase(name, "<system-out>" + body + "</system-out>");
+    if (!fails) return addCase(name, "<system-out>" + body + "</system-out>");
     ++counts.failures;
     addCase(name, fmt::format(R"(<failure type="{}" message="{}">{}</failure>)", severity,
                               junitEscaped(printable(found.message)), body));
@@ -80,16 +89,18 @@ class JunitSuite {
 
 }  // namespace
 
-void writeJunitReport(std::ostream& out, std::span<const FileReport> files) {
+void writeJunitReport(std::ostream& out, const Batch& batch) {
   JunitCounts total;
   std::string suites;
-  for (const FileReport& file : files) {
-    const JunitSuite suite(file);
+  const auto add = [&](const JunitSuite& suite) {
     suites += suite.xml();
     total.tests += suite.counts.tests;
     total.failures += suite.counts.failures;
     total.skipped += suite.counts.skipped;
-  }
+    total.errors += suite.counts.errors;
+  };
+  for (const UncheckedPath& unchecked : batch.unchecked) add(JunitSuite(unchecked));
+  for (const FileReport& file : batch.files) add(JunitSuite(file));
   out << "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"proglint\" "
       << total.attributes() << ">\n"
       << suites << "</testsuites>\n";

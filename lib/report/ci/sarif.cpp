@@ -55,10 +55,10 @@ void writeSarifRule(JsonWriter& json, const Rule& rule) {
   json.value(groupName(rule.group)).endArray().endObject().endObject();
 }
 
-void writeSarifPlace(JsonWriter& json, const FileReport& file, std::int64_t line,
+void writeSarifPlace(JsonWriter& json, std::string_view path, std::int64_t line,
                      const Place& place) {
   json.key("physicalLocation").beginObject().key("artifactLocation").beginObject();
-  json.field("uri", sarifUri(file.names.inRepository)).endObject().key("region").beginObject();
+  json.field("uri", sarifUri(path)).endObject().key("region").beginObject();
   // GitHub shows no message without a region, not even for a binary file.
   json.field("startLine", line).field("startColumn", 1).field("endLine", line);
   json.field("endColumn", 2).endObject().endObject();
@@ -68,14 +68,15 @@ void writeSarifPlace(JsonWriter& json, const FileReport& file, std::int64_t line
 }
 
 void writeSarifResult(JsonWriter& json, const FileReport& file, const Diagnostic& found) {
+  const std::string& path = file.policy.names.inRepository;
   json.newline().beginObject().field("ruleId", found.rule);
   json.field("level", severityName(found.severity));
   writeSarifMessage(json, describeInFull(found));
-  writeSarifPlace(json.key("locations").beginArray().beginObject(), file, lineInFile(found),
+  writeSarifPlace(json.key("locations").beginArray().beginObject(), path, lineInFile(found),
                   found.place);
   json.endObject().endArray().key("relatedLocations").beginArray();
   for (std::size_t i = 0; i < std::min(found.related.size(), kMostSarifRelated); ++i) {
-    writeSarifPlace(json.beginObject().field("id", i), file, 1, found.related[i].place);
+    writeSarifPlace(json.beginObject().field("id", i), path, 1, found.related[i].place);
     writeSarifMessage(json, printable(found.related[i].message));
     json.endObject();
   }
@@ -83,19 +84,30 @@ void writeSarifResult(JsonWriter& json, const FileReport& file, const Diagnostic
   json.field("primaryLocationLineHash", found.fingerprint).endObject().endObject();
 }
 
-void writeSarifInvocation(JsonWriter& json, bool complete, std::size_t leftOut) {
-  json.key("invocations").beginArray().beginObject().field("executionSuccessful", complete);
-  if (leftOut > 0) {
-    json.key("toolExecutionNotifications").beginArray().beginObject().field("level", "warning");
-    writeSarifMessage(json, fmt::format("Left out: the {} least severe findings.", leftOut));
-    json.endObject().endArray();
+void writeSarifInvocation(JsonWriter& json, std::span<const UncheckedPath> unchecked,
+                          std::size_t leftOut) {
+  json.key("invocations").beginArray().beginObject();
+  json.field("executionSuccessful", unchecked.empty());
+  if (!unchecked.empty() || leftOut > 0) {
+    json.key("toolExecutionNotifications").beginArray();
+    for (const UncheckedPath& one : unchecked) {
+      writeSarifMessage(json.beginObject().field("level", "error"), printable(one.message));
+      writeSarifPlace(json.key("locations").beginArray().beginObject(), one.inRepository, 1, {});
+      json.endObject().endArray().endObject();
+    }
+    if (leftOut > 0) {
+      writeSarifMessage(json.beginObject().field("level", "warning"),
+                        fmt::format("Left out: the {} least severe findings.", leftOut));
+      json.endObject();
+    }
+    json.endArray();
   }
   json.endObject().endArray();
 }
 
 }  // namespace
 
-void writeSarifReport(std::ostream& out, std::span<const FileReport> files, bool complete) {
+void writeSarifReport(std::ostream& out, const Batch& batch) {
   std::string text;
   JsonWriter json(text);
   json.beginObject().field("$schema", "https://json.schemastore.org/sarif-2.1.0.json");
@@ -105,9 +117,9 @@ void writeSarifReport(std::ostream& out, std::span<const FileReport> files, bool
   json.key("rules").beginArray();
   for (const Rule* rule : allRules()) writeSarifRule(json, *rule);
   json.endArray().endObject().endObject().newline();
-  const std::vector<FileFinding> findings = mostSevereFirst(files);
+  const std::vector<FileFinding> findings = mostSevereFirst(batch.files);
   const std::size_t kept = std::min(findings.size(), kMostSarifResults);
-  writeSarifInvocation(json, complete, findings.size() - kept);
+  writeSarifInvocation(json, batch.unchecked, findings.size() - kept);
   json.key("results").beginArray();
   for (const auto& [file, found] : std::span(findings).first(kept)) {
     writeSarifResult(json, *file, *found);

@@ -24,7 +24,7 @@ std::string csvIdentifier(std::string_view name) {
 
 std::string memoryCsv(const Program& program, const MemoryEstimate& estimate, bool withOffsets) {
   const MemoryUsage& usage = estimate.usage;
-  const std::int64_t alignment = estimate.request.alignment;
+  const std::int64_t alignment = estimate.alignment;
   const std::string alignmentCell = alignment > 1 ? fmt::format(",{}", alignment) : "";
   std::string out = fmt::format("id,lower,upper,size{}{}\n", alignment > 1 ? ",alignment" : "",
                                 withOffsets ? ",offset" : "");

@@ -49,9 +49,9 @@ std::string memoryPageData(Facts& facts, const MemoryEstimate& estimate) {
   return out;
 }
 
-void writeMemoryPage(std::ostream& out, std::span<const FileReport> files, const Totals& totals) {
+void writeMemoryPage(std::ostream& out, const Batch& batch) {
   std::ostringstream report;
-  writeJsonReport(report, files, totals);
+  writeJsonReport(report, batch);
   std::string_view page = assets::memory_page();
   writeUpTo(out, page, "{{style}}") << assets::memory_style();
   writeUpTo(out, page, "{{script}}") << assets::memory_text() << assets::memory_charts()

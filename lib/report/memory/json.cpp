@@ -1,6 +1,6 @@
 #include "report/json_report.h"
-#include "report/memory/findings.h"
 #include "report/memory/report.h"
+#include "report/memory/unknown.h"
 #include "semantics/execution_order.h"
 
 namespace proglint {
@@ -22,7 +22,7 @@ void writeMemoryFigures(JsonWriter& json, const MemoryEstimate& estimate) {
   json.field("peak_bytes", usage.peakBytes()).field("needed_bytes", usage.neededBytes());
   json.field("planned_bytes", estimate.plan.bytes);
   json.field("lower_bound_bytes", estimate.plan.lowerBound);
-  json.field("alignment", estimate.request.alignment).key("budget");
+  json.field("alignment", estimate.alignment).key("budget");
   if (const auto& budget = estimate.budget) {
     json.beginObject().field("bytes", budget->bytes).field("fits", budget->fits);
     json.field("largest_batch", budget->largestBatch).endObject();

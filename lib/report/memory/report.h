@@ -26,6 +26,6 @@ std::string memoryCsv(const Program& program, const MemoryEstimate& estimate, bo
 std::string memoryPageData(Facts& facts, const MemoryEstimate& estimate);
 
 /// One page that needs no other file. Each program's `json` must be its memoryPageData.
-void writeMemoryPage(std::ostream& out, std::span<const FileReport> files, const Totals& totals);
+void writeMemoryPage(std::ostream& out, const Batch& batch);
 
 }  // namespace proglint

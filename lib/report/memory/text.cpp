@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
-#include "report/memory/findings.h"
 #include "report/memory/report.h"
+#include "report/memory/unknown.h"
 #include "semantics/execution_order.h"
 #include "support/text.h"
 
@@ -57,7 +57,7 @@ void appendFigures(std::string& out, const MemoryEstimate& estimate, const Style
   need.pop_back();
   out += style.paint(style.bold, need) + '\n';
   if (const auto& budget = estimate.budget) {
-    const std::string advice = largestBatchAdvice(*budget);
+    const std::string advice = budget->advice();
     appendFigure(out, "budget", budget->bytes,
                  (budget->fits ? "fits" : "not met") + (advice.empty() ? "" : "; " + advice));
   }

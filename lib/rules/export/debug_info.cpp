@@ -49,7 +49,6 @@ void check(RuleContext& context) {
                             : fmt::format("They hold lines of the model's source, and reveal {}.",
                                           quotedList(homes)))
       .help("before publishing the model, remove them with `proglint fix`")
-      .fixable()
       .data("bytes", bytes)
       .data("percent", percent)
       .data("home_folders", homes);

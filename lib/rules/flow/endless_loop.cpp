@@ -2,7 +2,7 @@
 #include <array>
 
 #include "ops/traits.h"
-#include "rules/context.h"
+#include "rules/gates.h"
 #include "semantics/control_flow.h"
 #include "semantics/def_use.h"
 #include "semantics/effects.h"
@@ -113,7 +113,7 @@ void checkLoop(RuleContext& context, const Op& op, const Loop& loop) {
 
 void check(RuleContext& context) {
   if (context.program.blocks.size() == 1) return;
-  if (context.skipIfStructureIsBroken()) return;
+  if (skipIfFlowIsUnknown(context)) return;
   for (const OpId id : context.facts.get<ExecutionOrder>().ops()) {
     const Op& op = context.program[id];
     const auto loop = loopOf(context.program, op);

@@ -4,8 +4,7 @@
 #include "analysis/flow/unwritten_reads.h"
 #include "analysis/parallel/gradient_flow.h"
 #include "ops/traits.h"
-#include "rules/context.h"
-#include "rules/registry.h"
+#include "rules/gates.h"
 #include "semantics/def_use.h"
 #include "semantics/format_rules.h"
 #include "semantics/interface.h"
@@ -127,7 +126,7 @@ class CallerInputs {
 
 void check(RuleContext& context) {
   const Program& program = context.program;
-  if (context.skipIfStructureIsBroken()) return;
+  if (skipIfWritesAreUnknown(context)) return;
   const auto& reads = context.facts.get<UnwrittenReads>().all;
   if (reads.empty()) return;
   const CallerInputs callerInputs(context);
@@ -137,17 +136,16 @@ void check(RuleContext& context) {
   std::ranges::sort(unread);
   // A gradient that is all-reduced too soon has a rule of its own.
   IdMap<OpId, bool> reducesEarly(program.ops.size());
-  if (!contains(context.settings.disabled, findRule("early-allreduce"))) {
-    for (const auto& early : context.facts.get<parallel::GradientFlow>().early)
-      reducesEarly[early.reduction] = true;
-  }
+  for (const auto& early : context.facts.get<parallel::GradientFlow>().early)
+    reducesEarly[early.reduction] = true;
+  const auto misdeclared = misdeclaredVariables(context);
   std::vector<UnwrittenRead> unloaded;
   for (const UnwrittenRead& read : reads) {
+    if (misdeclared.contains(program[read.var].displayName())) continue;
     const Op* writer = firstWriter(context, read.var);
     if (writer != nullptr && writer->is(Trait::Parameter) && !program[read.var].persistable) {
       unloaded.push_back(read);
-    } else if (!context.hasErrorAt(program[read.op]) && !reducesEarly[read.op] &&
-               !std::ranges::binary_search(unread, read.slot) &&
+    } else if (!reducesEarly[read.op] && !std::ranges::binary_search(unread, read.slot) &&
                !callerInputs.include(program[read.var], writer != nullptr)) {
       reportRead(context, read, writer);
     }

@@ -2,7 +2,7 @@
 
 #include "analysis/deletion/eager_deletion.h"
 #include "ops/traits.h"
-#include "rules/context.h"
+#include "rules/gates.h"
 #include "semantics/control_flow.h"
 #include "semantics/def_use.h"
 #include "semantics/effects.h"
@@ -101,7 +101,7 @@ void checkLoops(RuleContext& context) {
 
 void check(RuleContext& context) {
   if (context.program.blocks.size() == 1) return;
-  if (context.skipIfStructureIsBroken()) return;
+  if (skipIfFlowIsUnknown(context)) return;
   if (!formatRules(context.program).nestsBlocks) checkUnlistedReads(context);
   checkLoops(context);
 }

@@ -8,7 +8,7 @@ namespace {
 
 void check(RuleContext& context) {
   const auto& denied = context.settings.deniedOps;
-  if (denied.empty()) return;
+  if (denied.empty()) return context.idle("the config has no `denied-ops`");
   std::vector<bool> isDenied;
   isDenied.reserve(context.program.opTypes.size());
   for (const std::string_view type : context.program.opTypes) {

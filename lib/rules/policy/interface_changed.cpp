@@ -6,12 +6,10 @@ namespace {
 
 void check(RuleContext& context) {
   const auto& file = context.settings.savedInterface;
-  if (!file) return;
+  if (!file) return context.idle("no --interface is given");
   const auto saved = file->signatureFor(context.facts.path);
   if (!saved) return context.skip(fmt::format("{} has no entry for this program", file->path));
-  for (const InterfaceChange& change : compareSignatures(*saved, signatureOf(context.facts))) {
-    describeInterfaceChange(context.report(change.message), context.program, change);
-  }
+  reportInterfaceChanges(context, compareSignatures(*saved, signatureOf(context.facts)));
 }
 
 }  // namespace

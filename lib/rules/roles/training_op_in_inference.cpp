@@ -34,7 +34,6 @@ void check(RuleContext& context) {
               : "The gradients reach no output, and inference runtimes often lack their kernels.")
       .help(updates ? "export `program.clone(for_test=True)`, taken before the optimizer is added"
                     : "export `program.clone(for_test=True)`, or run `proglint fix`")
-      .fixable(!updates)
       .data("count", found.size());
 }
 

@@ -6,7 +6,7 @@ namespace {
 void check(RuleContext& context) {
   reportProblems(context, ShapeProblem::Kind::DataType,
                  "cast the operand, or give the input the type that the model was built for");
-  if (hasFaultUpToHere(context)) return;
+  if (hasFaultUpToHere(context)) return holdBackStaleTypes(context);
   for (const StaleDeclaration& stale : context.facts.get<StaleDeclarations>().dataTypes) {
     Finding finding = reportStale(context, stale, dataTypeName(stale.declared->dataType),
                                   dataTypeName(stale.computed->dataType));

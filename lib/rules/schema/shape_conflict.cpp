@@ -1,11 +1,27 @@
+#include <algorithm>
+
+#include "analysis/memory/estimate.h"
 #include "rules/shape_findings.h"
 
 namespace proglint::rules::shape_conflict {
 namespace {
 
+void checkGivenSizes(RuleContext& context) {
+  if (!givesSizes(context.facts.options)) return;
+  const ShapeProblem* fault = context.facts.get<SizedRun>().usage.fault();
+  if (fault == nullptr || context.hasErrorAt(context.program[fault->op])) return;
+  const auto& atAnySize = context.facts.get<Shapes>().problems();
+  if (std::ranges::none_of(atAnySize, [&](const ShapeProblem& problem) {
+        return problem.op == fault->op && problem.kind == fault->kind;
+      })) {
+    reportConflictAtSizes(context, *fault, Severity::Error);
+  }
+}
+
 void check(RuleContext& context) {
   reportProblems(context, ShapeProblem::Kind::Shape,
                  "correct the op's attributes or the layer before it, and export the model again");
+  checkGivenSizes(context);
   if (hasFaultUpToHere(context)) return;
   for (const StaleDeclaration& stale : context.facts.get<StaleDeclarations>().shapes) {
     reportStale(context, stale, formatDims(stale.declared->dims),
@@ -28,7 +44,8 @@ extern const Rule kRule{
     .why =
         "Paddle stops at such an op, but only once it has weights and inputs, and in a branch only "
         "when the branch is taken. Shapes are computed from the inputs and parameters as Paddle "
-        "does at run time, and a size that is not known never counts as a conflict. A stale "
+        "does at run time, and a size that is not known never counts as a conflict. `--shape` and "
+        "`--batch` make sizes known. A stale "
         "declaration is a warning: the executor ignores it, and other tools do not.",
     .example = "`matmul_v2` multiplies a [-1, 16] tensor by an [8, 4] weight.",
     .remedy = "Correct the layer that gives the wrong size, and export the model again.",

@@ -1,5 +1,4 @@
 #include "rules/target_findings.h"
-#include "targets/formats.h"
 #include "targets/kernels.h"
 
 namespace proglint::rules::no_kernel {
@@ -14,8 +13,7 @@ std::string adviceFor(const Target& target, const Program& program) {
 }
 
 void check(RuleContext& context) {
-  for (const Target& target : chosenTargets(context)) {
-    if (!target.isPaddle() || !readsFormat(target, context.program)) continue;
+  for (const Target& target : readingPaddleTargets(context)) {
     if (!knowsKernels(target)) {
       context.skip("there is no kernel table for " + target.label);
       continue;

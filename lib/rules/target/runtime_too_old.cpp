@@ -46,10 +46,8 @@ void checkChosenRelease(RuleContext& context) {
 void check(RuleContext& context) {
   const auto targets = chosenTargets(context);
   if (std::ranges::none_of(targets, &Target::isPaddle)) checkChosenRelease(context);
-  for (const Target& target : targets) {
-    // Where the format is the trouble, unsupported-format names the release that will do.
-    if (target.isPaddle() && readsFormat(target, context.program)) checkTarget(context, target);
-  }
+  // Where the format is the trouble, unsupported-format names the release that will do.
+  for (const Target& target : readingPaddleTargets(context)) checkTarget(context, target);
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "ops/traits.h"
-#include "rules/liveness_gate.h"
+#include "rules/gates.h"
 #include "support/text.h"
 
 namespace proglint::rules::dead_op {
@@ -34,7 +34,6 @@ void check(RuleContext& context) {
         .about(last.writes.empty() ? VarId() : last.writes.front())
         .detail("The result is computed on every run, unless a pass removes it, and never used.")
         .help("if it should be an output, fetch it; otherwise `proglint fix` removes it")
-        .fixable()
         .data("ops", region.size());
     if (region.front() != last.id) finding.related(program[region.front()], "the first of them");
   }

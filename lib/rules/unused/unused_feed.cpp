@@ -1,4 +1,4 @@
-#include "rules/liveness_gate.h"
+#include "rules/gates.h"
 
 namespace proglint::rules::unused_feed {
 namespace {

@@ -62,7 +62,6 @@ void check(RuleContext& context) {
                   ? "remove the input from the op; `proglint fix` does it"
                   : "other runtimes may read it, so their results can differ; if it is meant, "
                     "apply it with an op of its own")
-        .fixable(unused.removable)
         .data("slot", unused.slot->name)
         .data("bytes", size.exact ? std::optional(size.bytes) : std::nullopt)
         .data("min_bytes", size.bytes);

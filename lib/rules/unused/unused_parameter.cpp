@@ -1,18 +1,10 @@
-#include "analysis/weights/weights.h"
-#include "rules/liveness_gate.h"
+#include "rules/gates.h"
 #include "semantics/def_use.h"
 #include "support/checked.h"
 #include "support/text.h"
 
 namespace proglint::rules::unused_parameter {
 namespace {
-
-/// `fix` has to rewrite the weights, and leaves one parameter in them.
-bool canFixRemove(Facts& facts, std::size_t unused) {
-  const auto& weights = facts.get<Weights>();
-  return unused < facts.get<Parameters>().all.size() &&
-         (weights.location.layout == WeightsLocation::Layout::Unread || weights.matchProgram());
-}
 
 void check(RuleContext& context) {
   const Program& program = context.program;
@@ -34,7 +26,6 @@ void check(RuleContext& context) {
       .detail(fmt::format("{} ({}) {} stored, shipped and loaded for nothing.", quotedList(names),
                           formatBytes(bytes), names.size() == 1 ? "is" : "are"))
       .help("`proglint fix` removes unused parameters from the program and its weights")
-      .fixable(canFixRemove(context.facts, names.size()))
       .data("parameters", names)
       .data("bytes", bytes);
 }

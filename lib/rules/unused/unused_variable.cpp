@@ -1,5 +1,5 @@
 #include "analysis/flow/liveness.h"
-#include "rules/context.h"
+#include "rules/gates.h"
 #include "support/text.h"
 
 namespace proglint::rules::unused_variable {
@@ -8,7 +8,7 @@ namespace {
 void check(RuleContext& context) {
   const Program& program = context.program;
   if (program.isPir()) return;
-  if (context.skipIfStructureIsBroken()) return;
+  if (skipIfStructureIsBroken(context)) return;
   const auto& unused = context.facts.get<Liveness>().unusedVariables();
   if (unused.empty()) return;
   std::vector<std::string_view> names;
@@ -20,7 +20,6 @@ void check(RuleContext& context) {
       .at(program[unused.front()].block)
       .about(unused.front())
       .help("this costs only bytes in the file; `proglint fix` removes the declarations")
-      .fixable()
       .data("variables", names);
 }
 

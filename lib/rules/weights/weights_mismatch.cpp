@@ -12,6 +12,8 @@ namespace {
 constexpr std::string_view kPairHelp =
     "copy the program and its weights from the same export, or export both again";
 
+const RuleNames kOfDeclarations{"duplicate-variable", "undeclared-variable", "read-before-write"};
+
 /// Returns whether the program cannot get its values from any weights file.
 bool reportUnloadable(RuleContext& context) {
   const auto& parameters = context.facts.get<Parameters>();
@@ -31,8 +33,7 @@ bool reportUnloadable(RuleContext& context) {
 /// Whether the records too many are those of variables that an earlier error is about, which have
 /// lost their declaration or their persistable flag.
 bool followsFromEarlierError(RuleContext& context, const Weights& weights) {
-  if (weights.extraRecords == 0 ||
-      !(context.hasErrorIn(Group::Structure) || context.hasErrorIn(Group::Flow))) {
+  if (weights.extraRecords == 0 || !context.hasErrorFrom(kOfDeclarations)) {
     return false;
   }
   const Program& program = context.program;
@@ -193,7 +194,8 @@ void check(RuleContext& context) {
   if (weights.otherKind == FileKind::LfsPointer) return checkPointerSize(context, weights);
   if (weights.otherKind) return reportOtherKind(context, weights, *weights.otherKind);
   if (followsFromEarlierError(context, weights)) {
-    return context.skip("an earlier error changes which variables are parameters");
+    context.holdBack(kOfDeclarations, "an earlier error changes which variables are parameters");
+    return;
   }
   const auto first = std::ranges::find_if(weights.stored, [](const StoredParameter& one) {
     return one.fit != Fit::Matches && one.fit != Fit::LfsPointer;

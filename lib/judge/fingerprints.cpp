@@ -1,4 +1,4 @@
-#include "driver/fingerprints.h"
+#include "judge/fingerprints.h"
 
 #include <fmt/format.h>
 
@@ -12,7 +12,7 @@ void assignFingerprints(FileReport& file) {
   std::unordered_map<std::uint64_t, std::size_t> occurrences;
   for (Diagnostic& found : file.diagnostics) {
     StableHash hash;
-    hash.add(found.rule).add(file.names.stable).add(found.opType).add(found.target);
+    hash.add(found.rule).add(file.policy.names.stable).add(found.opType).add(found.target);
     // A PIR value's number shifts with every op before it.
     hash.add(found.variable.starts_with('%') ? "" : found.variable);
     for (const auto& [key, value] : found.data) {

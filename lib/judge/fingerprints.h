@@ -1,6 +1,6 @@
 #pragma once
 
-#include "report/file_report.h"
+#include "judge/batch.h"
 
 namespace proglint {
 

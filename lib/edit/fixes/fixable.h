@@ -1,0 +1,15 @@
+#pragma once
+
+#include <span>
+
+#include "config/file_policy.h"
+#include "rules/diagnostic.h"
+#include "semantics/facts.h"
+
+namespace proglint {
+
+/// Marks the findings that `proglint fix --in-place` would mend under the file's config. They are
+/// all that the rules gave, before they are judged.
+void markFixable(Facts& facts, const FilePolicy& policy, std::span<Diagnostic> findings);
+
+}  // namespace proglint
