@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cctype>
 
 #include "edit/export/neighbours.h"
@@ -12,16 +11,12 @@
 #include "support/contains.h"
 #include "support/files.h"
 #include "support/usage_error.h"
+#include "load/find/sidecars.h"
 
 namespace proglint {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// Of PaddleX and PaddleOCR, PaddleX 2, PaddleDetection, PaddleSeg and Paddle Serving.
-constexpr auto kSidecarFiles = std::to_array<std::string_view>(
-    {"inference.yml", "model.yml", "infer_cfg.yml", "deploy.yaml", "serving_server_conf.prototxt",
-     "serving_server_conf.stream.prototxt"});
 
 bool isRegularFile(const fs::path& path) {
   std::error_code absent;
@@ -62,9 +57,7 @@ class SidecarPlanner {
     const fs::path from = folderOf(transfer_.input);
     // Beside the input, the sidecars go on describing the input.
     if (!transfer_.to.isInPlace && isSameFile(from, folder_)) return;
-    for (const std::string_view name : kSidecarFiles) {
-      if (isRegularFile(from / name)) take((from / name).lexically_normal());
-    }
+    for (const fs::path& sidecar : findSidecars(transfer_.input)) take(sidecar);
     refuseStaleServerConfig();
   }
 
