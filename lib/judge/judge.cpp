@@ -9,7 +9,7 @@ namespace proglint {
 namespace {
 
 void judgeFile(FileReport& file, const Judging& judging, Baselines& baselines) {
-  const bool unreadable = hasFileError(file);
+  const bool unreadable = !file.kind && hasFileError(file);
   selectFindings(file);
   addFindings(file, unmetRequirements(file, judging.rules));
   // What the user hides is known only now.

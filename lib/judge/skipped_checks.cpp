@@ -116,7 +116,7 @@ bool hasFileError(const FileReport& file) {
 std::vector<Diagnostic> requirementsOfUnreadableFile(const FileReport& file,
                                                      std::span<const Rule* const> rules,
                                                      const FailsTheRun& fails) {
-  if (!file.skipped.empty() || std::ranges::any_of(file.diagnostics, fails)) return {};
+  if (std::ranges::any_of(file.diagnostics, fails)) return {};
   RulesByReason unmade;
   for (const Rule* rule : rules) {
     if (rule->check != nullptr && rule->group != Group::File &&

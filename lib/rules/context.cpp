@@ -73,7 +73,7 @@ void RuleContext::run(const Rule& rule, const std::function<void(RuleContext&)>&
   running_ = &rule;
   doubt_ = {};
   // All else that is wrong with a damaged file may follow from the damage.
-  if (holdBack({"file"}, "the file is damaged")) return;
+  if (holdBack({"corrupt-program"}, "the file is damaged")) return;
   const std::size_t before = diagnostics_.size();
   check(*this);
   if (!doubt_.causes.empty() && diagnostics_.size() > before) {

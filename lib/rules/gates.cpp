@@ -13,7 +13,7 @@ constexpr const char* kBrokenStructure = "the program's structure has an error";
 const RuleNames kOfBlocks{"bad-block-reference", "bad-region"};
 const RuleNames kOfNames{"duplicate-variable", "undeclared-variable"};
 /// With bad-interface: a gap in the columns may be all that is left of an output.
-const RuleNames kOfStructure{"file", "structure"};
+const RuleNames kOfStructure{"corrupt-program", "structure"};
 const RuleNames kOfDataFlow{"flow", "missing-slot"};
 
 bool isErrorOf(RuleNames rules, const Diagnostic& found) {

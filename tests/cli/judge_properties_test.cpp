@@ -4,6 +4,7 @@
 #include <random>
 
 #include "gate_fixtures.h"
+#include "load/desc/text_form.h"
 #include "rules/registry.h"
 #include "support/contains.h"
 #include "testing/catch.h"
@@ -42,7 +43,7 @@ void writeRandomModel(GateProject& project, std::mt19937& random, bool errors) {
     ops += fmt::format("{} X=v{}{} -> Out=v{}\n", type, step - 1, more, step);
   }
   ops += fmt::format("fetch v{} {}", kSteps, errors && random() % 3 == 0 ? 1 : 0);
-  project.write("m.pdmodel", sketch(variables + ops));
+  project.write("m.pdmodel", encodeTextForm(sketch(variables + ops)).encoded);
   project.write("m.pdiparams", weights);
   project.write("proglint.toml", "");
 }
@@ -53,7 +54,8 @@ Findings findingsOf(Lines flags = {}) {
 }
 
 std::string suppressionOf(const nlohmann::json& found) {
-  std::string text = fmt::format("[[suppressions]]\nreason = 'x'\nrules = {}\n", found["rule"].dump());
+  std::string text =
+      fmt::format("[[suppressions]]\nreason = 'x'\nrules = {}\n", found["rule"].dump());
   if (!found["op_type"].is_null()) text += "op-types = " + found["op_type"].dump() + '\n';
   if (!found["variable"].is_null()) text += "variables = " + found["variable"].dump() + '\n';
   return text;
@@ -134,9 +136,12 @@ TEST_CASE("fix mends what is fixable, and leaves the rest and what is suppressed
 
 TEST_CASE("fix keeps the suppressed one of several feeds and parameters", "[judge]") {
   GateProject project;
-  project.write("m.pdmodel", sketch("var x,y,old,idle float32[1]\nvar a,b,w float32[1] persistable\n"
-                                    "feed x 0\nfeed old 1\nfeed idle 2\n"
-                                    "elementwise_add X=x Y=w -> Out=y\nfetch y 0"));
+  project.write(
+      "m.pdmodel",
+      encodeTextForm(sketch("var x,y,old,idle float32[1]\nvar a,b,w float32[1] persistable\n"
+                            "feed x 0\nfeed old 1\nfeed idle 2\n"
+                            "elementwise_add X=x Y=w -> Out=y\nfetch y 0"))
+          .encoded);
   const std::string record = floatRecord({1}, {1});
   project.write("m.pdiparams", record + record + record);
   project.write("proglint.toml", "[[suppressions]]\nvariables = ['old', 'b']\nreason = 'callers'");
