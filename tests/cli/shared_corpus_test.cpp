@@ -34,6 +34,7 @@ TEST_CASE("frees equal Paddle's in every golden file", "[shared][golden]") {
   if (!sharedIsPresent()) return;
   const auto programs = sharedPrograms();
   for (const auto& entry : std::filesystem::directory_iterator(toPath(sharedPath("golden")))) {
+    if (entry.path().extension() != ".json") continue;
     const auto golden = nlohmann::json::parse(readFile(entry.path()));
     const std::string& path = programs.at(fromPath(entry.path().stem()));
     const auto file =
