@@ -6,6 +6,7 @@
 #include <type_traits>
 
 #include "edit/naming_attributes.h"
+#include "ops/traits.h"
 #include "support/usage_error.h"
 
 namespace proglint {
@@ -164,8 +165,9 @@ void Editor::emptyInput(OpId op, std::string_view slot) { editsOf(op).emptiedInp
 
 std::vector<VarId> Editor::variablesNamedBy(OpId op, const Attribute& attribute) const {
   const NewOp* fresh = added(op);
-  const std::string_view type = fresh != nullptr ? std::string_view(fresh->type) : program[op].type;
-  const NameScope scope = nameScopeOf(type, attribute);
+  const TraitSet traits =
+      fresh != nullptr ? traitsOf(fresh->type, program.format) : program[op].traits;
+  const NameScope scope = nameScopeOf(traits, attribute);
   if (scope == NameScope::NoNames) return {};
   BlockId block = ops_[op.index()].block;
   if (scope == NameScope::SubBlock) {

@@ -1,19 +1,19 @@
 #include "edit/naming_attributes.h"
 
 #include "analysis/deletion/skip_lists.h"
+#include "ops/traits.h"
 #include "support/contains.h"
 
 namespace proglint {
 
-NameScope nameScopeOf(std::string_view opType, const Attribute& attribute) {
+NameScope nameScopeOf(const TraitSet& traits, const Attribute& attribute) {
   switch (attribute.type) {
     case AttributeType::Var:
     case AttributeType::Vars:
       return NameScope::OwnBlock;
     case AttributeType::String:
-      return attribute.name == "name" && isOneOf(opType, {"data", "feed", "fetch", "shadow_output"})
-                 ? NameScope::OwnBlock
-                 : NameScope::NoNames;
+      return attribute.name == "name" && traits.has(Trait::Named) ? NameScope::OwnBlock
+                                                                  : NameScope::NoNames;
     case AttributeType::Strings:
       if (attribute.name == "op_role_var") return NameScope::OwnBlock;
       return isOneOf(attribute.name,
@@ -27,7 +27,7 @@ NameScope nameScopeOf(std::string_view opType, const Attribute& attribute) {
 
 VarId variableNamedBy(const Program& program, const Op& op, const Attribute& attribute,
                       std::string_view text) {
-  const NameScope scope = nameScopeOf(op.type, attribute);
+  const NameScope scope = nameScopeOf(op.traits, attribute);
   if (scope == NameScope::NoNames) return {};
   if (scope == NameScope::SubBlock) {
     for (const BlockId block : op.subBlocks) {

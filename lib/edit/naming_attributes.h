@@ -9,7 +9,7 @@ namespace proglint {
 /// Where the texts of a ProgramDesc attribute are looked up, if they are names of variables.
 enum class NameScope : std::uint8_t { NoNames, OwnBlock, SubBlock };
 
-NameScope nameScopeOf(std::string_view opType, const Attribute& attribute);
+NameScope nameScopeOf(const TraitSet& traits, const Attribute& attribute);
 
 /// The variable that `text`, one of the attribute's texts, stands for; or none.
 VarId variableNamedBy(const Program& program, const Op& op, const Attribute& attribute,

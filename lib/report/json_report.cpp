@@ -41,6 +41,8 @@ void writeJsonDiagnostic(JsonWriter& json, const Diagnostic& diagnostic) {
   json.fieldOrNull("detail", diagnostic.detail).field("help", diagnostic.help);
   writeJsonPlace(json, diagnostic.place);
   json.fieldOrNull("op_type", diagnostic.opType).fieldOrNull("variable", diagnostic.variable);
+  json.fieldOrNull("layer", diagnostic.layer);
+  if (!diagnostic.path.empty()) json.field("path", diagnostic.path);
   json.key("source");
   if (const auto& source = diagnostic.source) {
     json.beginObject().field("file", source->file).field("line", source->line).endObject();
@@ -50,6 +52,7 @@ void writeJsonDiagnostic(JsonWriter& json, const Diagnostic& diagnostic) {
   json.key("related").beginArray();
   for (const RelatedPlace& related : diagnostic.related) {
     writeJsonPlace(json.beginObject(), related.place);
+    if (!related.path.empty()) json.field("path", related.path);
     json.field("message", related.message).endObject();
   }
   json.endArray().fieldOrNull("target", diagnostic.target).field("fixable", diagnostic.fixable);

@@ -27,14 +27,16 @@ struct Place {
 /// "block 0, op 3", "block 0" or nothing.
 std::string formatPlace(const Place& place);
 
-struct RelatedPlace {
-  Place place;
-  std::string message;
-};
-
 struct SourceLine {
   std::string file;
   std::int64_t line = 0;
+};
+
+struct RelatedPlace {
+  Place place;
+  std::string message;
+  /// Empty for the model's own program.
+  std::string path;
 };
 
 /// For facts with more structure than the other alternatives of Datum; see JsonWriter.
@@ -57,7 +59,11 @@ struct Diagnostic {
   /// What to do.
   std::string help;
   Place place;
+  /// The file of the place, such as a sidecar; empty for the model's own program.
+  std::string path;
   std::string opType;
+  /// See layerOf.
+  std::string layer;
   /// For a PIR value, its label if it has one.
   std::string variable;
   std::optional<SourceLine> source;

@@ -1,5 +1,6 @@
 #include "load/desc/call_stack.h"
 #include "rules/context.h"
+#include "semantics/layers.h"
 
 namespace proglint {
 
@@ -8,6 +9,7 @@ Place placeOf(const Op& op) { return {op.block.index(), op.index}; }
 Finding& Finding::at(const Op& op) {
   diagnostic_.place = placeOf(op);
   diagnostic_.opType = op.type;
+  diagnostic_.layer = layerOf(op);
   if (const auto frame = userFrameOf(op))
     diagnostic_.source = {std::string(frame->file), frame->line};
   return *this;

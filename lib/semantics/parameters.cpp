@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ops/traits.h"
 #include "support/checked.h"
 #include "support/contains.h"
 
@@ -31,13 +32,8 @@ void collectPersistableVariables(const Program& program, Parameters& parameters)
 }
 
 void collectPersistableValues(const Program& program, Parameters& parameters) {
-  std::vector<bool> defines;
-  defines.reserve(program.opTypes.size());
-  for (const std::string_view type : program.opTypes) {
-    defines.push_back(isOneOf(type, {"builtin.parameter", "pd_op.data"}));
-  }
   for (const Op& op : program.ops) {
-    if (!defines[op.typeIndex] || op.writes.empty()) continue;
+    if (!op.is(Trait::Parameter, Trait::Feed) || op.writes.empty()) continue;
     const Variable& value = program[op.writes.front()];
     if (value.persistable) parameters.all.push_back({value.displayName(), value.id, op.id});
   }

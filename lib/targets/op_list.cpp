@@ -6,7 +6,7 @@
 #include <cctype>
 #include <set>
 
-#include "support/contains.h"
+#include "ops/traits.h"
 #include "support/files.h"
 #include "support/text.h"
 #include "support/usage_error.h"
@@ -56,8 +56,7 @@ Target readOpList(std::string_view path) {
 }
 
 bool opListAllows(const Target& list, const Op& op) {
-  return isOneOf(op.name, {"feed", "fetch", "data"}) || op.type.starts_with("builtin.") ||
-         op.type == "cf.yield" || list.profile.find("op", op.type) ||
+  return op.is(Trait::Named, Trait::Builtin, Trait::Yield) || list.profile.find("op", op.type) ||
          list.profile.find("op", op.name);
 }
 

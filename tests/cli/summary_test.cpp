@@ -1,6 +1,6 @@
 #include <nlohmann/json.hpp>
 
-#include "load/desc/byte_census.h"
+#include "load/byte_census.h"
 #include "support/contains.h"
 #include "testing/catch.h"
 #include "testing/json_schema.h"

@@ -5,6 +5,8 @@
 #include "analysis/shapes/shapes.h"
 #include "analysis/weights/read_parameters.h"
 #include "analysis/weights/weights.h"
+#include "ops/traits.h"
+#include "semantics/format_rules.h"
 
 namespace proglint {
 namespace {
@@ -76,7 +78,9 @@ bool computesInStoredType(Facts& facts, const StoredParameter& one) {
       computingReaders(program, facts.get<DefUse>(), one.parameter.var), [&](const Use& use) {
         const Op& op = program[use.op];
         // PIR chooses most kernels by the declared type of a weight, but not that of an addition.
-        if (program.isPir() && (op.name != "add" || use.slot == 0)) return false;
+        if (formatRules(program).trustsDeclaredTypes &&
+            (!op.is(Trait::IgnoresSecondType) || use.slot == 0))
+          return false;
         return !op.writes.empty() &&
                program[op.writes.front()].type.dataType == one.record.dataType;
       });
@@ -99,7 +103,8 @@ bool storedTypesSuitProgram(Facts& facts) {
   const TypeTrial declared(facts, asDeclared);
   return std::ranges::all_of(misfits, [&](const StoredParameter* one) {
     const Variable& var = facts.program[one->parameter.var];
-    if (facts.program.isPir() && !elementCount(var.type.dims)) return false;
+    if (formatRules(facts.program).trustsDeclaredTypes && !elementCount(var.type.dims))
+      return false;
     if (!facts.get<ReadParameters>().contains(one->parameter)) return true;
     if (!stored.suitsReaders(var.id)) return false;
     if (var.type.dataType != one->record.dataType && !computesInStoredType(facts, *one))

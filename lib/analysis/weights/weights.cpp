@@ -6,6 +6,7 @@
 
 #include "ops/traits.h"
 #include "semantics/def_use.h"
+#include "semantics/format_rules.h"
 #include "semantics/roles.h"
 #include "support/checked.h"
 #include "support/contains.h"
@@ -18,7 +19,7 @@ namespace {
 bool isReadAsQuantized(Facts& facts, VarId var) {
   return std::ranges::any_of(facts.get<DefUse>().readers(var), [&](const Use& use) {
     const Op& op = facts.program[use.op];
-    return plainName(op) == "dequantize_linear" && isOneOf(op.inputs[use.slot].name, {"X", "x"});
+    return op.is(Trait::Dequantizes) && isOneOf(op.inputs[use.slot].name, {"X", "x"});
   });
 }
 
@@ -37,7 +38,8 @@ Fit fitOf(Facts& facts, VarId var, const WeightsRecord& record) {
   const Type& declared = facts.program[var].type;
   if (declared.kind == VarKind::Vocab) return Fit::Matches;
   // Paddle allocates a PIR parameter as declared before it loads it, so no size may be dynamic.
-  if (!shapeFits(declared, record.dims) || (facts.program.isPir() && !elementCount(declared.dims)))
+  if (!shapeFits(declared, record.dims) ||
+      (formatRules(facts.program).trustsDeclaredTypes && !elementCount(declared.dims)))
     return Fit::OtherShape;
   const bool sameType = declared.dataType == DataType::Unknown ||
                         declared.dataType == record.dataType ||

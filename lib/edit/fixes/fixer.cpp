@@ -12,9 +12,9 @@
 #include "edit/pir/writer.h"
 #include "load/load_error.h"
 #include "rules/context.h"
+#include "semantics/format_rules.h"
 #include "semantics/parameters.h"
 #include "semantics/roles.h"
-#include "support/contains.h"
 #include "support/suggest.h"
 #include "support/text.h"
 #include "support/usage_error.h"
@@ -112,7 +112,8 @@ class Fixer {
     std::size_t kept = 0;
     for (const Op& op : program.ops) {
       const OpId owner = program[op.block].owner;
-      gone[op.id] = editor.isRemoved(op.id) || (program.isPir() && owner && gone[owner]);
+      gone[op.id] =
+          editor.isRemoved(op.id) || (formatRules(program).nestsBlocks && owner && gone[owner]);
       if (!gone[op.id]) origins_[kept++] = origins_[op.id.index()];
     }
     origins_.resize(kept);
@@ -152,7 +153,7 @@ class Fixer {
       return std::ranges::binary_search(names, name);
     };
     const auto isOuter = [&](std::string_view name) {
-      return !program.isPir() && program.findOwn(program.topBlock().id, name);
+      return formatRules(program).declaresVariables && program.findOwn(program.topBlock().id, name);
     };
     for (const Rename& rename : options_.renames) {
       // A sub-block that shadowed the old name still has it.

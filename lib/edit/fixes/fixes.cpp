@@ -7,6 +7,7 @@
 #include "analysis/flow/unused_inputs.h"
 #include "ops/traits.h"
 #include "semantics/def_use.h"
+#include "semantics/format_rules.h"
 #include "semantics/interface.h"
 #include "support/usage_error.h"
 
@@ -94,7 +95,7 @@ void removeUnusedFeeds(const FixRound& round) {
 void removeUnusedParameters(const FixRound& round) {
   const Program& program = round.facts.program;
   for (const VarId var : round.allowed.parameters(round.facts)) {
-    if (program.isPir()) {
+    if (!formatRules(program).declaresVariables) {
       removeOp(round, FixKind::UnusedParameter, round.facts.get<DefUse>().soleWriter(var));
     } else {
       removeDeclaration(round, FixKind::UnusedParameter, var);

@@ -8,6 +8,7 @@
 
 #include "ops/traits.h"
 #include "semantics/def_use.h"
+#include "semantics/format_rules.h"
 #include "semantics/gradient_pairs.h"
 #include "semantics/interface.h"
 #include "support/contains.h"
@@ -28,8 +29,8 @@ UsageError cannotRename(const Rename& rename, std::string_view reason) {
 
 /// The attribute that holds the name which a PIR op gives to a value; null if it has none.
 const Attribute* labelAttribute(const Op& op) {
-  if (isOneOf(op.name, {"data", "feed", "fetch"})) return op.attribute("name");
-  if (op.name == "shadow_output") return op.attribute("output_name");
+  if (op.is(Trait::Named)) return op.attribute("name");
+  if (op.is(Trait::HandsOn)) return op.attribute("output_name");
   return op.attribute("parameter_name");
 }
 
@@ -49,7 +50,7 @@ void renameLabels(Editor& editor, std::span<const Rename> renames) {
 /// one by its name.
 bool isLinkedByName(const Program& program, const Variable& var) {
   const OpId owner = var.declared() ? program[var.block].owner : OpId();
-  return owner && (program[owner].type == "recurrent" || program[owner].is(Trait::Gradient));
+  return owner && program[owner].is(Trait::Recurrent, Trait::Gradient);
 }
 
 /// A sub-block's own variable that shadows one of block 0 is another variable, and keeps its name.
@@ -175,7 +176,7 @@ Rename parseRename(std::string_view text) {
 
 std::vector<std::string_view> renamableNames(const Program& program) {
   std::vector<std::string_view> names;
-  if (program.isPir()) {
+  if (!formatRules(program).declaresVariables) {
     for (const Op& op : program.ops) {
       if (const Attribute* label = labelAttribute(op)) names.push_back(label->text().value_or(""));
     }
@@ -190,7 +191,7 @@ std::vector<std::string_view> renamableNames(const Program& program) {
 }
 
 std::vector<Rename> applyRenames(Facts& facts, Editor& editor, std::span<const Rename> renames) {
-  if (!facts.program.isPir()) return renameVariables(facts, editor, renames);
+  if (formatRules(facts.program).declaresVariables) return renameVariables(facts, editor, renames);
   refuseClashes(renamableNames(facts.program), renames);
   renameLabels(editor, renames);
   return {renames.begin(), renames.end()};

@@ -5,10 +5,11 @@
 #include <utility>
 
 #include "analysis/flow/liveness.h"
+#include "ops/traits.h"
 #include "rules/gates.h"
 #include "rules/registry.h"
 #include "semantics/def_use.h"
-#include "ops/traits.h"
+#include "semantics/format_rules.h"
 #include "semantics/parameters.h"
 #include "support/contains.h"
 
@@ -36,7 +37,7 @@ IdMap<VarId, bool> namedInStrandedBlocks(const Program& program) {
 /// Persistable declarations of one name share their storage, and the predictor loads only those
 /// of block 0, so they go together or not at all.
 std::vector<VarId> wholeParameters(const Program& program, std::vector<VarId> unused) {
-  if (program.isPir() || program.blocks.size() == 1) return unused;
+  if (!formatRules(program).declaresVariables || program.blocks.size() == 1) return unused;
   std::map<std::string_view, std::int64_t> stillDeclared;
   for (const VarId var : unused) --stillDeclared[program[var].name];
   for (const Variable& var : program.variables) {

@@ -7,6 +7,7 @@
 
 #include "analysis/deletion/eager_deletion.h"
 #include "report/check/listing.h"
+#include "semantics/format_rules.h"
 #include "semantics/roles.h"
 #include "support/text.h"
 
@@ -29,8 +30,8 @@ class BlockTable {
   void write(const Block& block) {
     writeTitle(block);
     if (block.ops.empty()) return;
-    const std::string_view middleTitle = program_.isPir() ? "results" : "role";
-    const bool hasMiddle = program_.isPir() || roles_.anyOpHasOne();
+    const std::string_view middleTitle = numbersValues() ? "results" : "role";
+    const bool hasMiddle = numbersValues() || roles_.anyOpHasOne();
     indexWidth_ = fmt::format_int(block.ops.size() - 1).size() + 2;
     opWidth_ = 2;
     middleWidth_ = hasMiddle ? middleTitle.size() : 0;
@@ -45,6 +46,8 @@ class BlockTable {
   }
 
  private:
+  [[nodiscard]] bool numbersValues() const { return !formatRules(program_).declaresVariables; }
+
   void writeTitle(const Block& block) {
     out_ += '\n';
     out_ += style_.paint(style_.bold, fmt::format("block {}", block.id.index()));
@@ -59,7 +62,7 @@ class BlockTable {
   /// The roles; in PIR, where a freed number means little without its origin, the results.
   const std::string& middleCell(const Op& op) {
     cell_.clear();
-    if (program_.isPir()) {
+    if (numbersValues()) {
       constexpr std::size_t kMostNamed = 2;
       if (op.writes.empty()) return cell_;
       appendPrintable(cell_, program_[op.writes.front()].displayName());
@@ -138,9 +141,8 @@ class BlockTable {
 
 std::string programHeadline(Facts& facts, std::string_view path, const Style& style) {
   const Program& program = facts.program;
-  std::string origin;
-  if (program.isPir()) origin = fmt::format(", PIR version {}", program.version.value_or(0));
-  if (const auto release = program.exporterRelease()) origin = ", written by Paddle " + *release;
+  std::string origin = describeVersion(program);
+  if (!origin.empty()) origin.insert(0, program.exporterRelease() ? ", written by " : ", ");
   const std::string description =
       fmt::format("{} program{}, {}, {}", programKindName(facts.get<Roles>().kind()), origin,
                   counted(program.blocks.size(), "block"), counted(program.ops.size(), "op"));

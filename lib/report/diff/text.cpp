@@ -6,6 +6,7 @@
 
 #include "report/diff/diff.h"
 #include "rules/context.h"
+#include "semantics/format_rules.h"
 #include "support/text.h"
 
 namespace proglint {
@@ -34,9 +35,8 @@ std::string attributeText(const Attribute* attribute) {
 }
 
 std::string exporterText(const Program& program) {
-  if (program.isPir()) return fmt::format("PIR version {}", program.version.value_or(0));
-  const auto release = program.exporterRelease();
-  return release ? "Paddle " + *release : "not recorded";
+  const std::string version = describeVersion(program);
+  return version.empty() ? "not recorded" : version;
 }
 
 std::string parameterChangeText(const ParameterChange& change) {

@@ -7,6 +7,7 @@
 #include "analysis/parallel/schedule.h"
 #include "ops/traits.h"
 #include "report/parallel/report.h"
+#include "semantics/format_rules.h"
 #include "semantics/roles.h"
 #include "support/text.h"
 
@@ -81,8 +82,9 @@ class DotWriter {
       for (const Gradient& member : group.members) {
         groupOf[member.var] = &group;
         const auto writers = graph.writers(member.var);
-        if (program_.isPir() && writers.empty()) continue;
-        const OpId producer = program_.isPir() ? writers.front() : member.op;
+        const bool listed = formatRules(program_).listsGradients;
+        if (!listed && writers.empty()) continue;
+        const OpId producer = listed ? member.op : writers.front();
         out_ += fmt::format("  op{} -> group{} [color=crimson]\n", producer.index(), number);
       }
     }

@@ -4,6 +4,7 @@
 #include "analysis/parallel/optimizer_fusion.h"
 #include "analysis/parallel/schedule.h"
 #include "report/parallel/report.h"
+#include "semantics/format_rules.h"
 #include "semantics/roles.h"
 #include "support/text.h"
 
@@ -104,7 +105,8 @@ class Overview {
       out_ +=
           fmt::format("  {:>10}  {:>10}  ", countText(member.offset), countText(member.elements));
       appendPrintable(out_, facts_.program[member.gradient.var].displayName());
-      if (facts_.program.isPir()) appendPrintable(out_ += " of ", member.gradient.parameter);
+      if (!formatRules(facts_.program).declaresVariables)
+        appendPrintable(out_ += " of ", member.gradient.parameter);
       out_ += '\n';
     }
   }
@@ -154,7 +156,8 @@ std::string_view whyNoGradients(Facts& facts) {
   const auto& roles = facts.get<Roles>();
   if (roles.kind() == ProgramKind::Inference) return "this is an inference program";
   if (roles.kind() == ProgramKind::Startup) return "this is a startup program";
-  if (facts.program.isPir()) return "no optimizer op tells which values are gradients";
+  if (!formatRules(facts.program).listsGradients)
+    return "no optimizer op tells which values are gradients";
   return roles.anyOpHasOne() ? "no backward op of block 0 lists one in op_role_var"
                              : "the ops have no roles, by which Paddle finds gradients";
 }

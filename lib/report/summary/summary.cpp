@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "load/desc/byte_census.h"
+#include "load/byte_census.h"
+#include "semantics/format_rules.h"
 #include "targets/verdict.h"
 
 namespace proglint {
@@ -44,12 +45,11 @@ Summary::Summary(Facts& facts)
     const Type& type = program[parameter.var].type;
     parametersByType[type.dataType].add(type);
   }
-  const ByteCensus census =
-      program.isPir() ? censusOfPir(*program.encoded) : censusOfProgramDesc(*program.encoded);
+  const ByteCensus census = censusOf(program);
   byteParts = {
       {"call_stacks", "call stacks", census.callStacks},
       {"attributes", census.callStacks > 0 ? "other attributes" : "attributes", census.attributes},
-      {"slots", program.isPir() ? "operands" : "slots", census.slots},
+      {"slots", formatRules(program).inputsNoun, census.slots},
       {"declarations", "declarations", census.declarations},
       {"op_versions", "op versions", census.opVersions},
       {"whitespace", "whitespace", census.whitespace},

@@ -11,6 +11,7 @@
 #include "rules/context.h"
 #include "semantics/def_use.h"
 #include "semantics/effects.h"
+#include "semantics/format_rules.h"
 #include "semantics/storage.h"
 #include "support/contains.h"
 #include "support/text.h"
@@ -64,7 +65,7 @@ std::string explainFree(const Program& program, const Biography& life) {
     text += op.subBlocks.empty() ? ", the last op that uses a list or an array that holds it."
                                  : ", the last op whose regions use it.";
   }
-  if (isUsedInOtherBlock(life) && !program.isPir()) {
+  if (isUsedInOtherBlock(life) && !formatRules(program).nestsBlocks) {
     text += " Sub-blocks never free it, because an outer block declares it.";
   }
   return text;

@@ -1,6 +1,7 @@
 #include "analysis/deletion/eager_deletion.h"
 #include "analysis/flow/unused_inputs.h"
 #include "rules/context.h"
+#include "semantics/format_rules.h"
 #include "support/checked.h"
 #include "support/text.h"
 
@@ -43,7 +44,7 @@ std::string describeCost(RuleContext& context, const UnusedInput& unused, SlotSi
 }
 
 void check(RuleContext& context) {
-  if (context.program.isPir()) {
+  if (formatRules(context.program).positionalOperands) {
     return context.skip("PIR operands are positional, and every one reaches the kernel");
   }
   for (const UnusedInput& unused : context.facts.get<UnusedInputs>().all) {

@@ -1,5 +1,6 @@
 #include "analysis/flow/liveness.h"
 #include "rules/gates.h"
+#include "semantics/format_rules.h"
 #include "support/text.h"
 
 namespace proglint::rules::unused_variable {
@@ -7,7 +8,7 @@ namespace {
 
 void check(RuleContext& context) {
   const Program& program = context.program;
-  if (program.isPir()) return;
+  if (!formatRules(program).declaresVariables) return;
   if (skipIfStructureIsBroken(context)) return;
   const auto& unused = context.facts.get<Liveness>().unusedVariables();
   if (unused.empty()) return;

@@ -3,6 +3,7 @@
 #include "analysis/flow/unwritten_reads.h"
 #include "analysis/weights/stored_types.h"
 #include "rules/weights/common.h"
+#include "semantics/format_rules.h"
 #include "semantics/roles.h"
 #include "support/text.h"
 
@@ -168,7 +169,7 @@ void reportExtra(RuleContext& context, const Weights& weights) {
 /// Python loads the parameters of every block and the predictor those of block 0, so no combined
 /// file suits both.
 void checkSubBlockParameters(RuleContext& context, const Weights& weights) {
-  if (context.program.isPir() || !weights.isCombined()) return;
+  if (!formatRules(context.program).declaresVariables || !weights.isCombined()) return;
   const auto& all = context.facts.get<Parameters>().all;
   const auto inner = std::ranges::find_if(all, [&](const Parameter& parameter) {
     return context.program[parameter.var].block != context.program.topBlock().id;

@@ -6,6 +6,7 @@
 #include "ops/traits.h"
 #include "rules/weights/common.h"
 #include "semantics/def_use.h"
+#include "semantics/operands.h"
 #include "semantics/roles.h"
 #include "support/contains.h"
 #include "support/text.h"
@@ -66,8 +67,7 @@ void reportInfinities(RuleContext& context, const StoredParameter& one,
 const Op* varianceReader(RuleContext& context, VarId var) {
   for (const Use& use : context.facts.get<DefUse>().readers(var)) {
     const Op& op = context.program[use.op];
-    if (isOneOf(op.inputs[use.slot].name, {"Variance", "variance"}) && !op.is(Trait::Gradient) &&
-        hasSubstring(op.name, "batch_norm")) {
+    if (op.is(Trait::BatchNorm) && operand(op, "Variance") == var) {
       return &op;
     }
   }

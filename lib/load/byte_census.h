@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include "ir/program.h"
+
 namespace proglint {
 
 /// What the bytes of a program file are spent on. The parts add up to the whole.
@@ -24,5 +26,6 @@ struct ByteCensus {
 /// Each takes bytes that have loaded as a program.
 ByteCensus censusOfProgramDesc(std::string_view encoded);
 ByteCensus censusOfPir(std::string_view text);
+ByteCensus censusOf(const Program& program);
 
 }  // namespace proglint

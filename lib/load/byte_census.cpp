@@ -1,4 +1,4 @@
-#include "load/desc/byte_census.h"
+#include "load/byte_census.h"
 
 #include <algorithm>
 
@@ -101,6 +101,10 @@ ByteCensus censusOfPir(std::string_view text) {
     }
   }
   return census;
+}
+
+ByteCensus censusOf(const Program& program) {
+  return program.isPir() ? censusOfPir(*program.encoded) : censusOfProgramDesc(*program.encoded);
 }
 
 }  // namespace proglint
