@@ -48,6 +48,7 @@ class Check : public Command {
     const Settings& settings = *report.policy.settings;
     report.take(
         runRules(facts, settings.rules, [&](const Rule& rule) { return settings.isOn(rule); }));
+    markFixableForTargets(facts, report.policy, report.diagnostics);
     // No other format says what is fixable.
     if (reports_.wants("json")) markFixable(facts, report.policy, report.diagnostics);
     if (reports_.wants("text")) {

@@ -1,19 +1,24 @@
 #include <fmt/format.h>
 
+#include <memory>
 #include <optional>
 #include <ostream>
 
+#include "analysis/memory/bindings.h"
 #include "cli/common_options.h"
 #include "driver/work_list.h"
 #include "edit/export/export.h"
 #include "edit/export/locks.h"
 #include "edit/export/writer.h"
+#include "edit/fixes/target_check.h"
 #include "load/model.h"
+#include "load/program_names.h"
 #include "report/fix/report.h"
 #include "rules/load_failure.h"
 #include "support/files.h"
 #include "support/text.h"
 #include "support/usage_error.h"
+#include "targets/target.h"
 
 namespace proglint::fix_command {
 namespace {
@@ -44,7 +49,15 @@ class Fix : public Command {
         {"--rename", "OLD=NEW", "Rename an input, output or other variable", &renames_},
         {"--remove-unused-feeds", "", "Remove the inputs that reach no output", &removeFeeds_},
         {"--inference-mode", "", "Set is_test on dropout, batch norm and the like", &inference_},
-        {"--to", "FORM", "Write a ProgramDesc in this form", &to_, {"pbtxt", "protobuf"}},
+        {"--to",
+         "FORM",
+         "Write a ProgramDesc in this form, also from PIR",
+         &to_,
+         {"pbtxt", "protobuf"}},
+        {"--target", "NAME@VERSION[:DEVICE]", "Rewrite what this runtime or converter refuses",
+         &targets_},
+        {"--shape", "NAME=DIMS", "Fix an input's size, and fold what becomes constant", &shapes_},
+        {"--fetch", "NAME", "Make this variable or layer an output, and drop the rest", &outputs_},
     };
     output_.addTo(all);
     analysis_.addRelease(all);
@@ -134,36 +147,50 @@ class Fix : public Command {
     return request;
   }
 
-  [[nodiscard]] FixOptions fixOptions(const FilePolicy& policy, Format format,
-                                      std::string obstacle) const {
+  [[nodiscard]] FixOptions fixOptions(const FilePolicy& policy) const {
     FixOptions chosen{.policy = policy,
                       .removeUnusedFeeds = removeFeeds_,
                       .inferenceMode = inference_,
-                      .format = format,
-                      .whyParametersStay = std::move(obstacle)};
+                      .outputs = outputs_,
+                      .release = analysis_.get().analysis.release};
     for (const std::string& text : renames_) chosen.renames.push_back(parseRename(text));
+    for (const std::string& text : shapes_) {
+      auto [name, dims] = parseShape(text);
+      chosen.shapes[name] = std::move(dims);
+    }
+    for (const std::string& text : targets_) {
+      chosen.targets.push_back(std::make_shared<const Target>(parseTarget(text)));
+    }
     return chosen;
   }
 
   [[nodiscard]] Status statusOf(const FixedProgram& fixed, bool converted) const {
-    if (!fixed.newErrors.empty()) return Status::Refused;
+    if (!fixed.errors.empty()) return Status::Refused;
     if (dryRun_) return Status::DryRun;
     return inPlace_ && fixed.changes.empty() && !converted ? Status::Unchanged : Status::Written;
   }
 
-  void fix(const SourceProgram& source, const FilePolicy& policy, const OutputRequest& request,
+  void fix(const SourceProgram& source, const FilePolicy& policy, OutputRequest request,
            FileReport& report, Console& console) const {
     AnalysisOptions chosen = analysis_.get().analysis;
     if (chosen.release == nullptr) chosen.release = policy.settings->release;
     Facts facts(source, chosen);
     report.format = source.program.format;
     report.kind = facts.get<Roles>().kind();
+    FixOptions options = fixOptions(policy);
+    if (!request.format) request.format = formatNeededBy(options.targets, source.program);
+    // A conversion cannot take its input's name, so a dry run with no output goes beside it.
+    if (request.format && !inPlace_ && out_.empty() && request.input.extension() == ".json") {
+      request.out = fs::path(request.input).replace_extension(usualExtension(*request.format));
+    }
     const Destination to = chooseDestination(request, facts);
     const fs::path& target = to.program;
     const WeightsTransfer transfer(facts, to);
-    FixedProgram fixed =
-        fixProgram(source, facts, fixOptions(policy, to.format, transfer.obstacle()));
-    const auto [program, weights] = planExport(source, request.input, to, transfer, fixed);
+    options.format = to.format;
+    options.whyParametersStay = transfer.obstacle();
+    FixedProgram fixed = fixProgram(source, facts, options);
+    const auto [program, weights] =
+        fixed.bytes.empty() ? ExportPlan() : planExport(source, request.input, to, transfer, fixed);
 
     const bool converted = fixed.format != source.program.format;
     FixOutcome outcome{
@@ -171,7 +198,8 @@ class Fix : public Command {
         .input = report.path,
         .output = target.empty() || (out_.empty() && !inPlace_) ? out_ : fromPath(target),
         .format = fixed.format,
-        .converted = converted,
+        .converted = converted && program.size() > 0,
+        .refusals = std::move(fixed.refusals),
         .changes = std::move(fixed.changes),
         .notes = std::move(fixed.notes),
         .program = {source.program.fileBytes, program.size()},
@@ -183,7 +211,7 @@ class Fix : public Command {
       writeExport(target.parent_path(), program, weights.files);
       listFiles(weights.files, target.parent_path(), outcome);
     }
-    report.diagnostics = std::move(fixed.newErrors);
+    report.diagnostics = std::move(fixed.errors);
     if (output_.isJson()) {
       report.json = fixJson(outcome);
     } else {
@@ -196,6 +224,9 @@ class Fix : public Command {
   std::string to_;
   std::vector<std::string> ignore_;
   std::vector<std::string> renames_;
+  std::vector<std::string> targets_;
+  std::vector<std::string> shapes_;
+  std::vector<std::string> outputs_;
   bool inPlace_ = false;
   bool dryRun_ = false;
   bool restore_ = false;
@@ -207,7 +238,7 @@ class Fix : public Command {
 
 }  // namespace
 
-extern const CommandEntry kCommand{
-    "fix", "Write the same program without the waste, with its weights", makeCommand<Fix>};
+extern const CommandEntry kCommand{"fix", "Convert, cut or slim a program, with its weights",
+                                   makeCommand<Fix>};
 
 }  // namespace proglint::fix_command

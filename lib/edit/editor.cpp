@@ -3,32 +3,20 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <type_traits>
+#include <cstdlib>
+#include <iterator>
 
+#include "edit/attribute_values.h"
 #include "edit/naming_attributes.h"
 #include "ops/traits.h"
+#include "semantics/format_rules.h"
 #include "support/usage_error.h"
 
 namespace proglint {
 namespace {
 
-struct ValueCopier {
-  Arena& arena;
-
-  template <class Single>
-  Attribute::Value operator()(Single value) const {
-    return value;
-  }
-  Attribute::Value operator()(std::string_view text) const { return arena.copyText(text); }
-  template <class Element>
-  Attribute::Value operator()(std::span<const Element> values) const {
-    const std::span<Element> copy = arena.copy(values);
-    if constexpr (std::is_same_v<Element, std::string_view>) {
-      for (std::string_view& text : copy) text = arena.copyText(text);
-    }
-    return std::span<const Element>(copy);
-  }
-};
+/// More could overflow.
+constexpr std::size_t kMostDigits = 18;
 
 void requireVariableName(std::string_view name) {
   if (name.empty() || name == kEmptyVarName) {
@@ -84,9 +72,38 @@ VarId Editor::findOrCreate(BlockId block, std::string_view name, const NewVariab
     variables_.emplace_back();
   }
   variables_[var.index()].block = block;
+  variables_[var.index()].declaration = created_[block].size();
   assignName(var, name);
   created_[block].emplace_back(var, declaration);
   return var;
+}
+
+VarId Editor::createTemporary(BlockId block, const NewVariable& declaration) {
+  const std::string_view stem = formatRules(program).declaresVariables ? "fix.tmp_" : "%";
+  if (number_ == 0) {
+    for (const Variable& var : program.variables) {
+      if (!var.name.starts_with(stem)) continue;
+      const std::string digits(var.name.substr(stem.size(), kMostDigits));
+      number_ = std::max<std::int64_t>(number_, std::strtoll(digits.c_str(), nullptr, 10));
+    }
+  }
+  return findOrCreate(block, fmt::format("{}{}", stem, ++number_), declaration);
+}
+
+const NewVariable* Editor::declaration(VarId var) const {
+  if (var.index() < program.variables.size()) return nullptr;
+  const VariableState& state = variables_[var.index()];
+  return &created_[state.block][state.declaration].second;
+}
+
+void Editor::resize(VarId var, std::vector<std::int64_t> dims) {
+  dims_[var] = std::move(dims);
+  edited_ = true;
+}
+
+const std::vector<std::int64_t>* Editor::newDims(VarId var) const {
+  const auto found = dims_.find(var);
+  return found == dims_.end() ? nullptr : &found->second;
 }
 
 bool Editor::wouldClash(std::span<const VarId> vars, std::string_view name) const {
@@ -139,6 +156,18 @@ OpId Editor::insertBefore(OpId next, NewOp op) {
   return insertAt(state.block, state.position, std::move(op));
 }
 
+OpId Editor::insertAfter(OpId previous, NewOp op) {
+  const OpState& state = ops_[previous.index()];
+  if (state.removed) throw UsageError("cannot insert an op after one that was removed");
+  return insertAt(state.block, std::next(state.position), std::move(op));
+}
+
+OpId Editor::replace(OpId old, NewOp op) {
+  const OpId fresh = insertBefore(old, std::move(op));
+  remove(old);
+  return fresh;
+}
+
 void Editor::remove(OpId op) {
   OpState& state = ops_[op.index()];
   if (!state.removed) order_[state.block].erase(state.position);
@@ -157,6 +186,28 @@ const OpEdits* Editor::edits(OpId op) const {
 OpEdits& Editor::editsOf(OpId op) {
   edited_ = true;
   return edits_[op];
+}
+
+void Editor::setInput(OpId op, NewSlot slot) {
+  std::vector<NewSlot>& all = editsOf(op).inputs;
+  std::erase_if(all, [&](const NewSlot& earlier) { return earlier.name == slot.name; });
+  all.push_back(std::move(slot));
+}
+
+void Editor::removeAttribute(OpId op, std::string_view name) {
+  OpEdits& edits = editsOf(op);
+  std::erase_if(edits.attributes, [&](const auto& set) { return set.attribute.name == name; });
+  edits.removedAttributes.emplace(name);
+}
+
+void Editor::setVersion(std::int64_t version) {
+  version_ = version;
+  edited_ = true;
+}
+
+void Editor::setOpVersion(std::string_view type, std::int64_t version) {
+  opVersions_[std::string(type)] = version;
+  edited_ = true;
 }
 
 void Editor::dropInput(OpId op, std::string_view slot) { editsOf(op).droppedInputs.emplace(slot); }
@@ -187,7 +238,7 @@ void Editor::setAttribute(OpId op, const Attribute& attribute) {
   std::vector<SetAttribute>& all = editsOf(op).attributes;
   std::erase_if(all, [&](const SetAttribute& set) { return set.attribute.name == attribute.name; });
   const Attribute copy{arena_.copyText(attribute.name), attribute.type,
-                       std::visit(ValueCopier{arena_}, attribute.value)};
+                       copyValue(attribute.value, arena_)};
   all.push_back({copy, variablesNamedBy(op, copy)});
 }
 

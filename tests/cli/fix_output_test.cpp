@@ -37,7 +37,7 @@ TEST_CASE("fix refuses a name under which Paddle cannot read the format", "[fix]
 
   ExportWithSpareParameter pir("m.json");
   pir.folder.write(pir.path, sketchPir("p -> 1:float32[1] | a"));
-  for (const char* name : {"n.pdmodel", "n.pb", "n.pbtxt", "__model__", "n.txt"}) {
+  for (const char* name : {"n.pb", "n.pbtxt", "__model__", "n.txt"}) {
     pir.checkRefuses({"-o", pir.folder.path(name)}, "the result is PIR");
   }
   CHECK(pir.fixTo("v1.0").contains("v1.0.json"));

@@ -34,7 +34,7 @@ TEST_CASE("published programs survive an empty edit, and fixing ends at once", "
 
     Facts facts(source.program);
     const FixedProgram fixed = fixProgram(source, facts, {});
-    CHECK(fixed.newErrors.empty());
+    CHECK(fixed.errors.empty());
     changed += fixed.changes.empty() ? 0 : 1;
     const SourceProgram result(fixed.bytes);
     Facts resultFacts(result.program);

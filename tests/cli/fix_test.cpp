@@ -241,7 +241,6 @@ TEST_CASE("fix edits PIR and keeps its value numbers", "[fix]") {
   CHECK(fixedTwice(before) == sketchPir(data("1", "x") + data("2", "mask") + end + "'y' col=0"));
   CHECK(fixedTwice(before, {"--remove-unused-feeds", "--rename", "x=in", "--rename", "y=out"}) ==
         sketchPir(data("1", "in") + end + "'out' col=0"));
-  checkFixRefuses(before, {"--to", "pbtxt"}, "this is PIR");
 }
 
 TEST_CASE("fix reports a file that is no program as check does", "[fix]") {

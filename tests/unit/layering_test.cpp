@@ -116,7 +116,8 @@ TEST_CASE("above semantics, only files about the format ask for it", "[layering]
     CHECK(liesIn(line, {
                            "lib/analysis/deletion/eager_deletion.cpp",  // Chooses the executor.
                            "lib/edit/export/destination.cpp",
-                           "lib/edit/fixes/fixer.cpp",  // Chooses the writer.
+                           "lib/edit/fixes/fixer.cpp",     // Chooses to convert.
+                           "lib/edit/fixes/revision.cpp",  // Chooses the writer.
                            "lib/rules/file/wrong_file_kind.cpp",
                            "lib/rules/target/runtime_too_old.cpp",
                            "lib/rules/target/unsupported_format.cpp",

@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "edit/attribute_values.h"
+#include "edit/desc/stored_attribute.h"
 #include "edit/naming_attributes.h"
 #include "support/usage_error.h"
 
@@ -54,96 +56,44 @@ void renameInAttributes(const Editor& editor, const Op& op, proto::OpDesc& messa
   }
 }
 
-template <class Element, class Values>
-void fillNumbers(google::protobuf::RepeatedField<Element>* field, const Values& values) {
-  field->Clear();
-  for (const auto value : values) field->Add(static_cast<Element>(value));
-}
-
-/// False if the type holds no numbers.
-bool storeNumbers(const Attribute& attribute, proto::OpAttr& stored) {
-  const std::int64_t whole = attribute.integer().value_or(0);
-  const double real = attribute.real().value_or(0);
-  // clang-format off
-  switch (attribute.type) {
-    case AttributeType::Bool:    stored.set_b(whole != 0); break;
-    case AttributeType::Int:     stored.set_i(static_cast<std::int32_t>(whole)); break;
-    case AttributeType::Long:    stored.set_l(whole); break;
-    case AttributeType::Block:   stored.set_block_idx(static_cast<std::int32_t>(whole)); break;
-    case AttributeType::Float:   stored.set_f(static_cast<float>(real)); break;
-    case AttributeType::Double:  stored.set_float64(real); break;
-    case AttributeType::Bools:   fillNumbers(stored.mutable_bools(), attribute.integers()); break;
-    case AttributeType::Ints:    fillNumbers(stored.mutable_ints(), attribute.integers()); break;
-    case AttributeType::Longs:   fillNumbers(stored.mutable_longs(), attribute.integers()); break;
-    case AttributeType::Floats:  fillNumbers(stored.mutable_floats(), attribute.reals()); break;
-    case AttributeType::Doubles: fillNumbers(stored.mutable_float64s(), attribute.reals()); break;
-    case AttributeType::Blocks:
-      fillNumbers(stored.mutable_blocks_idx(), attribute.integers());
-      break;
-    default: return false;
-  }
-  // clang-format on
-  return true;
-}
-
-/// False if the type holds no texts.
-bool storeTexts(AttributeType type, const std::vector<std::string>& texts, proto::OpAttr& stored) {
-  const std::string first = texts.empty() ? "" : texts.front();
-  if (type == AttributeType::String) {
-    stored.set_s(first);
-  } else if (type == AttributeType::Var) {
-    stored.set_var_name(first);
-  } else if (type == AttributeType::Strings) {
-    stored.mutable_strings()->Assign(texts.begin(), texts.end());
-  } else if (type == AttributeType::Vars) {
-    stored.mutable_vars_name()->Assign(texts.begin(), texts.end());
-  } else {
-    return false;
-  }
-  return true;
-}
-
-void storeAttribute(const Editor& editor, const SetAttribute& set, proto::OpAttr& stored) {
-  const Attribute& attribute = set.attribute;
-  std::vector<std::string> texts(attribute.texts().begin(), attribute.texts().end());
+void storeSet(const Editor& editor, const SetAttribute& set, proto::OpAttr& stored) {
+  Attribute attribute = set.attribute;
+  std::vector<std::string_view> texts(attribute.texts().begin(), attribute.texts().end());
   for (std::size_t i = 0; i < set.named.size(); ++i) {
     if (set.named[i]) texts[i] = editor.name(set.named[i]);
   }
-  if (!storeNumbers(attribute, stored) && !storeTexts(attribute.type, texts, stored)) {
-    throw UsageError(fmt::format("cannot set `{}` to a value of type {}", attribute.name,
-                                 attributeTypeName(attribute.type)));
-  }
-  stored.set_name(std::string(attribute.name));
-  stored.set_type(static_cast<proto::AttrType>(attribute.type));
+  if (!texts.empty()) attribute.value = std::span<const std::string_view>(texts);
+  if (stored.type() != static_cast<proto::AttrType>(attribute.type)) stored.Clear();
+  storeAttribute(attribute, stored);
 }
 
 void applyOpEdits(const Editor& editor, const OpEdits& edits, proto::OpDesc& message) {
   SlotMessages& inputs = *message.mutable_inputs();
   const auto isDropped = [&](const proto::OpSlot& slot) {
-    return edits.droppedInputs.contains(slot.parameter());
+    return edits.droppedInputs.contains(slot.parameter()) ||
+           std::ranges::find(edits.inputs, slot.parameter(), &NewSlot::name) != edits.inputs.end();
   };
   inputs.erase(std::remove_if(inputs.begin(), inputs.end(), isDropped), inputs.end());
   for (proto::OpSlot& slot : inputs) {
     if (edits.emptiedInputs.contains(slot.parameter())) slot.clear_arguments();
   }
+  fillSlots(editor, edits.inputs, inputs);
+  if (!edits.type.empty()) message.set_type(edits.type);
+  auto& attributes = *message.mutable_attrs();
+  const auto isRemoved = [&](const proto::OpAttr& stored) {
+    return edits.removedAttributes.contains(stored.name());
+  };
+  attributes.erase(std::remove_if(attributes.begin(), attributes.end(), isRemoved),
+                   attributes.end());
   for (const SetAttribute& set : edits.attributes) {
     bool present = false;
     for (proto::OpAttr& stored : *message.mutable_attrs()) {
       if (stored.name() != set.attribute.name) continue;
-      storeAttribute(editor, set, stored);
+      storeSet(editor, set, stored);
       present = true;
     }
-    if (!present) storeAttribute(editor, set, *message.add_attrs());
+    if (!present) storeSet(editor, set, *message.add_attrs());
   }
-}
-
-proto::VarType::Type elementTypeCode(DataType type) {
-  for (int code = proto::VarType::Type_MIN; code <= proto::VarType::Type_MAX; ++code) {
-    if (type != DataType::Unknown && dataTypeFromCode(code) == type) {
-      return static_cast<proto::VarType::Type>(code);
-    }
-  }
-  throw UsageError("a new variable needs a data type");
 }
 
 }  // namespace
@@ -179,9 +129,29 @@ std::string rewriteOp(const Editor& editor, OpId op, std::string_view message) {
   return parsed.SerializeAsString();
 }
 
-std::string renameVariableMessage(std::string_view message, std::string_view name) {
+std::string rewriteVariable(const Editor& editor, VarId var, std::string_view message) {
   auto parsed = parseMessage<proto::VarDesc>(message);
-  parsed.set_name(std::string(name));
+  parsed.set_name(std::string(editor.name(var)));
+  if (const auto* dims = editor.newDims(var)) {
+    proto::TensorDesc& tensor = *parsed.mutable_type()->mutable_dense_tensor()->mutable_tensor();
+    tensor.mutable_dims()->Assign(dims->begin(), dims->end());
+  }
+  return parsed.SerializeAsString();
+}
+
+std::string versionMessage(std::int64_t version) {
+  proto::Version message;
+  message.set_version(version);
+  return message.SerializeAsString();
+}
+
+std::string rewriteOpVersions(const Editor& editor, std::string_view message) {
+  auto parsed = parseMessage<proto::OpVersionMap>(message);
+  for (proto::OpVersionPair& pair : *parsed.mutable_pair()) {
+    const auto found = editor.newOpVersions().find(pair.op_name());
+    if (found == editor.newOpVersions().end()) continue;
+    pair.mutable_op_version()->set_version(static_cast<std::int32_t>(found->second));
+  }
   return parsed.SerializeAsString();
 }
 
@@ -191,8 +161,10 @@ std::string newVariableMessage(std::string_view name, const NewVariable& declara
   message.set_persistable(declaration.persistable);
   message.mutable_type()->set_type(proto::VarType::DENSE_TENSOR);
   proto::TensorDesc& tensor = *message.mutable_type()->mutable_dense_tensor()->mutable_tensor();
-  tensor.set_data_type(elementTypeCode(declaration.dataType));
-  fillNumbers(tensor.mutable_dims(), declaration.dims);
+  const std::int64_t code = dataTypeCode(declaration.dataType);
+  if (code < 0) throw UsageError("a new variable needs a data type");
+  tensor.set_data_type(static_cast<proto::VarType::Type>(code));
+  tensor.mutable_dims()->Assign(declaration.dims.begin(), declaration.dims.end());
   return message.SerializeAsString();
 }
 

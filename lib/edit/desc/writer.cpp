@@ -13,6 +13,8 @@ namespace proglint {
 namespace {
 
 constexpr std::uint32_t kProgramBlockTag = bytesTag(1);
+constexpr std::uint32_t kProgramVersionTag = bytesTag(4);
+constexpr std::uint32_t kProgramOpVersionsTag = bytesTag(5);
 constexpr std::uint32_t kBlockVariableTag = bytesTag(3);
 constexpr std::uint32_t kBlockOpTag = bytesTag(4);
 constexpr std::uint32_t kOpAttributeTag = bytesTag(4);
@@ -91,8 +93,8 @@ class BlockWriter {
     const VarId var =
         original.supersededBy ? editor_.program.findOwn(block_.id, original.name) : declared;
     if (editor_.isRemoved(var)) return;
-    if (editor_.isRenamed(var)) {
-      appendField(out_, kBlockVariableTag, renameVariableMessage(field.content, editor_.name(var)));
+    if (editor_.isRenamed(var) || editor_.newDims(var) != nullptr) {
+      appendField(out_, kBlockVariableTag, rewriteVariable(editor_, var, field.content));
     } else {
       out_ += field.whole;
     }
@@ -147,10 +149,15 @@ std::string writeProgramDesc(const Editor& editor) {
     if (field.tag == kProgramBlockTag) {
       appendField(out, field.tag,
                   BlockWriter(editor, program.blocks[blockCount++]).write(field.content));
-    } else {
+    } else if (field.tag == kProgramOpVersionsTag && !editor.newOpVersions().empty()) {
+      appendField(out, field.tag, rewriteOpVersions(editor, field.content));
+    } else if (field.tag != kProgramVersionTag || !editor.newVersion()) {
       out += field.whole;
     }
   });
+  if (const auto version = editor.newVersion()) {
+    appendField(out, kProgramVersionTag, versionMessage(*version));
+  }
   return out;
 }
 

@@ -83,9 +83,6 @@ fs::path outputFolderOf(const OutputRequest& request) {
 Destination chooseDestination(const OutputRequest& request, Facts& input) {
   const Format original = input.program.format;
   Destination to{.format = request.format.value_or(original)};
-  if ((original == Format::Pir) != (to.format == Format::Pir)) {
-    throw UsageError("--to converts between the two forms of a ProgramDesc, and this is PIR");
-  }
   if (goesToStandardOutput(request)) return to;
   if (request.out.empty()) {
     to.program = request.input;
@@ -101,6 +98,10 @@ Destination chooseDestination(const OutputRequest& request, Facts& input) {
     }
   } else if (namesAFile(request, input)) {
     to.program = request.out;
+    // A name that Paddle reads as a ProgramDesc asks for one.
+    if (!request.format && original == Format::Pir && to.program.extension() == ".pdmodel") {
+      to.format = Format::Protobuf;
+    }
   } else {
     // No function of Paddle's loads text by a prefix.
     if (!request.format && original == Format::Pbtxt) to.format = Format::Protobuf;

@@ -12,4 +12,8 @@ namespace proglint {
 /// all that the rules gave, before they are judged.
 void markFixable(Facts& facts, const FilePolicy& policy, std::span<Diagnostic> findings);
 
+/// Marks those that `proglint fix --target` would mend, by trying it, and puts the command in their
+/// help.
+void markFixableForTargets(Facts& facts, const FilePolicy& policy, std::span<Diagnostic> findings);
+
 }  // namespace proglint

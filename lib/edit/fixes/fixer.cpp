@@ -3,16 +3,19 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <memory>
 #include <tuple>
 
+#include "edit/adapters/rewrite.h"
+#include "edit/convert/convert.h"
 #include "edit/desc/writer.h"
 #include "edit/fixes/fixes.h"
+#include "edit/fixes/revision.h"
 #include "edit/fixes/self_check.h"
-#include "edit/pir/writer.h"
+#include "edit/fixes/surgery.h"
+#include "edit/fixes/target_check.h"
 #include "load/load_error.h"
-#include "rules/context.h"
 #include "semantics/format_rules.h"
+#include "semantics/layers.h"
 #include "semantics/parameters.h"
 #include "semantics/roles.h"
 #include "support/suggest.h"
@@ -25,15 +28,6 @@ namespace {
 /// Exports need four: inputs, the ops that made them, their variables, and one that finds nothing.
 constexpr int kMostFixRounds = 16;
 
-/// The program after a round of edits, read back as any other file would be.
-struct EditedVersion {
-  EditedVersion(std::string bytes, const AnalysisOptions& options)
-      : source(std::move(bytes)), facts(source.program, options) {}
-
-  SourceProgram source;
-  Facts facts;
-};
-
 class Fixer {
  public:
   Fixer(const SourceProgram& input, Facts& facts, const FixOptions& options)
@@ -41,23 +35,22 @@ class Fixer {
         inputFacts_(facts),
         options_(options),
         check_(facts, options.policy.settings->rules),
-        allowed_(facts, check_.findings(), options.policy, *options.policy.settings) {
-    for (const Op& op : input.program.ops) origins_.push_back(placeOf(op));
-  }
+        allowed_(facts, check_.findings(), options.policy, *options.policy.settings),
+        revision_(input, facts) {}
 
   FixedProgram run() && {
+    fixed_.format = options_.format.value_or(input_.program.format);
+    const bool converts = input_.program.isPir() && fixed_.format != input_.program.format;
     const std::vector<Rename> renames = renamesToMake();
-    const std::vector<FixKind> kinds = chosenFixes();
-    int rounds = 0;
-    while (fixOnce(kinds)) {
-      if (++rounds == kMostFixRounds) throw UsageError("the fixes do not come to an end");
-    }
+    operate();
+    if (converts && !convert()) return std::move(fixed_);
+    fixUntilDone();
     noteParametersThatStay();
     for (const Parameter& kept : facts().get<Parameters>().all) {
       fixed_.parameters.emplace_hint(fixed_.parameters.end(), kept.name, kept.name);
     }
     rename(renames);
-    if (latest_) fixed_.newErrors = check_.newErrors(facts(), fixed_.changes);
+    checkResult(converts);
     encode();
     std::ranges::stable_sort(fixed_.changes, {}, [](const Change& change) {
       return std::tuple(change.kind, change.place);
@@ -66,8 +59,8 @@ class Fixer {
   }
 
  private:
-  Facts& facts() { return latest_ ? latest_->facts : inputFacts_; }
-  [[nodiscard]] const SourceProgram& source() const { return latest_ ? latest_->source : input_; }
+  Facts& facts() { return revision_.facts(); }
+  [[nodiscard]] const SourceProgram& source() const { return revision_.source(); }
 
   std::vector<FixKind> chosenFixes() {
     using enum FixKind;
@@ -84,8 +77,8 @@ class Fixer {
     }
     kinds.push_back(UnusedInput);
     kinds.push_back(UnusedVariable);
-    if (options_.removeUnusedFeeds && allowed_.ruleThatMisleads().empty())
-      kinds.push_back(UnusedFeed);
+    const bool removesFeeds = options_.removeUnusedFeeds || !options_.outputs.empty();
+    if (removesFeeds && allowed_.ruleThatMisleads().empty()) kinds.push_back(UnusedFeed);
     if (options_.inferenceMode) {
       const ProgramKind kind = inputFacts_.get<Roles>().kind();
       if (kind == ProgramKind::Training || kind == ProgramKind::Partial) {
@@ -96,37 +89,89 @@ class Fixer {
     return kinds;
   }
 
-  bool fixOnce(std::span<const FixKind> kinds) {
-    Editor editor(facts().program);
-    for (const FixKind kind : kinds)
-      applyFix(kind, {facts(), allowed_, editor, origins_, fixed_.changes});
-    if (!editor.edited()) return false;
-    forgetRemovedOps(editor);
-    adopt(editor);
+  void fixUntilDone() {
+    const std::vector<FixKind> kinds = chosenFixes();
+    const auto fixOnce = [&] {
+      return revision_.edit([&](Editor& editor) {
+        for (const FixKind kind : kinds) applyFix(kind, roundOf(editor));
+      });
+    };
+    for (int rounds = 0; fixOnce() || rewriteOnce();) {
+      if (++rounds == kMostFixRounds) throw UsageError("the fixes do not come to an end");
+    }
+  }
+
+  /// Each rewrite sees what those before it have made.
+  bool rewriteOnce() {
+    bool any = false;
+    for (const auto& target : options_.targets) {
+      for (const Rewrite& rewrite : allRewrites()) {
+        if (rewrite.format != formatRules(facts().program).profileName) continue;
+        any |= revision_.edit([&](Editor& editor) {
+          rewrite.apply({facts(), editor, *target, revision_.origins(), fixed_.changes});
+        });
+      }
+    }
+    return any;
+  }
+
+  FixRound roundOf(Editor& editor) {
+    return {facts(), allowed_, editor, revision_.origins(), fixed_.changes};
+  }
+
+  void operate() {
+    if (options_.outputs.empty() && options_.shapes.empty()) return;
+    if (const std::string_view rule = allowed_.ruleThatMisleads(); !rule.empty()) {
+      throw UsageError(fmt::format(
+          "--fetch and --shape need a sound program, and `check` finds a {} error", rule));
+    }
+    revision_.edit([&](Editor& editor) { setOutputs(roundOf(editor), options_.outputs); });
+    revision_.edit([&](Editor& editor) { fixInputShapes(roundOf(editor), options_.shapes); });
+    revision_.edit([&](Editor& editor) {
+      if (!options_.shapes.empty()) foldSizes(roundOf(editor));
+    });
+  }
+
+  /// False if it is refused.
+  bool convert() {
+    fixed_.errors = check_.errorsAgainstConverting();
+    if (!fixed_.errors.empty()) return false;
+    Conversion done = convertToDesc(facts(), release());
+    for (RefusedOp& refused : done.refused) {
+      const Op& op = facts().program[refused.op];
+      fixed_.refusals.push_back({revision_.origins()[op.id.index()], std::string(op.type),
+                                 std::string(layerOf(op)), std::move(refused.reason)});
+    }
+    if (!fixed_.refusals.empty()) {
+      fixed_.errors = {diagnoseRefusals(fixed_.refusals, release())};
+      return false;
+    }
+    revision_.adoptConversion(std::move(done.bytes), done.origins, release());
     return true;
   }
 
-  void forgetRemovedOps(const Editor& editor) {
-    const Program& program = editor.program;
-    IdMap<OpId, bool> gone(program.ops.size());
-    std::size_t kept = 0;
-    for (const Op& op : program.ops) {
-      const OpId owner = program[op.block].owner;
-      gone[op.id] =
-          editor.isRemoved(op.id) || (formatRules(program).nestsBlocks && owner && gone[owner]);
-      if (!gone[op.id]) origins_[kept++] = origins_[op.id.index()];
-    }
-    origins_.resize(kept);
+  [[nodiscard]] const Release& release() const {
+    return options_.release != nullptr ? *options_.release : allReleases().front();
   }
 
-  /// The editor is of no use afterwards.
-  void adopt(const Editor& editor) {
-    std::string bytes = editor.program.isPir() ? writePir(editor) : writeProgramDesc(editor);
-    latest_.reset();
-    try {
-      latest_ = std::make_unique<EditedVersion>(std::move(bytes), inputFacts_.options);
-    } catch (const LoadError& error) {
-      throw UsageError(fmt::format("the result would not load: {}", error.what()));
+  void checkResult(bool converted) {
+    if (converted) {
+      fixed_.errors = check_.errorsOfConversion(facts());
+    } else if (revision_.isEdited()) {
+      fixed_.errors = check_.newErrors(facts(), fixed_.changes);
+    }
+    if (!fixed_.errors.empty()) return;
+    const Settings& settings = *options_.policy.settings;
+    std::vector<Diagnostic> findings;
+    if (!options_.targets.empty()) {
+      findings = findingsOnTargets(facts(), settings, options_.targets);
+    } else if (converted) {
+      findings = findingsOnRelease(facts(), input_.program, settings, release());
+    }
+    for (Diagnostic& found : findings) {
+      const bool isError = found.severity == Severity::Error;
+      if (!isError) fixed_.notes.push_back(found.message);
+      (isError ? fixed_.errors : fixed_.targetWarnings).push_back(std::move(found));
     }
   }
 
@@ -178,13 +223,13 @@ class Fixer {
       fixed_.notes.push_back(fmt::format("`{}` is unused: removed, not renamed", rename.from));
       return true;
     });
-    Editor editor(facts().program);
-    for (const auto& [from, to] : applyRenames(facts(), editor, renames)) {
-      fixed_.changes.push_back({.kind = FixKind::Rename, .variable = from, .newName = to});
-      const auto parameter = fixed_.parameters.find(from);
-      if (parameter != fixed_.parameters.end()) parameter->second = to;
-    }
-    if (editor.edited()) adopt(editor);
+    revision_.edit([&](Editor& editor) {
+      for (const auto& [from, to] : applyRenames(facts(), editor, renames)) {
+        fixed_.changes.push_back({.kind = FixKind::Rename, .variable = from, .newName = to});
+        const auto parameter = fixed_.parameters.find(from);
+        if (parameter != fixed_.parameters.end()) parameter->second = to;
+      }
+    });
     // A name that a sub-block's parameter shares with a temporary of block 0 stays with the former.
     for (auto& [original, present] : fixed_.parameters) {
       if (facts().get<Parameters>().find(present) == nullptr) present = original;
@@ -193,11 +238,7 @@ class Fixer {
 
   void encode() {
     const Format original = input_.program.format;
-    fixed_.format = options_.format.value_or(original);
-    if ((original == Format::Pir) != (fixed_.format == Format::Pir)) {
-      throw UsageError("--to converts between the two forms of a ProgramDesc, and this is PIR");
-    }
-    if (fixed_.format == original && (!latest_ || original != Format::Pbtxt)) {
+    if (fixed_.format == original && (!revision_.isEdited() || original != Format::Pbtxt)) {
       fixed_.bytes = source().bytes();
     } else if (fixed_.format == Format::Protobuf) {
       fixed_.bytes = *source().program.encoded;
@@ -217,7 +258,7 @@ class Fixer {
           "the text leaves out Paddle 1.x's version fields, which no later "
           "release reads");
     }
-    const bool isOld = inputFacts_.opSet.release().majorVersion() < 3;
+    const bool isOld = facts().opSet.release().majorVersion() < 3;
     fixed_.bytes = printTextForm(current, isOld ? Spelling::Paddle2 : Spelling::Paddle3);
     try {
       encodeTextForm(fixed_.bytes);
@@ -231,8 +272,7 @@ class Fixer {
   const FixOptions& options_;
   SelfCheck check_;
   SafeFixes allowed_;
-  std::unique_ptr<EditedVersion> latest_;
-  std::vector<Place> origins_;
+  Revision revision_;
   FixedProgram fixed_;
 };
 

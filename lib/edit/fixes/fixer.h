@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -20,6 +21,13 @@ struct FixOptions {
   bool removeUnusedFeeds = false;
   bool inferenceMode = false;
   std::vector<Rename> renames;
+  /// The new outputs, as variables or layers; empty to keep them.
+  std::vector<std::string> outputs;
+  InputShapes shapes;
+  /// The result is rewritten for these, and must pass their rules.
+  std::vector<std::shared_ptr<const Target>> targets;
+  /// What PIR is converted for; null for the oldest.
+  const Release* release = nullptr;
   /// By default the input's.
   std::optional<Format> format;
   /// Completes "unused parameters stay: ...". Empty if they may go.
@@ -37,8 +45,12 @@ struct FixedProgram {
   std::vector<std::string> notes;
   /// The parameters that are left: the input's name of each, and its name now.
   NewNames parameters;
-  /// The errors that the result has and the input has not. With any, it must not be written.
-  std::vector<Diagnostic> newErrors;
+  /// Why it must not be written: the errors that the result has and the input has not, those of the
+  /// targets, or those that keep PIR from being converted.
+  std::vector<Diagnostic> errors;
+  std::vector<Refusal> refusals;
+  /// What the targets still doubt.
+  std::vector<Diagnostic> targetWarnings;
 };
 
 /// Fixes until nothing is left to fix, and checks the result. `facts` are those of `source`.

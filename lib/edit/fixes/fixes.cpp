@@ -150,7 +150,7 @@ void applyFix(FixKind kind, const FixRound& round) {
       return removeUnusedVariables(round);
     case FixKind::InferenceMode:
       return setInferenceMode(round);
-    case FixKind::Rename:
+    default:
       return;
   }
 }

@@ -20,7 +20,7 @@ struct FixRound {
   std::vector<Change>& changes;
 };
 
-/// Records the edits that mend the findings of that kind, other than Rename, as far as is allowed.
+/// Records the edits that mend the findings of a kind that has a rule, as far as is allowed.
 /// What they leave unused is for the next round.
 void applyFix(FixKind kind, const FixRound& round);
 

@@ -1,17 +1,19 @@
 #include "edit/fixes/self_check.h"
 
+#include <algorithm>
 #include <map>
 #include <tuple>
 
 #include <utility>
 #include "edit/fixes/safe_fixes.h"
 #include "rules/context.h"
+#include "rules/registry.h"
 
 namespace proglint {
 namespace {
 
 /// The weights are copied record by record and not judged again. A policy may be the very reason
-/// for a rename, and no fix adds memory, or an op that a target could lack.
+/// for a rename, and targets are asked apart.
 bool judgesFixes(const Rule& rule) {
   return rule.severity == Severity::Error && rule.group != Group::Weights &&
          rule.group < Group::Memory;
@@ -23,6 +25,28 @@ SelfCheck::SelfCheck(Facts& input, RuleSettings settings) : settings_(std::move(
   known_ = runRules(input, settings_, [](const Rule& rule) {
              return judgesFixes(rule) || SafeFixes::needsFindingsOf(rule);
            }).diagnostics;
+}
+
+std::vector<Diagnostic> SelfCheck::errorsAgainstConverting() const {
+  std::vector<Diagnostic> errors;
+  for (const Diagnostic& found : known_) {
+    // The converter itself names the ops that it does not know.
+    if (found.severity == Severity::Error && findRule(found.rule)->group <= Group::Flow &&
+        found.rule != "unknown-op") {
+      errors.push_back(found);
+    }
+  }
+  return errors;
+}
+
+std::vector<Diagnostic> SelfCheck::errorsOfConversion(Facts& result) const {
+  std::vector<Diagnostic> errors = runRules(result, settings_, judgesFixes).diagnostics;
+  std::erase_if(errors, [&](const Diagnostic& found) {
+    return found.severity != Severity::Error ||
+           (findRule(found.rule)->group > Group::Flow &&
+            std::ranges::find(known_, found.rule, &Diagnostic::rule) != known_.end());
+  });
+  return errors;
 }
 
 std::vector<Diagnostic> SelfCheck::newErrors(Facts& result, std::span<const Change> changes) const {

@@ -21,6 +21,11 @@ class SelfCheck {
   [[nodiscard]] std::vector<Diagnostic> newErrors(Facts& result,
                                                   std::span<const Change> changes) const;
 
+  /// The input's errors that a conversion would hide, or could not get past.
+  [[nodiscard]] std::vector<Diagnostic> errorsAgainstConverting() const;
+  /// Ops and variables have other names there, so only what the input's rules tolerate stays.
+  [[nodiscard]] std::vector<Diagnostic> errorsOfConversion(Facts& result) const;
+
  private:
   RuleSettings settings_;
   std::vector<Diagnostic> known_;

@@ -6,9 +6,8 @@
 
 namespace proglint {
 
-/// The JSON that the editor's program was loaded from, without the removed ops and with
-/// the new values of attributes. All else keeps its spelling, and values keep their numbers: Paddle
-/// accepts gaps. Throws UsageError.
+/// The JSON that the editor's program was loaded from, with the edits. All else keeps its
+/// spelling, and values keep their numbers: Paddle accepts gaps and any order. Throws UsageError.
 std::string writePir(const Editor& editor);
 
 }  // namespace proglint

@@ -19,6 +19,13 @@ Value lookUpTag(const std::array<std::pair<std::string_view, Value>, Size>& tabl
   return Value::Unknown;
 }
 
+template <class Value, std::size_t Size>
+std::string_view tagOf(const std::array<std::pair<std::string_view, Value>, Size>& table,
+                       Value wanted) {
+  const auto found = std::ranges::find(table, wanted, &std::pair<std::string_view, Value>::second);
+  return found == table.end() ? "" : found->first;
+}
+
 constexpr auto kElementTags = std::to_array<std::pair<std::string_view, DataType>>({
     {"0.t_f32", DataType::Float32},
     {"0.t_i64", DataType::Int64},
@@ -117,6 +124,9 @@ Type decodeUnnestedType(const JsonNode& node, Arena& arena) {
 }
 
 }  // namespace
+
+std::string_view pirTagOf(DataType type) { return tagOf(kElementTags, type); }
+std::string_view pirTagOf(AttributeType type) { return tagOf(kAttributeTags, type); }
 
 Type decodePirType(const JsonNode& node, Arena& arena) {
   Type type = decodeUnnestedType(node, arena);

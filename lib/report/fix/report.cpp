@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <span>
 
 #include "report/json_report.h"
@@ -17,6 +18,14 @@ constexpr std::size_t kChangesShown = 8;
 
 std::string headingOfChanges(FixKind kind, std::size_t count) {
   switch (kind) {
+    case FixKind::Outputs:
+      return "set " + counted(count, "output");
+    case FixKind::Shape:
+      return "fixed the shape of " + counted(count, "input");
+    case FixKind::Folded:
+      return "folded " + counted(count, "computed size");
+    case FixKind::Target:
+      return "made " + counted(count, "change") + " for the target";
     case FixKind::CallStacks:
       return "removed the call stacks of " + counted(count, "op");
     case FixKind::UnusedInput:
@@ -41,7 +50,13 @@ std::string lineOfChange(const Change& change) {
   if (change.kind == FixKind::Rename) {
     return fmt::format("`{}` to `{}`", change.variable, change.newName);
   }
-  std::string line = fmt::format("{}: {}", formatPlace(change.place), change.opType);
+  if (change.opType.empty()) {
+    return change.variable.empty() ? change.detail
+                                   : fmt::format("`{}` {}", change.variable, change.detail);
+  }
+  std::string line = change.opType;
+  if (change.place.block) line.insert(0, formatPlace(change.place) + ": ");
+  if (!change.detail.empty()) return fmt::format("{} {}", line, change.detail);
   if (!change.slot.empty()) return fmt::format("{}, {} = `{}`", line, change.slot, change.variable);
   return change.variable.empty() ? line : fmt::format("{} -> `{}`", line, change.variable);
 }
@@ -67,7 +82,20 @@ void appendChangesOfOneKind(std::string& out, std::span<const Change> changes) {
   if (shown < changes.size()) out += fmt::format("    and {} more\n", changes.size() - shown);
 }
 
+/// Every op, under its type and reason.
+void appendRefusals(std::string& out, std::span<const Refusal> refusals) {
+  std::map<std::pair<std::string_view, std::string_view>, std::vector<const Refusal*>> groups;
+  for (const Refusal& one : refusals) groups[{one.opType, one.reason}].push_back(&one);
+  for (const auto& [cause, ops] : groups) {
+    appendIndented(out, 2, fmt::format("`{}` {}", cause.first, cause.second));
+    for (const Refusal* op : ops) {
+      appendIndented(out, 4, formatPlace(op->place) + (op->layer.empty() ? "" : " in ") + op->layer);
+    }
+  }
+}
+
 std::int64_t bytesSavedBy(const FixOutcome& outcome) {
+  if (outcome.program.after == 0) return 0;
   return outcome.program.before - outcome.program.after + outcome.weights.before -
          outcome.weights.after;
 }
@@ -88,7 +116,7 @@ std::string savingOf(const FixOutcome& outcome) {
 
 std::string closingLineOf(const FixOutcome& outcome) {
   using Status = FixOutcome::Status;
-  if (outcome.status == Status::Refused) return "nothing written: the result has a new error";
+  if (outcome.status == Status::Refused) return "nothing written: the result has an error";
   if (outcome.status == Status::Unchanged) return "nothing written";
   if (outcome.status == Status::DryRun) return savingOf(outcome) + "; dry run, nothing written";
   const std::vector<std::string>& others = outcome.filesWritten;
@@ -106,6 +134,10 @@ void writeJsonSize(JsonWriter& json, std::string_view name, SizeChange size) {
 
 std::string fixText(const FixOutcome& outcome, const Style& style) {
   std::string out = style.paint(style.bold, printable(outcome.input)) + '\n';
+  appendRefusals(out, outcome.refusals);
+  if (outcome.status == FixOutcome::Status::Refused && outcome.program.after == 0) {
+    return out + "\nnothing written: the program cannot be converted\n";
+  }
   for (auto first = outcome.changes.begin(); first != outcome.changes.end();) {
     const auto end = std::find_if(first, outcome.changes.end(),
                                   [&](const Change& other) { return other.kind != first->kind; });
@@ -135,7 +167,13 @@ std::string fixJson(const FixOutcome& outcome) {
     writeJsonPlace(json, change.place);
     json.fieldOrNull("op_type", change.opType).fieldOrNull("variable", change.variable);
     json.fieldOrNull("slot", change.slot).fieldOrNull("new_name", change.newName);
-    json.field("count", change.count).endObject();
+    json.fieldOrNull("detail", change.detail).field("count", change.count).endObject();
+  }
+  json.endArray().newline().key("refusals").beginArray();
+  for (const Refusal& refusal : outcome.refusals) {
+    writeJsonPlace(json.newline().beginObject(), refusal.place);
+    json.field("op_type", refusal.opType).fieldOrNull("layer", refusal.layer);
+    json.field("reason", refusal.reason).endObject();
   }
   json.endArray().newline().key("notes").array(outcome.notes).newline();
   writeJsonSize(json, "program_bytes", outcome.program);

@@ -21,7 +21,7 @@ struct FixOutcome {
     Written,
     DryRun,
     Unchanged,  ///< In place, with nothing to fix.
-    Refused,    ///< The result has an error that the input has not.
+    Refused,    ///< The diagnostics say why.
   };
 
   Status status = Status::Written;
@@ -30,6 +30,7 @@ struct FixOutcome {
   std::string output;
   Format format = Format::Protobuf;
   bool converted = false;
+  std::vector<Refusal> refusals;
   std::vector<Change> changes;
   std::vector<std::string> notes;
   SizeChange program;

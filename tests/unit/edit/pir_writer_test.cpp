@@ -79,7 +79,7 @@ TEST_CASE("a PIR edit keeps unknown keys and the spelling of numbers", "[edit]")
   expected.replace(expected.find(R"("x")"), 3, R"("image")");
   CHECK(writePir(editor) == expected);
 
-  editor.setAttribute(OpId(1), {"absent", AttributeType::Int, std::int64_t{1}});
+  editor.setAttribute(OpId(0), {"absent", AttributeType::Int, std::int64_t{1}});
   CHECK_THROWS_AS(writePir(editor), UsageError);
 }
 

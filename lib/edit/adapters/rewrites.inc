@@ -1,0 +1,10 @@
+// Every rewrite of `fix --target`, in the order in which they run: the format, and the function.
+
+PROGLINT_REWRITE("pir", unsyncedBatchNorm)
+PROGLINT_REWRITE("program-desc", unsyncedBatchNorm)
+PROGLINT_REWRITE("program-desc", missingOps)
+PROGLINT_REWRITE("program-desc", typedValues)
+PROGLINT_REWRITE("program-desc", attributeForms)
+PROGLINT_REWRITE("program-desc", exporterStamp)
+// Last, since those before it write for the newest release.
+PROGLINT_REWRITE("pir", olderPir)

@@ -1,0 +1,213 @@
+#include "edit/convert/converter.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "ops/traits.h"
+#include "support/contains.h"
+
+namespace proglint {
+namespace {
+
+std::span<const Type> tensorsOf(const Type& type) {
+  return type.kind == VarKind::Vector ? type.members() : std::span(&type, 1);
+}
+
+/// Paddle runs these arrays' blocks again in the scope that they left, which still has the
+/// elements.
+bool isInBranchOfLoop(const Program& program, const Op& op) {
+  bool inBranch = false;
+  for (OpId owner = program[op.block].owner; owner; owner = program[program[owner].block].owner) {
+    if (inBranch && program[owner].is(Trait::Loop)) return true;
+    inBranch = inBranch || program[owner].is(Trait::Branch);
+  }
+  return false;
+}
+
+}  // namespace
+
+Conversion convertToDesc(Facts& facts, const Release& release) {
+  return Converter(facts, release).run();
+}
+
+Converter::Converter(Facts& facts, const Release& release)
+    : facts_(facts),
+      program_(facts.program),
+      liveness_(facts.get<Liveness>()),
+      overwrites_(facts.get<Overwrites>()),
+      recipes_(
+          perOpType(program_,
+                    [](const Op& op) {
+                      if (!op.type.starts_with("pd_op.")) return Recipe();
+                      return Recipe{counterpartOf(plainName(op)), findDescAdapter(plainName(op))};
+                    })),
+      draft_(release),
+      bindings_(program_.variables.size()) {
+  for (const Variable& var : program_.variables) {
+    if (!var.label.empty()) draft_.reserve(var.label);
+  }
+}
+
+Conversion Converter::run() && {
+  convertBlock(program_.topBlock());
+  if (!refused_.empty()) return {.refused = std::move(refused_)};
+  addFeedsAndFetches();
+  draft_.sweep();
+  draft_.listOuterVariables();
+  Conversion done{.bytes = encodeDraft(draft_, program_)};
+  for (const DraftBlock& block : draft_.blocks) {
+    for (const DraftOp& op : block.ops) done.origins.push_back(op.origin);
+  }
+  return done;
+}
+
+Ref Converter::single(VarId var) const {
+  if (bindings_[var].size() != 1 || program_[var].type.kind == VarKind::Vector) {
+    throw NoEquivalent{"passes on a list of tensors, or a value that is not there"};
+  }
+  return bindings_[var].front();
+}
+
+// NOLINTBEGIN(misc-no-recursion): the loader has limited the depth.
+Refs Converter::convertBlock(const Block& block) {
+  Refs yielded;
+  for (const Op& op : block.ops) {
+    if (op.is(Trait::Yield)) {
+      for (const VarId var : op.reads) yielded.push_back(single(var));
+    } else if (liveness_.isLive(op.id) || op.is(Trait::Feed, Trait::Parameter)) {
+      convertOrRefuse(op);
+    }
+  }
+  return yielded;
+}
+
+void Converter::convertOrRefuse(const Op& op) {
+  const BlockId block = draft_.block;
+  draft_.origin = op.id;
+  try {
+    convertOp(op);
+  } catch (NoEquivalent& refusal) {
+    refused_.push_back({op.id, std::move(refusal.reason)});
+    // Stand-ins for its results let the later ops be judged on their own.
+    draft_.block = block;
+    for (const VarId var : op.writes) {
+      bindings_[var].clear();
+      for (const Type& type : tensorsOf(program_[var].type)) {
+        bindings_[var].push_back(draft_.temporary("refused", type));
+      }
+    }
+  }
+  for (const VarId var : op.writes) {
+    if (!overwrites_.areSeen(var)) continue;
+    for (const Ref bound : bindings_[var]) {
+      draft_[bound].overwritten = true;
+      draft_[bound].nonNegative = false;
+      draft_[bound].constant = {};
+      draft_[bound].elements.clear();
+    }
+  }
+}
+
+void Converter::convertOp(const Op& op) {
+  if (op.is(Trait::MakesList)) {
+    for (const VarId var : op.reads) {
+      if (!op.writes.empty()) bindings_[op.writes.front()].push_back(single(var));
+    }
+  } else if (op.is(Trait::SplitsList, Trait::TakesMember) && !op.reads.empty()) {
+    const Refs& members = bindings_[op.reads.front()];
+    auto position = static_cast<std::size_t>(op.integer("index").value_or(0));
+    for (const VarId var : op.writes) {
+      if (position >= members.size()) throw NoEquivalent{"takes a member that the list lacks"};
+      bindings_[var] = {members[position++]};
+    }
+  } else if (op.is(Trait::Feed, Trait::Parameter)) {
+    requireSupportedTypes(op);
+    convertSource(op);
+  } else if (op.is(Trait::Fetch, Trait::HandsOn, Trait::SetsParameter)) {
+    convertSink(op);
+  } else if (op.is(Trait::Branch)) {
+    convertBranch(op);
+  } else if (op.is(Trait::Loop)) {
+    convertLoop(op);
+  } else if (op.is(Trait::CallsBlock)) {
+    convertCall(op);
+  } else {
+    convertComputation(op);
+  }
+}
+// NOLINTEND(misc-no-recursion)
+
+void Converter::requireSupportedTypes(const Op& op) const {
+  for (const VarId var : op.writes) {
+    if (facts_.get<DefUse>().readers(var).empty()) continue;
+    for (const Type& type : tensorsOf(program_[var].type)) {
+      if (type.kind != VarKind::DenseTensor && type.kind != VarKind::TensorArray) {
+        throw NoEquivalent{fmt::format("gives a value of kind {}", varKindName(type.kind))};
+      }
+      if (type.kind == VarKind::DenseTensor && type.dataType == DataType::Unknown) {
+        throw NoEquivalent{"gives a tensor of an unknown data type"};
+      }
+    }
+  }
+}
+
+void Converter::requireSameArithmetic(const Op& op) const {
+  for (const VarId var : op.reads) {
+    for (const Ref bound : bindings_[var]) {
+      if (!draft_[bound].fed || !contains(draft_[bound].type.dims, 0)) continue;
+      throw NoEquivalent{"reads an input with no elements, which the releases treat differently"};
+    }
+  }
+  if (draft_.forms.release.majorVersion() < 3 && !op.writes.empty() &&
+      program_[op.writes.front()].type.dataType == DataType::Float16) {
+    throw NoEquivalent{"gives float16, which Paddle 2 rounds in another way"};
+  }
+}
+
+void Converter::convertComputation(const Op& op) {
+  const auto& [counterpart, adapter] = recipes_[op.typeIndex];
+  const std::string_view release = draft_.forms.release.name;
+  if (adapter == nullptr && draft_.forms.find(counterpart.type) == nullptr) {
+    throw NoEquivalent{fmt::format("has no counterpart in Paddle {}", release)};
+  }
+  if (!counterpart.proven) {
+    throw NoEquivalent{fmt::format("is not known to compute the same as `{}` of Paddle {}",
+                                   counterpart.type, release)};
+  }
+  requireSupportedTypes(op);
+  requireSameArithmetic(op);
+  if (op.is(Trait::MakesArray) && isInBranchOfLoop(program_, op)) {
+    throw NoEquivalent{"is in a branch inside a loop, where a ProgramDesc keeps the old elements"};
+  }
+  if (overwrites_.leaks(op)) {
+    throw NoEquivalent{"overwrites a value whose memory a branch or loop shares with another"};
+  }
+  OpConversion conversion(program_, op, counterpart, draft_, bindings_);
+  adapter != nullptr ? adapter(conversion) : conversion.translate();
+  conversion.finish();
+  to_desc::noteSigns(conversion);
+  for (const Slot& result : op.outputs) {
+    const VarId var = result.vars.front();
+    if (bindings_[var].empty() && !facts_.get<DefUse>().readers(var).empty()) {
+      throw NoEquivalent{fmt::format("has a result `{}` with no counterpart", result.name)};
+    }
+  }
+  if (const VarId operand = overwrites_.operandOf(op)) keepOverwrite(op, operand);
+}
+
+void Converter::keepOverwrite(const Op& op, VarId operand) {
+  const VarId result = op.writes.front();
+  if (!overwrites_.areSeen(operand) || single(result) == single(operand)) return;
+  const Type& before = program_[operand].type;
+  const Type& after = program_[result].type;
+  if (op.is(Trait::Reshapes) || before.dataType != after.dataType ||
+      !std::ranges::equal(before.dims, after.dims)) {
+    throw NoEquivalent{"changes the shape or type of a value that is read again"};
+  }
+  draft_.assign(single(result), single(operand));
+  bindings_[result] = bindings_[operand];
+}
+
+}  // namespace proglint

@@ -1,0 +1,1 @@
+"""Run a PIR program and its conversion side by side."""
