@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <functional>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -51,6 +54,21 @@ OpVersion decodeOpVersion(std::string_view message) {
     }
   }
   return entry;
+}
+
+/// Paddle keeps the last of several slots of one name. It writes them sorted, and so once each.
+void dropReplacedSlots(Arena& arena, std::span<const Slot>& slots, std::span<const VarId>& vars) {
+  if (std::ranges::adjacent_find(slots, std::greater_equal(), &Slot::name) == slots.end()) return;
+  std::unordered_map<std::string_view, const Slot*> last;
+  for (const Slot& slot : slots) last[slot.name] = &slot;
+  if (last.size() == slots.size()) return;
+  SlotCollector kept;
+  for (const Slot& slot : slots) {
+    if (last[slot.name] != &slot && !last[slot.name]->fromAttribute) continue;
+    for (const VarId var : slot.vars) kept.add(var);
+    kept.endSlot(slot.name, slot.fromAttribute);
+  }
+  kept.store(arena, slots, vars);
 }
 
 class DescLoader {
@@ -223,6 +241,8 @@ class DescLoader {
     Arena& arena = builder_.arena();
     inputs_.store(arena, op.inputs, op.reads);
     outputs_.store(arena, op.outputs, op.writes);
+    dropReplacedSlots(arena, op.inputs, op.reads);
+    dropReplacedSlots(arena, op.outputs, op.writes);
     op.attributes = arena.copy(attributes_);
     op.subBlocks = arena.copy(subBlocks_);
     if (op.type.data() == nullptr) defect_ = "has no type";

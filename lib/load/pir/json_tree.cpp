@@ -189,6 +189,8 @@ const JsonNode& JsonNode::member(std::uint64_t key) const {
   return kJsonNull;
 }
 
+bool JsonNode::exists() const { return this != &kJsonNull; }
+
 const JsonNode& JsonNode::at(std::size_t index) const {
   return index < elements().size() ? children_[index] : kJsonNull;
 }

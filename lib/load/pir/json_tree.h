@@ -17,6 +17,12 @@ class JsonNode {
 
   [[nodiscard]] Kind kind() const { return kind_; }
   [[nodiscard]] bool is(Kind kind) const { return kind_ == kind; }
+  /// False for what a look-up did not find; true for a `null` that the file spells out.
+  [[nodiscard]] bool exists() const;
+  /// One address for the arrays, or objects, that were parsed from the same text; null if empty.
+  [[nodiscard]] const void* identity() const {
+    return size_ > 0 && (is(Kind::Array) || is(Kind::Object)) ? children_ : nullptr;
+  }
   [[nodiscard]] bool isWhole() const { return is(Kind::Integer) || is(Kind::Bool); }
 
   [[nodiscard]] std::int64_t integer() const { return isWhole() ? integer_ : 0; }

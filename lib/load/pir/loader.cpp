@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <optional>
 #include <unordered_map>
@@ -12,6 +13,8 @@
 #include "load/builder.h"
 #include "load/load_error.h"
 #include "load/pir/json_tree.h"
+#include "load/pir/refusals.h"
+#include "load/pir/seen_nodes.h"
 #include "load/pir/values.h"
 #include "ops/release.h"
 #include "ops/traits.h"
@@ -19,8 +22,6 @@
 namespace proglint {
 namespace {
 
-/// The compressed form of `builtin.parameter`, whose attributes are positional.
-constexpr std::string_view kParameterTag = "p";
 constexpr std::size_t kIsParameterAt = 1;
 constexpr std::size_t kParameterNameAt = 3;
 
@@ -54,6 +55,10 @@ class PirLoader {
     }
     const JsonNode& top = root["program"]["regions"].at(0)["blocks"].at(0);
     if (!top.is(JsonNode::Kind::Object)) throw badPirLayout(R"("program" holds no block)");
+    PirRefusals& refusals = refusals_.emplace(root);
+    if (std::string why = refusals.ofDocument(root); !why.empty()) {
+      program().defects.push_back({std::move(why)});
+    }
     declareBlock(top, BlockId(), 1);
     builder_.linkBlocks();
     program().ops.reserve(opCount_);
@@ -89,12 +94,9 @@ class PirLoader {
   }
 
   VarId declareValue(BlockId block, const JsonNode& number, const JsonNode& type) {
-    const VarId id = builder_.addVariable({.block = block,
-                                           .name = valueName(number.integer()),
-                                           .type = decodePirType(type, arena())});
-    if (!number.is(JsonNode::Kind::Integer) || !type["#"].is(JsonNode::Kind::String)) {
-      program().defects.push_back({"a value has no number or no type", block, {}, id});
-    }
+    const Type& decoded = seenTypes_.get(type, [&] { return decodePirType(type, arena()); });
+    const VarId id = builder_.addVariable(
+        {.block = block, .name = valueName(number.integer()), .type = decoded});
     const auto [entry, isNew] = values_.try_emplace(number.integer(), id);
     if (!isNew) builder_.variable(std::exchange(entry->second, id)).supersededBy = id;
     return id;
@@ -128,7 +130,6 @@ class PirLoader {
   // NOLINTNEXTLINE(misc-no-recursion): the depth is checked.
   BlockId declareBlock(const JsonNode& node, BlockId parent, std::size_t depth) {
     checkLimit(depth, kMaxNesting, "blocks nested in one another");
-    if (!node["ops"].is(JsonNode::Kind::Array)) throw badPirLayout(R"(a block has no "ops")");
     const BlockId id =
         builder_.addBlock({.storedIndex = static_cast<std::int64_t>(blockOps_.size()),
                            .storedParent = parent ? std::int64_t{parent.index()} : -1});
@@ -203,16 +204,29 @@ class PirLoader {
     slots_.store(arena(), op.outputs, op.writes);
   }
 
-  void loadAttributes(Op& op, const JsonNode& node) {
+  /// Paddle passes over an entry with no value, and keeps the first of two with one name.
+  std::span<const Attribute> decodeAttributes(const JsonNode& list) {
+    constexpr std::size_t kMostCompared = 64;
     attributes_.clear();
-    if (node["#"].text() == kParameterTag) {
-      attributes_.push_back(
-          {"parameter_name", AttributeType::String, node["A"].at(kParameterNameAt).text()});
-    } else {
-      for (const JsonNode& entry : node["A"].elements()) {
-        attributes_.push_back(decodePirAttribute(entry, arena()));
+    for (const JsonNode& entry : list.elements()) {
+      if (!entry["AT"].exists()) continue;
+      const Attribute attribute = decodePirAttribute(entry, arena());
+      if (attributes_.size() > kMostCompared ||
+          std::ranges::find(attributes_, attribute.name, &Attribute::name) == attributes_.end()) {
+        attributes_.push_back(attribute);
       }
     }
+    return arena().copy(attributes_);
+  }
+
+  void loadAttributes(Op& op, const JsonNode& node) {
+    const JsonNode& list = node["A"];
+    if (node["#"].text() != kParameterTag) {
+      op.attributes = seenAttributes_.get(list, [&] { return decodeAttributes(list); });
+      return;
+    }
+    attributes_.assign(1,
+                       {"parameter_name", AttributeType::String, list.at(kParameterNameAt).text()});
     op.attributes = arena().copy(attributes_);
   }
 
@@ -231,12 +245,8 @@ class PirLoader {
     loadAttributes(op, node);
     const OpId id = builder_.addOp(op);
     labelResult(program()[id]);
-    const bool isParameter = node["#"].text() == kParameterTag;
-    for (const std::string_view key : {"#", "A", "I", "O"}) {
-      if (node[key].is(JsonNode::Kind::Null) && !(isParameter && key == "I")) {
-        program().defects.push_back({fmt::format("the op has no \"{}\"", key), block, id});
-        break;
-      }
+    if (std::string why = refusals_->ofOp(node, type.type); !why.empty()) {
+      program().defects.push_back({std::move(why), block, id});
     }
   }
 
@@ -246,6 +256,9 @@ class PirLoader {
   std::unordered_map<std::int64_t, VarId> values_;
   std::unordered_map<std::string_view, OpType> types_;
   std::vector<std::string_view> positions_;
+  std::optional<PirRefusals> refusals_;
+  SeenNodes<Type> seenTypes_;
+  SeenNodes<std::span<const Attribute>> seenAttributes_;
   SlotCollector slots_;
   std::vector<Attribute> attributes_;
 };

@@ -87,7 +87,7 @@ double realOf(const JsonNode& value) {
   using Limits = std::numeric_limits<double>;
   const std::string_view special = value["VD"].text();
   if (special.empty()) return value["D"].real();
-  if (special == "NaN") return Limits::quiet_NaN();
+  if (special == "NaN" || special == "NAN") return Limits::quiet_NaN();
   return special == "-INF" ? -Limits::infinity() : Limits::infinity();
 }
 
@@ -95,7 +95,11 @@ void decodeArray(const JsonNode& array, Arena& arena, Attribute& attribute) {
   using enum AttributeType;
   if (array.elements().empty()) return;
   const AttributeType element = lookUpTag(kAttributeTags, array.at(0));
-  if (element == Int || element == Long || element == Bool) {
+  const auto differs = [&](const JsonNode& n) { return n["#"].text() != array.at(0)["#"].text(); };
+  if (std::ranges::any_of(array.elements(), differs)) {
+    attribute.type = Scalars;
+    attribute.value = convertEach<double>(array, arena, realOf);
+  } else if (element == Int || element == Long || element == Bool) {
     attribute.type = element == Int ? Ints : Longs;
     if (element == Bool) attribute.type = Bools;
     attribute.value =

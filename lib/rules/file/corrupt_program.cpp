@@ -1,8 +1,18 @@
+#include <algorithm>
+#include <cmath>
+
 #include "rules/context.h"
+#include "semantics/format_rules.h"
 #include "support/text.h"
 
 namespace proglint::rules::corrupt_program {
 namespace {
+
+bool holdsNaN(const Op& op) {
+  return std::ranges::any_of(op.attributes, [](const Attribute& attribute) {
+    return std::ranges::any_of(attribute.reals(), [](double real) { return std::isnan(real); });
+  });
+}
 
 /// Damage that stops the loader never gets here; this is what the loader read past.
 void check(RuleContext& context) {
@@ -19,6 +29,11 @@ void check(RuleContext& context) {
       .help("export it again with the Paddle release that will run it")
       .data("cause", "bad-field")
       .data("count", defects.size());
+  if (first.op && !formatRules(context.program).closedEnums &&
+      holdsNaN(context.program[first.op])) {
+    finding.detail("Paddle writes a NaN this way itself, and then refuses to load the file.")
+        .help(R"(replace "VD":"NaN" with "VD":"NAN" in the file, or keep NaN out of the model)");
+  }
 }
 
 }  // namespace
@@ -31,7 +46,9 @@ extern const Rule kRule{
     .why =
         "Paddle fails to parse it, or crashes, without saying where. The finding names the "
         "cause (truncated, copied as text, saved again as UTF-8, malformed, a required field "
-        "missing) and the byte or line.",
+        "missing) and the byte or line. In PIR that is all that Paddle's reader refuses: a "
+        "missing key, a value of the wrong JSON type, an unknown tag, or a NaN attribute, which "
+        "Paddle writes and cannot read.",
     .example =
         "Git with `core.autocrlf` takes `model.pdmodel` for text and turns each LF byte into "
         "CR LF.",
