@@ -50,6 +50,18 @@ TEST_CASE("frees equal Paddle's in every golden file", "[shared][golden]") {
   }
 }
 
+TEST_CASE("as many values are freed inside regions as Paddle frees", "[shared][golden]") {
+  if (!sharedIsPresent()) return;
+  const auto programs = sharedPrograms();
+  for (const auto& row : sharedTable("golden/regions.tsv")) {
+    const auto report = runCli({"check", programs.at(row[0]), "--format", "json"}).json();
+    const auto& op =
+        report["files"][0]["blocks"].at(std::stoul(row[1]))["ops"].at(std::stoul(row[2]));
+    INFO(row[0] << " block " << row[1] << ": " << op.dump());
+    CHECK(op["frees"].size() == std::stoul(row[4]));
+  }
+}
+
 TEST_CASE("no published program that Paddle loads gets an error", "[shared][corpus]") {
   if (!sharedIsPresent()) return;
   for (const auto& row : corpusRows()) {

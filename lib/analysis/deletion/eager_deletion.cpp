@@ -28,7 +28,6 @@ IdMap<VarId, Fate> fatesByDeclaration(Facts& facts, const IdMap<VarId, bool>& un
     if (!var.declared()) return Fate::Undeclared;
     if (var.persistable && !unpersisted[var.id]) return Fate::Persistable;
     if (!var.type.holdsTensors()) return Fate::NotATensor;
-    if (var.isBlockArgument) return Fate::BlockArgument;
     return skipLists.keeper(var.id) ? Fate::SkipList : Fate::NeverUsed;
   };
   IdMap<VarId, Fate> fates(program.variables.size());

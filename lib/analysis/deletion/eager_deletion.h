@@ -18,8 +18,7 @@ enum class Fate : std::uint8_t {
   Kept,           ///< By `--keep`.
   SkipList,       ///< See SkipLists::keeper.
   NeverUsed,      ///< No op of its own block writes it or needs its data.
-  BlockArgument,  ///< PIR: it belongs to the op that runs the region.
-  Yielded,        ///< PIR: it leaves its region.
+  NextCondition,  ///< PIR: its loop reads it after the body has ended.
   OuterStorage,   ///< PIR: another name for a value of an outer block.
 };
 

@@ -1,6 +1,7 @@
 #include "analysis/deletion/pir_lifetimes.h"
 
 #include "ops/traits.h"
+#include "semantics/control_flow.h"
 #include "semantics/effects.h"
 #include "semantics/storage.h"
 
@@ -9,7 +10,7 @@ namespace {
 
 class PirLastUses {
  public:
-  PirLastUses(Facts& facts, IdMap<VarId, Fate>& fates)
+  PirLastUses(Facts& facts, const IdMap<VarId, Fate>& fates)
       : program_(facts.program),
         storage_(facts.get<Storage>()),
         fates_(fates),
@@ -41,14 +42,13 @@ class PirLastUses {
     const BlockId home = program_[root].block;
     // The op that owns a region holds on to everything that the region names.
     if (home == op.block && !touchesData) return;
-    if (home == op.block && op.is(Trait::Yield)) fates_[root] = Fate::Yielded;
     const OpId user = program_.enclosingOp(op.id, home);
     if (user && (!lastUse_[root] || lastUse_[root] < user)) lastUse_[root] = user;
   }
 
   const Program& program_;
   const Storage& storage_;
-  IdMap<VarId, Fate>& fates_;
+  const IdMap<VarId, Fate>& fates_;
   IdMap<VarId, OpId> lastUse_;
 };
 
@@ -60,6 +60,13 @@ FreeList pirFrees(Facts& facts, IdMap<VarId, Fate>& fates) {
   for (const Variable& value : program.variables) {
     Fate& rootFate = fates[storage.variable(value.id)];
     if (fates[value.id] == Fate::Kept && rootFate == Fate::NeverUsed) rootFate = Fate::Kept;
+  }
+  for (const Block& block : program.blocks) {
+    const auto loop = block.owner ? loopOf(program, program[block.owner]) : std::nullopt;
+    const VarId next = loop ? storage.variable(loop->nextCondition) : VarId();
+    if (fates[next] == Fate::NeverUsed && program[next].block == block.id) {
+      fates[next] = Fate::NextCondition;
+    }
   }
   const PirLastUses lastUses(facts, fates);
   FreeList frees;

@@ -12,6 +12,7 @@
 #include "semantics/def_use.h"
 #include "semantics/effects.h"
 #include "semantics/format_rules.h"
+#include "semantics/layers.h"
 #include "semantics/storage.h"
 #include "support/contains.h"
 #include "support/text.h"
@@ -99,10 +100,8 @@ Verdict explainFate(Facts& facts, const Biography& life) {
     case Fate::SkipList:
       return {"skip-list", fmt::format("Never freed in its block: it is on the skip list of {}.",
                                        opAtPlace(*life.keeper))};
-    case Fate::BlockArgument:
-      return {"block-argument", "Never freed in its region: it is an argument of the block."};
-    case Fate::Yielded:
-      return {"yielded", "Never freed in its region: the region yields it."};
+    case Fate::NextCondition:
+      return {"yielded", "Never freed in its region: the loop reads it as its next condition."};
     case Fate::OuterStorage:
       return {
           "declared-in-outer-block",
@@ -141,6 +140,8 @@ void appendAccesses(std::string& out, std::string_view title, std::span<const Ac
     std::string line =
         fmt::format("{}: {}, slot {}{}", formatPlace(placeOf(*access.op)), access.op->type,
                     access.slot, access.shapeOnly ? ", shape only" : "");
+    if (const std::string_view layer = layerOf(*access.op); !layer.empty())
+      line += fmt::format(", in {}", layer);
     if (const auto frame = userFrameOf(*access.op))
       line += fmt::format(" ({}:{})", frame->file, frame->line);
     appendWrapped(out += "  ", line, 4);

@@ -117,7 +117,7 @@ TEST_CASE("a loop keeps what its gradient block reads, unless the program is par
   CHECK(freeTableOf(text, {.partial = true}) == FreeTable{{"", ""}, {"", "a"}, {"t x@GRAD"}});
 }
 
-TEST_CASE("a PIR region frees only what it defines and does not yield", "[deletion]") {
+TEST_CASE("a PIR region frees its arguments, what it defines and what it yields", "[deletion]") {
   const std::string text = sketchPir(R"(
       data -> 1:float32[2] | name='x'
       data -> 2:bool[] | name='c'
@@ -130,8 +130,31 @@ TEST_CASE("a PIR region frees only what it defines and does not yield", "[deleti
       cf.yield 2 7
       }
       fetch 5 -> 8:float32[2] | name='y' col=0)");
-  CHECK(freeTableOf(text) == FreeTable{{"", "", "", "", "%1 %2 %4", "%5"}, {"", "%6", ""}});
+  CHECK(freeTableOf(text) == FreeTable{{"", "", "", "", "%1 %2 %4", "%5"}, {"%-1", "%6", "%7"}});
   CHECK(freeTableOf(text, {.keep = {"x", "%4"}})[0][4] == "%2");
+}
+
+TEST_CASE("a loop's body does not free its next condition", "[deletion]") {
+  const std::string text = sketchPir(R"(
+      data -> 1:bool[] | name='c'
+      while 1 1 -> 2:bool[]
+      { -1:bool[]
+      logical_not -1 -> 3:bool[]
+      assign 3 -> 4:bool[]
+      cf.yield 3 4
+      })");
+  CHECK(freeTableOf(text)[1] == std::vector<std::string>{"%-1", "", "%4"});
+}
+
+// As in the log of Paddle 3.3.1's executor.
+TEST_CASE("shadow_output names a value and does not keep it", "[deletion]") {
+  const std::string text = sketchPir(R"(
+      data -> 1:float32[2] | name='x'
+      sin 1 -> 2:float32[2]
+      cos 2 -> 3:float32[2]
+      builtin.shadow_output 2 | output_name='a'
+      builtin.shadow_output 3 | output_name='b')");
+  CHECK(freeTableOf(text) == FreeTable{{"", "%1", "%2 %3", "", ""}});
 }
 
 TEST_CASE("a PIR list keeps its members until the op that reads it", "[deletion]") {
