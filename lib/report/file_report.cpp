@@ -11,12 +11,17 @@ std::string sourceNote(const Diagnostic& diagnostic) {
   return source ? fmt::format(" ({}:{})", source->file, source->line) : "";
 }
 
+std::string layerNote(const Diagnostic& diagnostic) {
+  return diagnostic.layer.empty() ? "" : ", in " + diagnostic.layer;
+}
+
 std::string placeAndMessage(const Place& place, std::string_view message) {
   return place.block ? fmt::format("{}: {}", formatPlace(place), message) : std::string(message);
 }
 
 std::string describeInOneLine(const Diagnostic& diagnostic) {
-  return placeAndMessage(diagnostic.place, diagnostic.message) + sourceNote(diagnostic);
+  const std::string place = formatPlace(diagnostic.place) + layerNote(diagnostic);
+  return place + (place.empty() ? "" : ": ") + diagnostic.message + sourceNote(diagnostic);
 }
 
 std::string describeInFull(const Diagnostic& diagnostic) {

@@ -18,6 +18,8 @@ std::string describeInFull(const Diagnostic& diagnostic);
 
 /// " (net.py:41)", or nothing.
 std::string sourceNote(const Diagnostic& diagnostic);
+/// ", in /Backbone/Conv2D_3/", or nothing.
+std::string layerNote(const Diagnostic& diagnostic);
 std::string placeAndMessage(const Place& place, std::string_view message);
 
 /// The line of a text program that a finding is about, or else 1.

@@ -21,13 +21,16 @@ std::string ruleLabel(const Diagnostic& diagnostic) {
   return fmt::format("{}[{}]", severityName(diagnostic.severity), diagnostic.rule);
 }
 
-/// Breaks only between the path, the place and the source line, so that each can be copied whole.
+/// Breaks only between the path, the place, the layer and the source line, so that each can be
+/// copied whole.
 void appendLocation(std::string& out, std::string_view path, const Diagnostic& diagnostic) {
   constexpr std::string_view kIndent = "     ";
   const std::string place = formatPlace(diagnostic.place);
   std::string line = "  --> " + printable(path) + (place.empty() ? "" : ",");
+  const std::string layer = printable(layerNote(diagnostic));
   for (const std::string& part :
-       {place.empty() ? place : " " + place, printable(sourceNote(diagnostic))}) {
+       {place.empty() ? place : " " + place + layer.substr(0, 1),
+        layer.empty() ? layer : layer.substr(1), printable(sourceNote(diagnostic))}) {
     if (!part.empty() && line.size() + part.size() > kTerminalWidth) {
       out += '\n' + std::exchange(line, std::string(kIndent));
     }
@@ -39,7 +42,7 @@ void appendLocation(std::string& out, std::string_view path, const Diagnostic& d
 void appendFolded(std::string& out, std::span<const Diagnostic* const> others) {
   out += fmt::format("  {} more of this kind:\n", others.size());
   for (const Diagnostic* other : others.first(std::min(others.size(), kFoldedLinesShown))) {
-    appendWrapped(out += "    ", placeAndMessage(other->place, other->message), 6);
+    appendWrapped(out += "    ", describeInOneLine(*other), 6);
   }
   if (others.size() > kFoldedLinesShown) out += "    ... `--format json` lists them all\n";
 }
@@ -133,7 +136,7 @@ void writeConciseReport(std::ostream& out, std::span<const FileReport> files, co
     std::string lines;
     for (const Diagnostic& found : file.diagnostics) {
       if (found.severity == Severity::Note && !file.isFailedBy(Severity::Note)) continue;
-      const std::string place = formatPlace(found.place);
+      const std::string place = formatPlace(found.place) + printable(layerNote(found));
       lines +=
           fmt::format("{}: {}{}{}: {}\n", printable(file.path), place, place.empty() ? "" : ": ",
                       style.paint(style.of(found.severity), ruleLabel(found)),

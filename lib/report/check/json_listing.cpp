@@ -1,6 +1,7 @@
 #include "analysis/deletion/eager_deletion.h"
 #include "report/check/listing.h"
-#include "semantics/roles.h"
+#include "semantics/layers.h"
+#include "semantics/shown_roles.h"
 #include "support/json_writer.h"
 
 namespace proglint {
@@ -22,8 +23,9 @@ void writeSlots(JsonWriter& json, const Program& program, std::span<const Slot> 
 
 void writeListedOp(JsonWriter& json, Facts& facts, const Op& op) {
   const Program& program = facts.program;
-  const auto role = facts.get<Roles>().of(op.id);
+  const auto role = facts.get<ShownRoles>().of(op.id);
   json.newline().beginObject().field("index", op.index).field("type", op.type);
+  json.fieldOrNull("layer", layerOf(op));
   json.key("roles").array(role ? role->names() : std::vector<std::string_view>());
   writeSlots(json.key("inputs"), program, op.inputs);
   writeSlots(json.key("outputs"), program, op.outputs);
@@ -58,7 +60,7 @@ std::string jsonListing(Facts& facts) {
     json.beginObject().field("parameter", pair.parameterName);
     json.field("gradient", pair.gradientName).endObject();
   }
-  json.endArray();
+  json.endArray().field("roles_inferred", facts.get<ShownRoles>().areInferred());
   return out;
 }
 
