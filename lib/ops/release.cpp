@@ -20,8 +20,8 @@ std::vector<Release> embeddedReleases() {
       const auto number = [&](std::size_t i) { return std::stoll(std::string(numbers[i])); };
       found.push_back({path.front(), number(0) * 1'000'000 + number(1) * 1000});
     }
-    (path.back() == "pir.tsv" ? found.back().pirRows : found.back().descRows) =
-        withoutLegend(file.content);
+    if (path.back() == "pir.tsv") found.back().pirRows = withoutLegend(file.content);
+    if (path.back() == "desc.tsv") found.back().descRows = withoutLegend(file.content);
   }
   std::ranges::sort(found, {}, &Release::version);
   return found;

@@ -17,6 +17,7 @@ PROGLINT_RULE(extra_argument)
 PROGLINT_RULE(missing_slot)
 PROGLINT_RULE(shape_conflict)
 PROGLINT_RULE(unknown_op)
+PROGLINT_RULE(wrong_variable_kind)
 
 PROGLINT_RULE(endless_loop)
 PROGLINT_RULE(overwritten_value)

@@ -53,15 +53,25 @@ bool needsBuffer(const Facts& facts, const Op& op, const Slot& input) {
   return !op.is(Trait::ConditionalInputs) || !takesOnlyShape(facts.opSet.release(), op, input.name);
 }
 
+bool knowsInputsRead(const Facts& facts, const Op& op) {
+  const OpSchema* schema = facts.schema(op);
+  if (schema == nullptr) return false;
+  if (schema->kernelInputs != KernelInputs::Unknown) return true;
+  if (facts.program.isPir()) {
+    return op.is(Trait::TakesYields, Trait::Glue, Trait::Feed, Trait::ViewsPart);
+  }
+  // With no kernel to ask, an op still finds its inputs by the names that it or its maker gives.
+  return schema->described && (!op.is(Trait::Gradient) || !schema->inputs.empty());
+}
+
 std::optional<IgnoredInput> whyIgnored(const Facts& facts, const Op& op, const Slot& input) {
   if (op.is(Trait::ConditionalInputs) && passesOver(op, input.name)) {
     return IgnoredInput{.byAttribute = true};
   }
   const OpSchema* schema = facts.schema(op);
-  if (schema == nullptr || schema->kernelInputs == KernelInputs::Unknown || input.fromAttribute) {
-    return std::nullopt;
-  }
+  if (!knowsInputsRead(facts, op) || schema == nullptr || input.fromAttribute) return std::nullopt;
   const SlotSchema* declared = schema->input(input.name);
+  if (declared == nullptr && facts.program.isPir()) return std::nullopt;
   if (declared == nullptr || !declared->received) return IgnoredInput();
   for (const SlotRivalry& rivalry : schema->rivalries) {
     if (rivalry.loser == input.name && op.firstInput(rivalry.winner)) {

@@ -20,6 +20,9 @@ struct IgnoredInput {
   bool byAttribute = false;
 };
 
+/// Whether whyIgnored can tell which slots the op never reads.
+bool knowsInputsRead(const Facts& facts, const Op& op);
+
 /// Nothing if the kernel may read the slot, or if that is not known.
 std::optional<IgnoredInput> whyIgnored(const Facts& facts, const Op& op, const Slot& input);
 

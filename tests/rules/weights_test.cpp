@@ -148,7 +148,7 @@ TEST_CASE("the records are those that Paddle's loaders ask for", "[weights]") {
         "error mismatch not-storable s");
   const std::string inner = linearExport("block 0\nvar z float32[2] persistable");
   CHECK(firstWeightsFinding(good, inner) == "error mismatch sub-block z");
-  CHECK(firstWeightsFinding(good + biasRecord(), inner) == "warning mismatch sub-block z");
+  CHECK(firstWeightsFinding(good + biasRecord(), inner) == "error mismatch sub-block z");
 }
 
 TEST_CASE("an int8 record is right where dequantize_linear reads it", "[weights]") {

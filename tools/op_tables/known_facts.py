@@ -46,5 +46,6 @@ def kernel_rivalries(row: Row) -> list[tuple[str, str]]:
     pairs = KERNEL_RIVALRIES.get(row.type, [])
     if row.type.endswith(("_interp", "_interp_v2")):
         pairs = [("SizeTensor", "OutSize"), ("SizeTensor", "Scale")]
+        pairs += [("size_tensor", "out_size"), ("size_tensor", "scale_tensor")]
     declared = {slot.name for slot in row.inputs}
     return [pair for pair in pairs if declared.issuperset(pair)]

@@ -9,17 +9,16 @@ from paddle.base.proto import framework_pb2
 from tools.op_tables import known_facts
 from tools.op_tables.counted_slots import mark_counted_slots
 from tools.op_tables.gradients import add_gradient_slots
-from tools.op_tables.rows import Attribute, Row, Slot, slot_named
+from tools.op_tables.rows import (
+    ATTRIBUTE_TYPES,
+    SHARED_ATTRIBUTES,
+    Attribute,
+    Row,
+    Slot,
+    slot_named,
+)
 from tools.op_tables.signatures import Signature, in_place_pairs, rivalries, signatures_of
 
-# By the numbers of framework.proto.
-ATTRIBUTE_TYPES = (
-    *("int", "float", "string", "ints", "floats", "strings", "bool", "bools", "block", "long"),
-    *("blocks", "longs", "float64s", "var", "vars", "float64", "scalar", "scalars"),
-)
-SHARED_ATTRIBUTES = {
-    *("op_role", "op_role_var", "op_namescope", "op_callstack", "op_device", "with_quant_attr")
-}
 FUNCTION_KERNELS = set(core._get_registered_phi_kernels("function"))
 OLD_KERNELS = set(core._get_registered_phi_kernels("structure")) | {
     name

@@ -4,7 +4,7 @@ import ctypes
 
 import paddle
 
-from tools.op_tables.known_facts import is_patched_in, is_read_outside_kernel
+from tools.op_tables.known_facts import is_patched_in, is_read_outside_kernel, kernel_rivalries
 from tools.op_tables.native import load_probe
 from tools.op_tables.rows import Attribute, Row, Slot
 
@@ -28,6 +28,17 @@ def attribute_type(declared: str) -> str:
     if element not in ATTRIBUTE_TYPES:
         return "unknown"
     return ATTRIBUTE_TYPES[element] + "s" * declared.startswith("pir::ArrayAttribute<")
+
+
+def mark_received(row: Row, arguments: set[str]) -> None:
+    """Says nothing of an op that runs other ops, or whose kernel has names of its own."""
+    if not arguments or arguments - {each.name for each in (*row.inputs, *row.attributes)}:
+        return
+    row.kernel = "signature"
+    written = {source for source, _ in row.in_place + row.views}
+    for slot in row.inputs:
+        slot.received = slot.name in arguments or slot.name in written
+    row.rivalries = kernel_rivalries(row)
 
 
 def add_fact(row: Row, fact: list[str]) -> None:
@@ -60,7 +71,12 @@ def pir_rows() -> dict[str, Row]:
     probe = load_probe("pir_probe.cc")
     probe.declarations.restype = ctypes.c_char_p
     rows: dict[str, Row] = {}
+    arguments: dict[str, set[str]] = {}
     for line in probe.declarations().decode().splitlines():
         name, *fact = line.split("\t")[:-1]
         add_fact(rows.setdefault(name, Row(name)), fact)
+        if fact[0] == "kernel-argument":
+            arguments.setdefault(name, set()).add(fact[1])
+    for name, names in arguments.items():
+        mark_received(rows[name], names)
     return rows

@@ -10,6 +10,15 @@ LEGEND = """\
 # Attributes: ! required, = tensor.
 """
 
+# By the numbers of framework.proto.
+ATTRIBUTE_TYPES = (
+    *("int", "float", "string", "ints", "floats", "strings", "bool", "bools", "block", "long"),
+    *("blocks", "longs", "float64s", "var", "vars", "float64", "scalar", "scalars"),
+)
+SHARED_ATTRIBUTES = {
+    *("op_role", "op_role_var", "op_namescope", "op_callstack", "op_device", "with_quant_attr")
+}
+
 
 @dataclass
 class Slot:

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <optional>
+#include <utility>
 
 #include "ops/traits.h"
 #include "semantics/effects.h"
+#include "semantics/format_rules.h"
 #include "support/contains.h"
 
 namespace proglint {
@@ -20,10 +22,25 @@ bool othersMayRead(const Op& op, const OpSchema& schema, const Slot& slot) {
 
 UnusedInputs::UnusedInputs(Facts& facts) {
   const Program& program = facts.program;
-  const auto holdsTensor = [&](VarId var) { return program[var].type.holdsTensors(); };
+  const auto holdsTensor = [&](VarId var) {
+    return program[var].type.holdsTensors() || program[var].type.kind == VarKind::Vector;
+  };
+  const bool positional = formatRules(program).positionalOperands;
+  std::vector<char> isNamed(program.opTypes.size());
   for (const Op& op : program.ops) {
-    const OpSchema* schema = facts.schema(op);
-    if (schema == nullptr || schema->kernelInputs == KernelInputs::Unknown) continue;
+    if (!knowsInputsRead(facts, op)) {
+      if (std::ranges::any_of(op.reads, holdsTensor) &&
+          std::exchange(isNamed[op.typeIndex], 1) == 0) {
+        unknownTypes.push_back(op.type);
+      }
+      continue;
+    }
+    const OpSchema& schema = *facts.schema(op);
+    // What such an op lists orders it among other ops, or keeps variables alive for its block.
+    if (!op.subBlocks.empty() ||
+        (schema.kernelInputs == KernelInputs::Unknown && op.is(Trait::Communicates))) {
+      continue;
+    }
     for (const Slot& slot : op.inputs) {
       // XShape carries a shape and no data.
       if (slot.name == "XShape" || !std::ranges::any_of(slot.vars, holdsTensor)) continue;
@@ -32,8 +49,10 @@ UnusedInputs::UnusedInputs(Facts& facts) {
           op.is(Trait::MayLeaveInputUnread) || op.flag("use_mkldnn") || op.flag("use_onednn")) {
         continue;
       }
-      const bool removable = !ignored->rival.empty() || !othersMayRead(op, *schema, slot);
-      all.push_back({op.id, &slot, ignored->rival, removable});
+      const bool required = positional && !schema.input(slot.name)->optional;
+      const bool removable =
+          !positional && (!ignored->rival.empty() || !othersMayRead(op, schema, slot));
+      all.push_back({op.id, &slot, ignored->rival, removable, required});
     }
   }
 }

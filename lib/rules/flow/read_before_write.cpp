@@ -63,10 +63,9 @@ void reportRead(RuleContext& context, const UnwrittenRead& read, const Op* write
   finding.at(op).about(var.id).data("slot", read.slot->name);
   if (op.is(Trait::SkipsEmptyInput)) {
     finding.severity(Severity::Warning).detail("`sum` leaves out an input that holds nothing.");
-  } else if (writer != nullptr && formatRules(program).declaresVariables &&
-             (op.is(Trait::Fetch) || writer->is(Trait::Feed))) {
+  } else if (writer != nullptr && formatRules(program).declaresVariables && op.is(Trait::Fetch)) {
     finding.severity(Severity::Warning)
-        .detail("Paddle feeds first and fetches last, but other runtimes keep the order.");
+        .detail("Paddle fetches last, but other runtimes keep the order.");
   } else if (formatRules(program).positionalOperands &&
              isOptionalInput(context.facts, op, *read.slot)) {
     finding.severity(Severity::Warning)
@@ -132,7 +131,7 @@ void check(RuleContext& context) {
   const CallerInputs callerInputs(context);
   std::vector<const Slot*> unread;
   for (const UnusedInput& unused : context.facts.get<UnusedInputs>().all)
-    unread.push_back(unused.slot);
+    if (!unused.required) unread.push_back(unused.slot);
   std::ranges::sort(unread);
   // A gradient that is all-reduced too soon has a rule of its own.
   IdMap<OpId, bool> reducesEarly(program.ops.size());
@@ -165,7 +164,7 @@ extern const Rule kRule{
         "Paddle fails at that op, with a message about a shape or a missing buffer that seldom "
         "names the cause, and only once a run takes that path. In a program with no feed op, the "
         "variables that the caller can feed count as written. It is a warning where Paddle carries "
-        "on (`sum`, a misplaced `feed` or `fetch`, an optional PIR operand) and for ops that "
+        "on (`sum`, a misplaced `fetch`, an optional PIR operand) and for ops that "
         "proglint does not "
         "know.",
     .example =

@@ -2,6 +2,7 @@
 #include "analysis/flow/train_mode.h"
 #include "rules/context.h"
 #include "semantics/format_rules.h"
+#include "semantics/operands.h"
 #include "semantics/roles.h"
 
 namespace proglint::rules::train_mode_op {
@@ -28,17 +29,26 @@ void check(RuleContext& context) {
   const auto& inTraining = context.facts.get<TrainModeOps>();
   std::vector<OpId> exposed;
   std::vector<OpId> hidden;
+  std::vector<OpId> maskless;
   for (const OpId op : inTraining.dropouts) {
     if (!context.facts.get<Liveness>().isLive(op) || context.hasErrorAt(program[op])) continue;
     const bool corrected =
         formatRules(program).predictorSetsTestMode && program[op].block.index() == 0;
-    (corrected ? hidden : exposed).push_back(op);
+    // The kernel draws only if it has a mask to draw into.
+    const Slot* mask = findSlotInEitherFormat(program[op].outputs, "Mask");
+    if (mask == nullptr || !mask->filled()) {
+      maskless.push_back(op);
+    } else {
+      (corrected ? hidden : exposed).push_back(op);
+    }
   }
   reportAll(context, exposed, Severity::Error,
             "It zeroes random elements, so results differ from run to run.");
   reportAll(context, hidden, Severity::Warning,
             "The predictor's default passes hide this, but the executor and converters zero random "
             "elements.");
+  reportAll(context, maskless, Severity::Warning,
+            "With no Mask output Paddle drops nothing, but converters may go by `is_test`.");
   reportAll(context, inTraining.batchNorms, Severity::Warning,
             "Unless a pass overrides it, a sample's result depends on the rest of its batch, and "
             "the stored statistics drift.");
@@ -55,7 +65,8 @@ extern const Rule kRule{
     .why =
         "The model runs and returns results that are noisy or depend on the batch. It is an error "
         "for dropout in PIR or in a sub-block, which no pass corrects, and a warning elsewhere, "
-        "where the predictor's default passes hide it and other runtimes do not.",
+        "where the predictor's default passes hide it and other runtimes do not. A dropout with no "
+        "`Mask` output drops nothing in Paddle, and is a warning too.",
     .example = "A layer is exported straight after training, without `model.eval()`.",
     .remedy = "Call `eval()` and export again, or run `proglint fix --inference-mode`.",
     .check = check,

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <array>
 #include <map>
 
 #include "analysis/shapes/shapes.h"
@@ -8,22 +7,13 @@
 #include "semantics/format_rules.h"
 #include "semantics/forward_schemas.h"
 #include "semantics/roles.h"
+#include "semantics/tried_kernels.h"
 #include "support/contains.h"
 
 namespace proglint::rules::bad_attribute {
 namespace {
 
 enum class Fit : std::uint8_t { Exact, Converted, Refused };
-
-/// Options for cuDNN and oneDNN that many ops carry. The op tables leave them out.
-constexpr auto kBackendAttributes = std::to_array<AttributeSchema>({
-    {"use_cudnn", AttributeType::Bool},
-    {"use_mkldnn", AttributeType::Bool},
-    {"mkldnn_data_type", AttributeType::String},
-    {"Scale_x", AttributeType::Float},
-    {"Scale_y", AttributeType::Float},
-    {"Scale_out", AttributeType::Float},
-});
 
 bool isAnyOf(AttributeType type, std::initializer_list<AttributeType> choices) {
   return contains(choices, type);
@@ -98,6 +88,7 @@ Fit fitOf(RuleContext& context, const Op& op, const Attribute& given,
       return Fit::Exact;
     // PIR converts nothing, but its loader patches older files.
     const bool patched = context.program.version < kCurrentPirVersion && wanted.type != Bool;
+    if (patched && given.type == Scalars && wanted.type == Longs) return Fit::Exact;
     return widens(given.type, wanted.type) && (patched || isAnyOf(wanted.type, {Scalar, Scalars}))
                ? Fit::Exact
                : Fit::Refused;
@@ -141,7 +132,8 @@ void reportMistyped(RuleContext& context, const Op& op, const Attribute& given,
                     AttributeType wanted, Fit fit) {
   context
       .report("attribute `{}` of {} is {}, not {}", given.name, op.type,
-              attributeTypeName(given.type), attributeTypeName(wanted))
+              given.type == AttributeType::Scalars ? "a mixed list" : attributeTypeName(given.type),
+              attributeTypeName(wanted))
       .at(op)
       .severity(fit == Fit::Refused ? Severity::Error : Severity::Warning)
       .detail(fit == Fit::Refused ? "Paddle fails or crashes when it reads the attribute."
@@ -154,16 +146,32 @@ void reportMistyped(RuleContext& context, const Op& op, const Attribute& given,
 }
 
 /// A gradient op carries all of its forward op's attributes. Where its kernel is known, so are
-/// those that matter; elsewhere any may be read, though none need be there.
+/// those that matter; elsewhere any may be read, though none need be there. What trying the op
+/// showed comes before either.
 std::vector<AttributeSchema> attributesThatMatter(RuleContext& context, const Op& op) {
   const OpSchema* own = context.facts.schema(op);
   if (own == nullptr) return {};
-  std::vector<AttributeSchema> all = own->attributes;
+  const KernelNeeds& tried = context.facts.get<TriedKernels>().of(op);
+  std::vector<AttributeSchema> all;
+  const auto add = [&](const AttributeSchema& one) {
+    if (!contains(tried.unreadAttributes, one.name) &&
+        std::ranges::find(all, one.name, &AttributeSchema::name) == all.end()) {
+      all.push_back(one);
+    }
+  };
+  std::ranges::for_each(own->attributes, add);
   const OpSchema* forward = context.facts.get<ForwardSchemas>().of(op);
+  for (AttributeSchema read : tried.readAttributes) {
+    if (const auto* inherited = forward != nullptr ? forward->attribute(read.name) : nullptr) {
+      read.type = inherited->type;
+      read.acceptsTensor = inherited->acceptsTensor;
+    }
+    add(read);
+  }
   if (forward == nullptr || own->kernelInputs == KernelInputs::Signature) return all;
   for (AttributeSchema inherited : forward->attributes) {
     inherited.required = false;
-    if (own->attribute(inherited.name) == nullptr) all.push_back(inherited);
+    add(inherited);
   }
   return all;
 }
@@ -183,17 +191,6 @@ bool checkTypes(RuleContext& context, const Op& op, std::span<const AttributeSch
       reportMissing(context, op, wanted);
       sound = false;
     }
-  }
-  if (!formatRules(context.program).checksAttributes || op.attributes.size() <= declared.size())
-    return sound;
-  for (const Attribute& given : op.attributes) {
-    const auto wanted = std::ranges::find(kBackendAttributes, given.name, &AttributeSchema::name);
-    if (wanted == kBackendAttributes.end() ||
-        std::ranges::find(declared, given.name, &AttributeSchema::name) != declared.end() ||
-        fitOf(context, op, given, *wanted) != Fit::Refused)
-      continue;
-    reportMistyped(context, op, given, wanted->type, Fit::Refused);
-    sound = false;
   }
   return sound;
 }

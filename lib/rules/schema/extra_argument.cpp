@@ -1,6 +1,10 @@
+#include <algorithm>
+#include <vector>
+
 #include "ops/traits.h"
 #include "rules/context.h"
 #include "semantics/format_rules.h"
+#include "semantics/roles.h"
 #include "support/text.h"
 
 namespace proglint::rules::extra_argument {
@@ -27,6 +31,21 @@ void checkSlots(RuleContext& context, const Op& op, const OpSchema& schema) {
   }
 }
 
+/// The predictor builds a graph of the top block, with a node for each result.
+void checkRepeatedOutput(RuleContext& context, const Op& op) {
+  if (op.writes.size() < 2 || op.block.index() != 0 || !op.subBlocks.empty()) return;
+  std::vector<VarId> written(op.writes.begin(), op.writes.end());
+  std::erase(written, VarId());
+  std::ranges::sort(written);
+  const auto repeated = std::ranges::adjacent_find(written);
+  if (repeated == written.end() || !context.facts.get<Roles>().isExport()) return;
+  context.report("{} writes `{}` twice", op.type, context.program[*repeated].name)
+      .at(op)
+      .about(*repeated)
+      .detail("Paddle's predictor refuses the program.")
+      .help("give each output a variable of its own");
+}
+
 void checkPirCount(RuleContext& context, const Op& op, std::string_view noun, std::size_t given,
                    std::size_t declared) {
   if (given <= declared) return;
@@ -45,6 +64,7 @@ void check(RuleContext& context) {
       checkPirCount(context, op, "result", op.outputs.size(), schema->outputs.size());
     } else {
       checkSlots(context, op, *schema);
+      checkRepeatedOutput(context, op);
     }
   }
 }
@@ -60,7 +80,8 @@ extern const Rule kRule{
     .why =
         "Paddle refuses a PIR op with more operands or results than it declares. Of a "
         "ProgramDesc's slots that are not lists, some refuse a second variable. The others "
-        "silently take the first, which is a warning.",
+        "silently take the first, which is a warning. The predictor refuses an op that has one "
+        "variable in two outputs.",
     .example =
         "A pass appends the new input to slot `X` of a `matmul_v2` where it meant to replace the "
         "old one.",

@@ -3,6 +3,8 @@
 #include "semantics/control_flow.h"
 #include "semantics/format_rules.h"
 #include "semantics/forward_schemas.h"
+#include "semantics/tried_kernels.h"
+#include "support/contains.h"
 #include "support/suggest.h"
 #include "support/text.h"
 
@@ -41,14 +43,17 @@ bool checkSide(RuleContext& context, const Op& op, const Side& side) {
     if ((slot != nullptr && slot->filled()) || mayLack(op, wanted, slot)) continue;
     // A ProgramDesc says with `@EMPTY@` that it does not want an output.
     if (slot != nullptr && !slot->vars.empty() && side.noun == "output") continue;
+    const bool spare = contains(context.facts.get<TriedKernels>().of(op).spareSlots, wanted.name);
     context
         .report("{} has {} {} {}", op.type, slot == nullptr ? "no" : "nothing in its", side.noun,
                 wanted.name)
         .at(op)
-        .detail("The op needs it, so Paddle fails or crashes here.")
+        .severity(spare ? Severity::Warning : Severity::Error)
+        .detail(spare ? "The executor runs without it, but passes and converters may look for it."
+                      : "The op needs it, so Paddle fails or crashes here.")
         .help(adviceFor(side, wanted))
         .data("slot", wanted.name);
-    return false;
+    if (!spare) return false;
   }
   return true;
 }
@@ -84,8 +89,8 @@ bool gradientNeeds(const OpSchema& forward, const SlotSchema& slot) {
          isRequired(forward.output(slot.name.substr(0, slot.name.size() - kGradient.size())));
 }
 
-/// Which slots a gradient op gets changes from release to release, and for the larger ops with
-/// their attributes. So only small ops of a program that this very release wrote are checked.
+/// For the gradient ops that were not tried in Paddle. The slots of the larger ones vary with their
+/// attributes, so only small ones are checked.
 void checkGradientOps(RuleContext& context) {
   constexpr std::size_t kMostSlots = 3;
   if (!isOfChosenRelease(context.facts)) return;
@@ -93,7 +98,8 @@ void checkGradientOps(RuleContext& context) {
   for (const Op& op : context.program.ops) {
     const OpSchema* schema = context.facts.schema(op);
     if (forward.of(op) == nullptr || schema == nullptr ||
-        schema->kernelInputs != KernelInputs::Signature || schema->inputs.size() > kMostSlots)
+        schema->kernelInputs != KernelInputs::Signature || schema->inputs.size() > kMostSlots ||
+        !context.facts.get<TriedKernels>().of(op).inputs.empty())
       continue;
     for (SlotSchema slot : schema->inputs) {
       slot.optional = !gradientNeeds(*forward.of(op), slot);
@@ -102,15 +108,44 @@ void checkGradientOps(RuleContext& context) {
   }
 }
 
+/// What the kernel was seen to need, although nothing declares it.
+void checkTriedNeeds(RuleContext& context, const Op& op, const KernelNeeds& needs) {
+  const auto isThere = [&](std::string_view noun, std::span<const Slot> slots, SlotSchema wanted) {
+    return checkSide(context, op, {noun, slots, {&wanted, 1}});
+  };
+  for (const std::string_view name : needs.inputs) {
+    if (!isThere("input", op.inputs, {name})) return;
+  }
+  for (const std::string_view name : needs.outputs) {
+    if (!isThere("output", op.outputs, {name})) return;
+  }
+  for (const std::string_view name : needs.listsWithNoHole) {
+    if (!contains(op.input(name), VarId())) continue;
+    context.report("{} has {} among its inputs {}", op.type, kEmptyVarName, name)
+        .at(op)
+        .detail("The op reads each of them, so Paddle fails or crashes here.")
+        .help("name a variable there, or take the entry out of the list")
+        .data("slot", name);
+    return;
+  }
+}
+
 void check(RuleContext& context) {
   checkGradientOps(context);
+  const bool isCurrent = isOfChosenRelease(context.facts);
+  const auto& tried = context.facts.get<TriedKernels>();
   const bool positional = formatRules(context.program).positionalOperands;
   for (const Op& op : context.program.ops) {
     const OpSchema* schema = context.facts.schema(op);
     if (schema == nullptr || !schema->described) continue;
-    for (const Side& side :
-         {Side{"input", op.inputs, schema->inputs}, Side{"output", op.outputs, schema->outputs}}) {
-      if ((positional && !checkPirCount(context, op, side)) || !checkSide(context, op, side)) break;
+    const auto isWhole = [&](const Side& side) {
+      return (!positional || checkPirCount(context, op, side)) && checkSide(context, op, side);
+    };
+    // Which slots a gradient op gets changes from release to release.
+    if (isWhole({"input", op.inputs, schema->inputs}) &&
+        isWhole({"output", op.outputs, schema->outputs}) &&
+        (isCurrent || !op.is(Trait::Gradient))) {
+      checkTriedNeeds(context, op, tried.of(op));
     }
   }
 }
@@ -121,10 +156,12 @@ extern const Rule kRule{
     .name = "missing-slot",
     .group = Group::Schema,
     .severity = Severity::Error,
+    .milder = Severity::Warning,
     .summary = "An op lacks an input or output that it needs.",
     .why =
         "Paddle refuses an op without a required slot, and often crashes on one that is there but "
-        "empty. Optional slots, and outputs that only training needs, may be absent.",
+        "empty. Common ops were also tried in Paddle: an optional slot that the kernel needs "
+        "all the same is an error, and a required one that it runs without is a warning.",
     .example = "A pass builds an `sgd` op and leaves `LearningRate` with no variable.",
     .remedy =
         "Fill the slot. In PIR, write every operand and result, with `%0` for an absent optional "

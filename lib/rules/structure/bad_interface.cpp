@@ -5,6 +5,7 @@
 #include "rules/context.h"
 #include "semantics/format_rules.h"
 #include "semantics/interface.h"
+#include "semantics/parameters.h"
 #include "semantics/roles.h"
 #include "support/text.h"
 
@@ -63,6 +64,38 @@ void checkNames(RuleContext& context, std::span<const Port> ports, std::string_v
   }
 }
 
+/// A PIR program that is run from Python finds such values in its scope, so only one that comes
+/// with weights is sure to fail.
+void checkStoredValues(RuleContext& context) {
+  const Program& program = context.program;
+  using Layout = WeightsLocation::Layout;
+  const Layout layout = context.facts.weights.layout;
+  const Severity severity = layout == Layout::Combined ? Severity::Error : Severity::Warning;
+  for (const Parameter& parameter : context.facts.get<Parameters>().all) {
+    const Op& op = program[parameter.op];
+    if (op.is(Trait::Feed)) {
+      context.report("`{}` is a persistable `data` op in an export", parameter.name)
+          .at(op)
+          .about(parameter.var)
+          .severity(severity)
+          .detail(
+              "Paddle saves it with the weights, and its predictor, which takes it for an "
+              "input, then refuses them.")
+          .help("make it with `paddle.create_parameter`, or a real input, and export again");
+    } else if (op.block != program.topBlock().id &&
+               !program.findOwn(program.topBlock().id, parameter.name)) {
+      context.report("parameter `{}` is brought in only inside a branch or loop", parameter.name)
+          .at(op)
+          .about(parameter.var)
+          .severity(severity)
+          .detail(
+              "Paddle saves and loads the parameters of the top block alone, and then cannot "
+              "find this one.")
+          .help("create the parameter before the branch or loop, and export again");
+    }
+  }
+}
+
 void check(RuleContext& context) {
   const Program& program = context.program;
   const auto& ports = context.facts.get<Interface>();
@@ -72,6 +105,7 @@ void check(RuleContext& context) {
   if (!formatRules(program).declaresVariables) {
     checkNames(context, ports.inputs, "input");
     checkNames(context, ports.outputs, "output");
+    checkStoredValues(context);
   }
   // Half of a PIR program hands its results on through shadow_output.
   if (!ports.outputs.empty() || program.has(Trait::HandsOn)) return;
@@ -87,11 +121,14 @@ extern const Rule kRule{
     .name = "bad-interface",
     .group = Group::Structure,
     .severity = Severity::Error,
-    .summary = "The model's inputs or outputs are misnumbered, or it has no output.",
+    .milder = Severity::Warning,
+    .summary = "The model's inputs, outputs or parameters are not where Paddle looks for them.",
     .why =
         "Paddle orders inputs and outputs by the `col` of their feed and fetch ops. With a gap it "
         "fails, with a repeat one result overwrites another, and with no fetch op the model "
-        "returns nothing. In PIR, their names must also be distinct.",
+        "returns nothing. In PIR, their names must also be distinct. A PIR export "
+        "cannot have a persistable `data` op, or a parameter that only a region brings in; those "
+        "two are warnings where no weights are read, since a script may fill the scope itself.",
     .example = "A script removes the second of three feed ops and leaves the columns 0 and 2.",
     .remedy =
         "Number the columns from 0 without gaps. `proglint fix --remove-unused-feeds` removes an "

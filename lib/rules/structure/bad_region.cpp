@@ -1,9 +1,13 @@
 #include <algorithm>
+#include <utility>
 
 #include "ops/traits.h"
 #include "rules/context.h"
+#include "semantics/control_flow.h"
 #include "semantics/def_use.h"
+#include "semantics/execution_order.h"
 #include "semantics/format_rules.h"
+#include "support/contains.h"
 #include "support/text.h"
 
 namespace proglint::rules::bad_region {
@@ -16,11 +20,30 @@ Finding reportRegion(RuleContext& context, const Op& op, std::string message) {
       .help("edit the op's operands, results, block arguments and yields together");
 }
 
+/// An absent value, or a list in place of a tensor, fails wherever the result is used.
+void checkYieldedValues(RuleContext& context, const Op& op, const Op& yield) {
+  const Program& program = context.program;
+  const auto values = yieldedResults(program, yield);
+  const auto isList = [&](VarId var) { return program[var].type.kind == VarKind::Vector; };
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    if (values[i] && (!isList(values[i]) || isList(op.writes[i]))) continue;
+    if (!op.is(Trait::Loop) && context.facts.get<DefUse>().readers(op.writes[i]).empty()) continue;
+    reportRegion(context, op,
+                 fmt::format("block {} yields {} for the result `{}` of {}", yield.block.index(),
+                             values[i] ? "a list" : "nothing", program[op.writes[i]].name, op.type))
+        .related(yield, "the yield");
+    return;
+  }
+}
+
 /// `extra` is how many values it yields before those that match the results.
 void checkYield(RuleContext& context, const Op& op, const Block& block, std::size_t extra) {
   const bool yields = !block.ops.empty() && block.ops.back().is(Trait::Yield);
   const std::size_t count = yields ? block.ops.back().reads.size() : 0;
-  if (count == op.writes.size() + extra) return;
+  if (count == op.writes.size() + extra) {
+    if (yields) checkYieldedValues(context, op, block.ops.back());
+    return;
+  }
   Finding finding = reportRegion(
       context, op,
       fmt::format("{} has {}, but block {} yields {}{}", op.type,
@@ -30,6 +53,12 @@ void checkYield(RuleContext& context, const Op& op, const Block& block, std::siz
 }
 
 void checkLoop(RuleContext& context, const Op& op, const Block& body) {
+  const auto next = yielded(context.program, body.id);
+  if (contains(op.reads, VarId()) || (!next.empty() && !next.front())) {
+    reportRegion(context, op,
+                 fmt::format("{} has %0 for a condition or an initial value", op.type));
+    return;
+  }
   if (op.reads.size() == op.writes.size() + 1 && body.arguments.size() == op.writes.size()) {
     return checkYield(context, op, body, 1);
   }
@@ -58,10 +87,22 @@ void checkStack(RuleContext& context, const Op& create) {
   if (create.writes.size() != 3) return;
   const auto pushes = uses.readers(create.writes[1]);
   const auto pops = uses.readers(create.writes[2]);
+  if (pushes.size() > 1) {
+    const Op& second = context.program[pushes[1].op];
+    reportRegion(context, second, fmt::format("{} is the second op to fill one stack", second.type))
+        .help("push all values with one op");
+  }
   if (pushes.size() != 1 || pops.size() != 1) return;
   const Op& push = context.program[pushes.front().op];
   const Op& pop = context.program[pops.front().op];
   if (!push.is(Trait::Pushes) || !pop.is(Trait::Pops)) return;
+  const auto& order = context.facts.get<ExecutionOrder>();
+  if (order.runs(push.block) && order.runs(pop.block) && order.step(pop.id) < order.step(push.id)) {
+    reportRegion(context, pop, fmt::format("{} comes before its stack is filled", pop.type))
+        .related(push, "pushed here")
+        .help("move it into the gradient region");
+    return;
+  }
   const bool isEmpty = runOnOppositeSides(context.program, push, pop);
   if (!isEmpty && pop.writes.size() < push.reads.size()) return;
   context
@@ -74,11 +115,34 @@ void checkStack(RuleContext& context, const Op& create) {
       .help("push every value that the gradient region pops");
 }
 
+/// A list is a value of a type that says how many members it has.
+void checkList(RuleContext& context, const Op& op) {
+  const auto lists = op.is(Trait::MakesList) ? op.writes : op.reads;
+  const auto fail = [&](const std::string& what) {
+    reportRegion(context, op, fmt::format("{} {}", op.type, what))
+        .help("make the list's type agree with the values that go in and come out");
+  };
+  if (lists.size() != 1)
+    return fail(fmt::format("has {} and needs one", counted(lists.size(), "list")));
+  const Variable& list = context.program[lists.front()];
+  if (!list.declared()) return;
+  if (list.type.kind != VarKind::Vector)
+    return fail(fmt::format("has `{}` for its list", list.name));
+  const std::size_t count = list.type.memberCount;
+  const std::int64_t index = op.integer("index").value_or(0);
+  if (op.is(Trait::SplitsList) && op.writes.size() > count) {
+    fail(fmt::format("takes {} from a list of {}", counted(op.writes.size(), "result"), count));
+  } else if (op.is(Trait::TakesMember) && (index < 0 || std::cmp_greater_equal(index, count))) {
+    fail(fmt::format("takes member {} of a list of {}", index, count));
+  }
+}
+
 void check(RuleContext& context) {
   const Program& program = context.program;
   if (!formatRules(program).nestsBlocks) return;
   for (const Op& op : program.ops) {
     if (op.is(Trait::MakesStack)) checkStack(context, op);
+    if (op.is(Trait::MakesList, Trait::SplitsList, Trait::TakesMember)) checkList(context, op);
     if (op.is(Trait::Yield) && !op.writes.empty())
       reportRegion(context, op, "cf.yield has a result, which it cannot give");
     const bool isLoop = op.is(Trait::Loop);
@@ -104,10 +168,11 @@ extern const Rule kRule{
     .name = "bad-region",
     .group = Group::Structure,
     .severity = Severity::Error,
-    .summary = "A PIR `if` or `while` does not fit its regions.",
+    .summary = "A PIR `if` or `while` does not fit its regions, or an op its list.",
     .why =
         "An `if` has two regions that each yield its results. A `while` has one, with an argument "
         "for each initial value, that yields the next condition and then a value for each result. "
+        "`builtin.split` and `builtin.slice` can take only the members that their list has. "
         "Paddle's loader checks none of this, and the executor fails later.",
     .example =
         "A pass removes an unused result of a loop and leaves its initial value and block "

@@ -8,6 +8,8 @@
 namespace proglint::rules::unused_input {
 namespace {
 
+constexpr std::size_t kMostTypesNamed = 20;
+
 struct SlotSize {
   /// With every dynamic dimension at 1.
   std::int64_t bytes = 0;
@@ -32,7 +34,7 @@ std::string describeCost(RuleContext& context, const UnusedInput& unused, SlotSi
   std::vector<std::string_view> names;
   bool prolongs = false;
   for (const VarId var : unused.slot->vars) {
-    if (var) names.push_back(context.program[var].name);
+    if (var) names.push_back(context.program[var].displayName());
     prolongs = prolongs || context.facts.get<EagerDeletion>().freedBy(var) == unused.op;
   }
   const bool one = names.size() == 1;
@@ -43,11 +45,21 @@ std::string describeCost(RuleContext& context, const UnusedInput& unused, SlotSi
              : fmt::format("{} {} no effect on the result.", what, one ? "has" : "have");
 }
 
+std::string_view adviceFor(const Program& program, const UnusedInput& unused) {
+  if (unused.required) return "Paddle's definition of the op demands it, so nothing can be done";
+  if (unused.removable) return "remove the input from the op; `proglint fix` does it";
+  if (formatRules(program).positionalOperands) return "pass None for it, and export again";
+  return "other runtimes may read it, so their results can differ; if it is meant, apply it with "
+         "an op of its own";
+}
+
 void check(RuleContext& context) {
-  if (formatRules(context.program).positionalOperands) {
-    return context.skip("PIR operands are positional, and every one reaches the kernel");
+  const auto& inputs = context.facts.get<UnusedInputs>();
+  if (!inputs.unknownTypes.empty()) {
+    context.skip(fmt::format("it is not known which inputs are read by {}; other ops were checked",
+                             quotedList(inputs.unknownTypes, kMostTypesNamed)));
   }
-  for (const UnusedInput& unused : context.facts.get<UnusedInputs>().all) {
+  for (const UnusedInput& unused : inputs.all) {
     const Op& op = context.program[unused.op];
     if (context.hasErrorAt(op)) continue;
     const SlotSize size = sizeOf(context.program, *unused.slot);
@@ -59,10 +71,8 @@ void check(RuleContext& context) {
     finding.at(op)
         .about(unused.slot->vars.front())
         .detail(describeCost(context, unused, size))
-        .help(unused.removable
-                  ? "remove the input from the op; `proglint fix` does it"
-                  : "other runtimes may read it, so their results can differ; if it is meant, "
-                    "apply it with an op of its own")
+        .severity(unused.required ? Severity::Note : Severity::Warning)
+        .help(std::string(adviceFor(context.program, unused)))
         .data("slot", unused.slot->name)
         .data("bytes", size.exact ? std::optional(size.bytes) : std::nullopt)
         .data("min_bytes", size.bytes);
@@ -76,11 +86,14 @@ extern const Rule kRule{
     .name = "unused-input",
     .group = Group::Unused,
     .severity = Severity::Warning,
+    .milder = Severity::Note,
     .summary = "An op has an input that its kernel never reads.",
     .why =
         "The tensor is computed and kept alive until that op for nothing, and whoever filled the "
         "slot probably expected an effect. Slots that give only a shape, ops that use oneDNN and "
-        "the ops on Paddle's own allow list are not reported.",
+        "the ops on Paddle's own allow list are not reported. It is a note for a PIR operand that "
+        "the op must have. Custom ops, and a few that Paddle does not describe, are named as "
+        "skipped.",
     .example = "`reshape2` has both `ShapeTensor` and `Shape`, and reads only the first.",
     .remedy = "Remove the input; `proglint fix` does so wherever no runtime reads it.",
     .check = check,

@@ -178,7 +178,6 @@ void checkSubBlockParameters(RuleContext& context, const Weights& weights) {
   // Paddle's own exporter stores them, so a file without them is not this program's.
   const bool asExported = weights.stored.size() == all.size();
   context.report("parameter `{}` is declared in a sub-block but not in block 0", inner->name)
-      .severity(asExported ? Severity::Warning : Severity::Error)
       .at(context.program[inner->var].block)
       .about(inner->var)
       .detail(asExported
