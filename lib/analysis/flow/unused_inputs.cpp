@@ -7,6 +7,7 @@
 #include "ops/traits.h"
 #include "semantics/effects.h"
 #include "semantics/format_rules.h"
+#include "semantics/forward_schemas.h"
 #include "support/contains.h"
 
 namespace proglint {
@@ -16,6 +17,13 @@ namespace {
 bool othersMayRead(const Op& op, const OpSchema& schema, const Slot& slot) {
   return (schema.input(slot.name) != nullptr && !op.type.ends_with("_grad")) ||
          isOneOf(slot.name, {"Bias", "ResidualData"});
+}
+
+/// Older releases gave a gradient op more of its forward op's slots, and their kernels read them.
+bool isSlotOf(const OpSchema* forward, std::string_view name) {
+  if (name.ends_with("@GRAD")) name = name.substr(0, name.rfind('@'));
+  return forward != nullptr &&
+         (forward->input(name) != nullptr || forward->output(name) != nullptr);
 }
 
 }  // namespace
@@ -28,6 +36,8 @@ UnusedInputs::UnusedInputs(Facts& facts) {
   const bool positional = formatRules(program).positionalOperands;
   std::vector<char> isNamed(program.opTypes.size());
   for (const Op& op : program.ops) {
+    // What such an op lists keeps variables alive for its block.
+    if (!op.subBlocks.empty()) continue;
     if (!knowsInputsRead(facts, op)) {
       if (std::ranges::any_of(op.reads, holdsTensor) &&
           std::exchange(isNamed[op.typeIndex], 1) == 0) {
@@ -36,11 +46,9 @@ UnusedInputs::UnusedInputs(Facts& facts) {
       continue;
     }
     const OpSchema& schema = *facts.schema(op);
-    // What such an op lists orders it among other ops, or keeps variables alive for its block.
-    if (!op.subBlocks.empty() ||
-        (schema.kernelInputs == KernelInputs::Unknown && op.is(Trait::Communicates))) {
-      continue;
-    }
+    const bool hasOldKernel = schema.kernelInputs == KernelInputs::Unknown;
+    // Its inputs may only order it among other ops.
+    if (hasOldKernel && op.is(Trait::Communicates)) continue;
     for (const Slot& slot : op.inputs) {
       // XShape carries a shape and no data.
       if (slot.name == "XShape" || !std::ranges::any_of(slot.vars, holdsTensor)) continue;
@@ -49,6 +57,7 @@ UnusedInputs::UnusedInputs(Facts& facts) {
           op.is(Trait::MayLeaveInputUnread) || op.flag("use_mkldnn") || op.flag("use_onednn")) {
         continue;
       }
+      if (hasOldKernel && isSlotOf(facts.get<ForwardSchemas>().of(op), slot.name)) continue;
       const bool required = positional && !schema.input(slot.name)->optional;
       const bool removable =
           !positional && (!ignored->rival.empty() || !othersMayRead(op, schema, slot));
