@@ -32,6 +32,8 @@ std::string listAsText(const Style& style) {
   }
   return out +
          "\nUse `proglint check --target TARGET[:DEVICE]`; the first device is the default.\n"
+         "With no version, a name means its newest release. `paddle` is the predictor as it\n"
+         "comes on x86; `:plain` is Paddle with the predictor's passes and oneDNN off.\n"
          "A target can also be the path of a file with one op type a line.\n";
 }
 

@@ -60,6 +60,7 @@ PROGLINT_RULE(interface_changed)
 PROGLINT_RULE(skipped_check)
 PROGLINT_RULE(stale_suppression)
 
+PROGLINT_RULE(default_predictor)
 PROGLINT_RULE(no_kernel)
 PROGLINT_RULE(runtime_too_old)
 PROGLINT_RULE(unsupported_format)

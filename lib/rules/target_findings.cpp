@@ -61,7 +61,7 @@ std::vector<Target> chosenTargets(RuleContext& context) {
     const auto isSame = [&](const Target& other) {
       return target.isOpList() ? other.label == target.label
                                : other.name == target.name && other.release == target.release &&
-                                     other.device == target.device;
+                                     other.device == target.device && other.plain == target.plain;
     };
     if (std::ranges::none_of(targets, isSame)) targets.push_back(target);
   }

@@ -48,9 +48,11 @@ Target embeddedTarget(const profiles::File& file) {
 }
 
 Target onDevice(Target target, std::string_view device) {
-  const auto devices = target.profile.words("about", "devices");
+  if (target.isPaddle() && device == "plain") return inPlainMode(std::move(target));
+  auto devices = target.profile.words("about", "devices");
   const auto found = std::ranges::find(devices, device);
   if (found == devices.end()) {
+    if (target.isPaddle()) devices.emplace_back("plain");
     throw UsageError(fmt::format(
         "unknown device `{}` for {}, which {}", device, target.label,
         devices.empty() ? "takes no device" : "has " + quotedList(devices, devices.size())));
@@ -65,7 +67,7 @@ std::vector<Target> otherReleases(const Target& target, Wanted wanted) {
   std::vector<Target> others;
   for (const Target& known : knownTargets()) {
     if (known.name != target.name || !wanted(known.release)) continue;
-    others.push_back(known);
+    others.push_back(target.plain ? inPlainMode(known) : known);
     others.back().device = target.device;
   }
   return others;
@@ -83,6 +85,12 @@ std::span<const Target> knownTargets() {
   return targets;
 }
 
+Target inPlainMode(Target paddle) {
+  paddle.plain = true;
+  paddle.label.append(":plain");
+  return paddle;
+}
+
 std::vector<Target> newerReleases(const Target& target) {
   return otherReleases(target, [&](MinorRelease release) { return release > target.release; });
 }
@@ -96,7 +104,8 @@ std::vector<Target> olderReleases(const Target& target) {
 bool namesOpList(std::string_view text) {
   if (text.find_first_of("/\\") != std::string_view::npos) return true;
   const auto known = knownTargets();
-  return !hasSubstring(text, "@") && std::ranges::find(known, text, &Target::name) == known.end();
+  const std::string_view name = text.substr(0, text.find(':'));
+  return !hasSubstring(text, "@") && std::ranges::find(known, name, &Target::name) == known.end();
 }
 
 Target parseTarget(std::string_view text) {
@@ -109,8 +118,12 @@ Target parseTarget(std::string_view text) {
   const std::string_view head = text.substr(0, colon);
   const std::size_t at = head.find('@');
   const auto release = parseRelease(head.substr(at + 1));
-  for (const Target& known : knownTargets()) {
-    if (known.name != head.substr(0, at) || known.release != release) continue;
+  const auto all = knownTargets();
+  // From the newest, which is what a name with no version means.
+  for (std::size_t left = all.size(); left > 0; --left) {
+    const Target& known = all[left - 1];
+    if (known.name != head.substr(0, at)) continue;
+    if (at != std::string_view::npos && known.release != release) continue;
     return colon == std::string_view::npos ? known : onDevice(known, text.substr(colon + 1));
   }
   refuseUnknown(text);

@@ -27,6 +27,8 @@ struct Target {
   MinorRelease release;
   /// Empty if the target does not tell devices apart.
   std::string_view device;
+  /// Paddle's executor, or its predictor with the optional passes and oneDNN switched off.
+  bool plain = false;
   Profile profile;
   /// The text behind `profile`, for a list of ops.
   std::shared_ptr<const std::string> ownText;
@@ -38,12 +40,15 @@ struct Target {
 /// By name, then from the oldest release; each on its first device.
 std::span<const Target> knownTargets();
 
+/// `paddle` on a CPU, as `:plain` asks for it.
+Target inPlainMode(Target paddle);
+
 /// The releases of the same tool after `target`, from the oldest, on its device.
 std::vector<Target> newerReleases(const Target& target);
 /// Those before it, from the newest.
 std::vector<Target> olderReleases(const Target& target);
 
-/// Whether `text` is to be taken as the path of a list of ops, and not as NAME@VERSION[:DEVICE].
+/// Whether `text` is to be taken as the path of a list of ops, and not as NAME[@VERSION][:DEVICE].
 /// A path in a config file is relative to that file, so its reader has to know.
 bool namesOpList(std::string_view text);
 

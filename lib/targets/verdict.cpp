@@ -4,6 +4,7 @@
 #include "targets/formats.h"
 #include "targets/kernels.h"
 #include "targets/op_support.h"
+#include "targets/pitfalls/pitfalls.h"
 
 namespace proglint {
 
@@ -14,13 +15,21 @@ bool loads(const Target& target, const Program& program, std::span<const std::st
 }
 
 bool accepts(const Target& target, const Program& program, std::span<const std::string> customOps) {
-  return !anyFatal(kernelObstacles(target, program)) && loads(target, program, customOps);
+  if (anyFatal(kernelObstacles(target, program)) || !loads(target, program, customOps))
+    return false;
+  Facts facts(program);
+  return findPitfalls(target, facts).empty();
 }
 
-std::vector<std::string_view> acceptingTargets(const Program& program) {
-  std::vector<std::string_view> labels;
+std::vector<std::string> acceptingTargets(const Program& program) {
+  std::vector<std::string> labels;
   for (const Target& target : knownTargets()) {
-    if (accepts(target, program, {})) labels.emplace_back(target.label);
+    if (accepts(target, program, {})) {
+      labels.push_back(target.label);
+    } else if (target.isPaddle()) {
+      const Target plain = inPlainMode(target);
+      if (accepts(plain, program, {})) labels.push_back(plain.label);
+    }
   }
   return labels;
 }

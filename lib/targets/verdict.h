@@ -19,8 +19,9 @@ bool accepts(const Target& target, const Program& program, std::span<const std::
 
 using TargetTest = decltype(&accepts);
 
-/// The labels of the known targets that accept the program, each on its first device.
-std::vector<std::string_view> acceptingTargets(const Program& program);
+/// The labels of the known targets that accept the program, each on its first device. A
+/// release of Paddle is there as `:plain` if only that accepts it.
+std::vector<std::string> acceptingTargets(const Program& program);
 
 /// The nearest release of the same tool that passes `test`: a newer one if there is any.
 std::optional<Target> nearestRelease(const Target& target, const Program& program,

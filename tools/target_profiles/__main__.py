@@ -9,8 +9,9 @@ from pathlib import Path
 from tools.target_profiles.converter_profile import converter_profile
 from tools.target_profiles.installs import NAMES
 from tools.target_profiles.paddle_profile import paddle_profile
+from tools.target_profiles.pitfalls.measure import measure_pitfalls
 from tools.target_profiles.probes import Probes
-from tools.target_profiles.profile import path_of, profiled_releases
+from tools.target_profiles.profile import Profile, path_of, profiled_releases
 
 
 def release(text: str) -> tuple[str, str]:
@@ -29,14 +30,21 @@ def main() -> None:
         metavar="NAME@VERSION",
         help="with the version as PyPI has it, such as paddle@3.3.1 (default: every profile)",
     )
-    releases = parser.parse_args().releases or profiled_releases()
+    parser.add_argument(
+        "--pitfalls", action="store_true", help="measure only those, and keep the other facts"
+    )
+    args = parser.parse_args()
+    releases = args.releases or profiled_releases()
     with tempfile.TemporaryDirectory() as work:
         probes = Probes(Path(work))
         for name, version in releases:
-            if name == "paddle":
+            if args.pitfalls:
+                profile = Profile.read(path_of(name, version))
+            elif name == "paddle":
                 profile = paddle_profile(version)
             else:
                 profile = converter_profile(name, version, probes)
+            measure_pitfalls(profile, name, version, Path(work))
             profile.add("about", "release", [version])
             profile.write(path_of(name, version))
             print(f"wrote {path_of(name, version)}", file=sys.stderr)

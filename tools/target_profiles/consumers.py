@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 # Given a program and a scratch folder; raises or dies if the tool refuses the program.
-Consumer = Callable[[Path, Path], object]
+Consumer = Callable[..., object]
 
 
 def weights_of(model: Path) -> str:
@@ -52,9 +52,10 @@ def paddle2onnx_extension() -> Any:
     return importlib.util.module_from_spec(spec)
 
 
-def nonempty(onnx: object) -> None:
+def nonempty(onnx: object) -> object:
     if not onnx:
         raise RuntimeError("paddle2onnx wrote nothing")
+    return onnx
 
 
 def paddle2onnx_1() -> Consumer:

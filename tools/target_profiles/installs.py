@@ -14,6 +14,7 @@ from tools.target_profiles.profile import numbers
 LAST_PADDLE_2 = "2.6.2"
 # Exports the PIR samples, and is what paddle2onnx 2 runs on.
 PADDLE_3 = "3.3.1"
+ONNX_RUNTIME = "onnxruntime==1.23.2"
 NAMES = ("paddle", "paddle2onnx", "paddlelite", "openvino")
 
 
@@ -28,8 +29,8 @@ def python_of(name: str, version: str) -> Path:
     if name == "paddlelite":
         return python_with(environment, [pin], base="python3.10")
     if numbers(version) < (2,):
-        return python_with(environment, ["--no-deps", pin])
-    runtime = [f"paddlepaddle=={PADDLE_3}", "numpy<2", "setuptools", "packaging"]
+        return python_with(environment, ["--no-deps", pin, ONNX_RUNTIME, "numpy"])
+    runtime = [f"paddlepaddle=={PADDLE_3}", "numpy<2", "setuptools", "packaging", ONNX_RUNTIME]
     return python_with(environment, [pin, *runtime])
 
 

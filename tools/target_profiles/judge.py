@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tools.target_profiles.consumers import CONSUMERS, Consumer
+from tools.target_profiles.runners import RUNNERS
 
 ROOT = Path(__file__).resolve().parents[2]
 SECONDS = 120
@@ -28,14 +29,17 @@ QUIET = {
 class Verdict:
     accepted: bool
     log: str
+    # What ended the process, or 0.
+    signal: int = 0
 
 
-Judge = Callable[[Path], Verdict]
+# Takes a program, and any words for the consumer.
+Judge = Callable[..., Verdict]
 
 
 @contextlib.contextmanager
 def judge(python: Path, consumer: str) -> Iterator[Judge]:
-    """A function that gives a program to `consumer`, one of CONSUMERS, under that interpreter."""
+    """A function that gives a program to one of CONSUMERS or RUNNERS, under that interpreter."""
     with subprocess.Popen(
         [python, "-m", __name__, consumer],
         cwd=ROOT,
@@ -45,9 +49,9 @@ def judge(python: Path, consumer: str) -> Iterator[Judge]:
         text=True,
     ) as process:
 
-        def ask(model: Path) -> Verdict:
+        def ask(model: Path, *words: str) -> Verdict:
             assert process.stdin and process.stdout
-            print(model.resolve(), file=process.stdin, flush=True)
+            print(json.dumps([str(model.resolve()), *words]), file=process.stdin, flush=True)
             answer = process.stdout.readline()
             if not answer:
                 raise RuntimeError(f"{consumer} did not start under {python}")
@@ -56,7 +60,7 @@ def judge(python: Path, consumer: str) -> Iterator[Judge]:
         yield ask
 
 
-def consume_and_exit(consume: Consumer, model: Path, scratch: Path) -> None:
+def consume_and_exit(consume: Consumer, model: Path, scratch: Path, words: list[str]) -> None:
     status = 1
     try:
         log = os.open(scratch / "log", os.O_WRONLY | os.O_CREAT)
@@ -67,7 +71,7 @@ def consume_and_exit(consume: Consumer, model: Path, scratch: Path) -> None:
             signal.signal(fatal, signal.SIG_DFL)
         signal.alarm(SECONDS)
         tempfile.tempdir = str(scratch)
-        consume(model, scratch)
+        consume(model, scratch, *words)
         status = 0
     except BaseException as error:
         print(f"{type(error).__name__}: {error}", flush=True)
@@ -78,15 +82,16 @@ def consume_and_exit(consume: Consumer, model: Path, scratch: Path) -> None:
 def serve(consumer: str) -> None:
     answers = os.fdopen(os.dup(1), "w")
     os.dup2(2, 1)
-    consume = CONSUMERS[consumer]()
+    consume = (CONSUMERS | RUNNERS)[consumer]()
     for line in sys.stdin:
         with tempfile.TemporaryDirectory() as scratch:
             child = os.fork()
             if child == 0:
-                consume_and_exit(consume, Path(line.rstrip("\n")), Path(scratch))
+                model, *words = json.loads(line)
+                consume_and_exit(consume, Path(model), Path(scratch), words)
             status = os.waitpid(child, 0)[1]
             log = Path(scratch, "log").read_text(errors="replace")
-        print(json.dumps([status == 0, log]), file=answers, flush=True)
+        print(json.dumps([status == 0, log, os.WTERMSIG(status)]), file=answers, flush=True)
 
 
 if __name__ == "__main__":

@@ -20,12 +20,16 @@ class Profile:
         profile = Profile()
         for line in path.read_text().splitlines()[1:]:
             fact, subject, words = [*line.split("\t"), ""][:3]
-            profile.add(fact, subject, words.split())
+            profile.put(fact, subject, words)
         return profile
 
     def add(self, fact: str, subject: str, words: Iterable[str] = ()) -> None:
         held = self.facts.setdefault((fact, subject), [])
         held += [word for word in dict.fromkeys(words) if word not in held]
+
+    def put(self, fact: str, subject: str, text: str) -> None:
+        """For a line whose words may repeat."""
+        self.facts[fact, subject] = text.split()
 
     def write(self, path: Path) -> None:
         lines = ("\t".join([*key, " ".join(words)]).rstrip() for key, words in self.facts.items())

@@ -31,7 +31,7 @@ struct Summary {
   /// Of a text dump, the parts of its binary form.
   std::vector<BytePart> byteParts;
   std::int64_t byteTotal = 0;
-  std::vector<std::string_view> targets;
+  std::vector<std::string> targets;
 };
 
 std::string summaryText(Facts& facts, const Summary& summary, std::string_view path,

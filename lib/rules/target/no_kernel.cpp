@@ -1,5 +1,8 @@
+#include <algorithm>
+
 #include "rules/target_findings.h"
 #include "targets/kernels.h"
+#include "targets/pitfalls/pitfalls.h"
 
 namespace proglint::rules::no_kernel {
 namespace {
@@ -12,13 +15,27 @@ std::string adviceFor(const Target& target, const Program& program) {
          (gpuMayDo ? "; if the model is meant for a GPU, add `:gpu` to the target" : "");
 }
 
+/// The kernels that are missing, and those that are registered and cannot run.
+Obstacles obstaclesFor(const Target& target, Facts& facts) {
+  std::vector<Pitfall> pitfalls = findPitfalls(target, facts);
+  std::erase_if(pitfalls, [](const Pitfall& pitfall) { return pitfall.hasWayOut(); });
+  Obstacles obstacles = kernelObstacles(target, facts.program);
+  for (Obstacle& broken : asObstacles(pitfalls)) {
+    if (std::ranges::find(obstacles, broken.op, &Obstacle::op) == obstacles.end()) {
+      obstacles.push_back(std::move(broken));
+    }
+  }
+  std::ranges::stable_sort(obstacles, {}, &Obstacle::op);
+  return obstacles;
+}
+
 void check(RuleContext& context) {
   for (const Target& target : readingPaddleTargets(context)) {
     if (!knowsKernels(target)) {
       context.skip("there is no kernel table for " + target.label);
       continue;
     }
-    const Obstacles obstacles = kernelObstacles(target, context.program);
+    const Obstacles obstacles = obstaclesFor(target, context.facts);
     if (obstacles.empty()) continue;
     const std::string lead =
         fmt::format("{} lacks {} kernels", target.label, target.device == "cpu" ? "CPU" : "GPU");

@@ -2,6 +2,7 @@
 
 #include "rules/target_findings.h"
 #include "targets/op_support.h"
+#include "targets/pitfalls/pitfalls.h"
 
 namespace proglint::rules::unsupported_op {
 namespace {
@@ -37,8 +38,19 @@ void checkTarget(RuleContext& context, const Target& target) {
   }
 }
 
+void checkResults(RuleContext& context, const Target& converter) {
+  const Obstacles obstacles = asObstacles(findPitfalls(converter, context.facts));
+  if (obstacles.empty()) return;
+  reportObstacles(context, converter, converter.label + " converts the program wrongly", obstacles)
+      .detail("The converter writes a model, and that model does not give Paddle's results.")
+      .help("build the model without this use of these ops, or take another converter");
+}
+
 void check(RuleContext& context) {
-  for (const Target& target : readingTargets(context)) checkTarget(context, target);
+  for (const Target& target : readingTargets(context)) {
+    checkTarget(context, target);
+    if (!target.isPaddle()) checkResults(context, target);
+  }
 }
 
 }  // namespace

@@ -26,7 +26,7 @@ TEST_CASE("a target is named by its first two numbers and has a default device",
 }
 
 TEST_CASE("an unknown target is refused with the known ones", "[targets]") {
-  for (const char* text : {"", "@", "paddle", "paddle@", "paddle@3", "paddle@3.30", "paddle@3.3x",
+  for (const char* text : {"", "@", "paddle:", "paddle@", "paddle@3", "paddle@3.30", "paddle@3.3x",
                            "paddle@99999999999.0", "tensorrt@8.6", "no/such/list.txt", "."}) {
     INFO(text);
     CHECK(hasSubstring(refusalOfTarget(text), "`paddle2onnx@1.3`"));

@@ -1,0 +1,72 @@
+#include "targets/pitfalls/pattern.h"
+
+#include <algorithm>
+
+#include "ops/traits.h"
+#include "semantics/def_use.h"
+#include "support/contains.h"
+#include "support/text.h"
+
+namespace proglint {
+
+Pattern::Pattern(std::string_view text) : steps_(1) {
+  for (std::string_view word : split(text, ' ')) {
+    Step& step = steps_.back();
+    if (word == ">" || word == ">>") {
+      step.shared = word == ">>";
+      steps_.emplace_back();
+    } else if (step.types.empty()) {
+      step.optional = word.ends_with('?');
+      word.remove_suffix(step.optional ? 1 : 0);
+      step.types = split(word, '|');
+    } else {
+      step.conditions.emplace_back(word);
+    }
+  }
+}
+
+bool Pattern::mayEndIn(std::string_view type) const { return contains(steps_.back().types, type); }
+
+std::vector<Link> Pattern::match(Facts& facts, const Op& last) const {
+  std::vector<Link> chain;
+  matchOp(facts, last, steps_.size(), chain);
+  return chain;
+}
+
+bool Pattern::matchValue(Facts& facts, VarId value, std::size_t count,
+                         std::vector<Link>& chain) const {
+  const Op* producer = producerOf(facts, value);
+  if (producer == nullptr) return false;
+  const bool readOnce = facts.get<DefUse>().readers(value).size() == 1;
+  for (; count > 0; --count) {
+    const Step& step = steps_[count - 1];
+    if ((readOnce || step.shared) && matchOp(facts, *producer, count, chain)) return true;
+    if (!step.optional) break;
+  }
+  return false;
+}
+
+bool Pattern::matchOp(Facts& facts, const Op& op, std::size_t count,
+                      std::vector<Link>& chain) const {
+  const Step& step = steps_[count - 1];
+  if (!contains(step.types, op.type) || op.reads.empty()) return false;
+  const auto continues = [&](VarId operand) {
+    const Link link{&op, operand};
+    const auto holds = [&](const Condition& condition) { return condition.holds(facts, link); };
+    if (!std::ranges::all_of(step.conditions, holds)) return false;
+    if (count > 1 && !matchValue(facts, operand, count - 1, chain)) return false;
+    chain.push_back(link);
+    return true;
+  };
+  if (count == 1) return continues(op.reads.front());
+  if (!op.is(Trait::MakesList) || steps_[count - 2].shared) {
+    return std::ranges::any_of(op.reads, continues);
+  }
+  // A pass fuses across a list only if every member fits.
+  const std::size_t before = chain.size();
+  if (std::ranges::all_of(op.reads, continues)) return true;
+  chain.resize(before);
+  return false;
+}
+
+}  // namespace proglint

@@ -1,0 +1,81 @@
+"""What the predictor may get wrong in a ProgramDesc, which has passes of its own. Needs Paddle."""
+
+from functools import partial
+
+import paddle.nn.functional as fn
+from paddle import nn
+
+from tools.target_profiles.pitfalls.kernels import pooled, resized
+from tools.target_profiles.pitfalls.suspect import ACTIVATIONS, Suspect, double, each
+from tools.target_profiles.samples import any_size, data, image
+
+AVERAGE = "pool2d type(X)=float32 pooling_type=avg adaptive=0 global_pooling=0 ceil_mode=1"
+SAME_IN_BOTH_FORMATS = ("abs", "clip", "gelu", "relu", "sigmoid", "sqrt", "tanh")
+
+DESC = [
+    Suspect(
+        "desc-nearest-fraction",
+        "nearest_interp_v2 type(X)=float32 align_corners=0 resizes-unevenly",
+        "scales by no whole number, where oneDNN picks other elements",
+        [
+            partial(resized, "nearest", size=[13, 11]),
+            lambda: fn.interpolate(any_size(), scale_factor=0.5),
+        ],
+    ),
+    Suspect(
+        "desc-divide-smaller",
+        "elementwise_div type(X)=float32 widens-operand shape(Y)=@out",
+        "broadcasts its dividend, which oneDNN takes for the divisor",
+        [lambda: data(4) / data(2, 3, 4), lambda: data(1, 4) / data(3, 4)],
+    ),
+    Suspect(
+        "desc-activation-after-arithmetic",
+        "elementwise_add|elementwise_sub|elementwise_mul type(X)=float64|int32|int64 > {}",
+        "follows arithmetic on integers or float64",
+        each({op: ACTIVATIONS[op] for op in SAME_IN_BOTH_FORMATS}, lambda: double() - double()),
+        "elementwise_act_onednn_fuse_pass",
+    ),
+    Suspect(
+        "desc-layer-norm-no-bias",
+        "layer_norm type(X)=float32 origin(Scale)!=none origin(Bias)=none",
+        "has a scale and no bias",
+        [lambda: nn.LayerNorm(8, bias_attr=False)(image())],
+    ),
+    Suspect(
+        "desc-layer-norm-no-scale",
+        "layer_norm type(X)=float32 origin(Scale)=none origin(Bias)!=none",
+        "has a bias and no scale",
+        [lambda: nn.LayerNorm(8, weight_attr=False)(image())],
+    ),
+    Suspect(
+        "desc-pool-inclusive-ceil",
+        f"{AVERAGE} exclusive=0 paddings=0 adds-window",
+        "averages a partial window, with `ceil_mode` and without `exclusive`",
+        [partial(pooled, 7, 2, exclusive=False), partial(pooled, 8, 3, 2, exclusive=False)],
+    ),
+    Suspect(
+        "desc-pool-empty-window",
+        f"{AVERAGE} exclusive=1 pads-whole-window",
+        "needs a whole window of padding for `ceil_mode`",
+        [partial(pooled, 7, 2, 2, 1), partial(pooled, 8, 3, 3, 1)],
+    ),
+    Suspect(
+        "desc-softplus-threshold",
+        "softplus type(X)=float32 threshold<5",
+        "has a `threshold`, which oneDNN ignores",
+        [lambda: fn.softplus(image(), 3, 1)],
+    ),
+    Suspect(
+        "desc-negative-permutation",
+        "transpose2 type(X)=float32 axis<0",
+        "has a negative axis",
+        [lambda: image().transpose([0, -1, 1, 2])],
+    ),
+    Suspect(
+        "desc-matmul-broadcast",
+        "matmul_v2 > elementwise_add origin(other)=computed widens-operand",
+        "broadcasts the result of a `matmul_v2`",
+        [lambda: data(1, 4) @ data(4, 4) + data(3, 4)],
+        "matmul_elementwise_add_onednn_fuse_pass",
+    ),
+]
