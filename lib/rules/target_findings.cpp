@@ -111,6 +111,15 @@ Finding reportObstacles(RuleContext& context, const Target& target, std::string_
   return finding;
 }
 
+Finding reportPitfalls(RuleContext& context, const Target& target, std::string_view lead,
+                       const std::vector<Pitfall>& pitfalls) {
+  std::vector<std::string> names;
+  names.reserve(pitfalls.size());
+  for (const Pitfall& pitfall : pitfalls) names.emplace_back(pitfall.name);
+  return reportObstacles(context, target, lead, asObstacles(pitfalls))
+      .data("pitfalls", Datum(std::move(names)));
+}
+
 void adviseRelease(RuleContext& context, const Target& target, Finding finding,
                    std::string_view advice, TargetTest test) {
   const auto other = nearestRelease(target, context.program, context.settings.customOps, test);

@@ -6,6 +6,7 @@
 
 #include "rules/context.h"
 #include "targets/obstacle.h"
+#include "targets/pitfalls/pitfalls.h"
 #include "targets/verdict.h"
 
 namespace proglint {
@@ -23,6 +24,10 @@ std::vector<Target> readingPaddleTargets(RuleContext& context);
 /// is `lead` and the first few; `related` and the data have each with its count and first place.
 Finding reportObstacles(RuleContext& context, const Target& target, std::string_view lead,
                         const Obstacles& obstacles);
+
+/// The same for patterns that the target gets wrong, whose names it adds to the data.
+Finding reportPitfalls(RuleContext& context, const Target& target, std::string_view lead,
+                       const std::vector<Pitfall>& pitfalls);
 
 /// Ends a finding with `advice`, after the nearest release that passes `test` if there is
 /// one.

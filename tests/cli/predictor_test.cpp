@@ -58,7 +58,11 @@ TEST_CASE("a resize fails in the default predictor of 3.3 alone", "[targets][pre
   REQUIRE(unasked.size() == 1);
   CHECK(unasked[0]["severity"] == "warning");
   CHECK(unasked[0]["target"].is_null());
-  CHECK(hasSubstring(runCli({"summary", "-"}, resize).out, "paddle@3.3:plain"));
+}
+
+TEST_CASE("a summary says where only the plain mode accepts a program", "[targets][predictor]") {
+  const std::string path = sourcePath("testdata/default-predictor/ok-plain.json");
+  CHECK(hasSubstring(runCli({"summary", path}).out, "3.3:plain"));
 }
 
 TEST_CASE("a chain is fused only where each result is read once", "[targets][predictor]") {

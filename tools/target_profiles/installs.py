@@ -27,7 +27,7 @@ def python_of(name: str, version: str) -> Path:
         # Leaves out openvino-telemetry, with which an import sends an event.
         return python_with(environment, ["--no-deps", pin, "numpy"])
     if name == "paddlelite":
-        return python_with(environment, [pin], base="python3.10")
+        return python_with(environment, [pin, "numpy<2"], base="python3.10")
     if numbers(version) < (2,):
         return python_with(environment, ["--no-deps", pin, ONNX_RUNTIME, "numpy"])
     runtime = [f"paddlepaddle=={PADDLE_3}", "numpy<2", "setuptools", "packaging", ONNX_RUNTIME]

@@ -42,14 +42,9 @@ void checkPredictor(RuleContext& context, const Target& target, bool isChosen) {
   const std::string lead = fmt::format(
       "the {}predictor of {} {}", failsAnyway ? "" : "default ", target.label,
       isSilent ? "computes something else on x86, with no error" : "cannot run the program on x86");
-  std::vector<std::string_view> names;
-  names.reserve(pitfalls.size());
-  for (const Pitfall& pitfall : pitfalls) names.push_back(pitfall.name);
 
-  Finding finding = reportObstacles(context, target, lead, asObstacles(pitfalls));
-  finding.help(adviceFor(pitfalls))
-      .data("pitfalls", std::span<const std::string_view>(names))
-      .data("way_out", Datum(curingCalls(pitfalls, false)));
+  Finding finding = reportPitfalls(context, target, lead, pitfalls);
+  finding.help(adviceFor(pitfalls)).data("way_out", Datum(curingCalls(pitfalls, false)));
   if (failsAnyway) {
     finding.detail("`switch_ir_optim(False)` does not help: the pass runs all the same.");
   } else {
@@ -61,7 +56,7 @@ void checkPredictor(RuleContext& context, const Target& target, bool isChosen) {
 }
 
 void check(RuleContext& context) {
-  if (!context.settings.targets.empty()) {
+  if (!chosenTargets(context).empty()) {
     for (const Target& target : readingPaddleTargets(context))
       checkPredictor(context, target, true);
   } else if (context.facts.get<Roles>().isExport()) {

@@ -39,9 +39,9 @@ void checkTarget(RuleContext& context, const Target& target) {
 }
 
 void checkResults(RuleContext& context, const Target& converter) {
-  const Obstacles obstacles = asObstacles(findPitfalls(converter, context.facts));
-  if (obstacles.empty()) return;
-  reportObstacles(context, converter, converter.label + " converts the program wrongly", obstacles)
+  const std::vector<Pitfall> pitfalls = findPitfalls(converter, context.facts);
+  if (pitfalls.empty()) return;
+  reportPitfalls(context, converter, converter.label + " converts the program wrongly", pitfalls)
       .detail("The converter writes a model, and that model does not give Paddle's results.")
       .help("build the model without this use of these ops, or take another converter");
 }
@@ -65,8 +65,8 @@ extern const Rule kRule{
         "A converter stops at an op that it does not know, and often names only the first. It also "
         "fails on known ops: for an attribute that it reads with no default, a layout or mode that "
         "it lacks, or adaptive pooling of an input of no fixed size. Paddle 3 has dropped ops that "
-        "older exports use. Where a converter only logs the problem and writes a model, this is a "
-        "warning.",
+        "older exports use. A converter may also write a model that computes something else or "
+        "does not run. Where it only logs a doubt and writes a model, this is a warning.",
     .example =
         "A model with `lstm` and `sequence_pool` is checked with `--target paddle2onnx@1.3`.",
     .remedy =

@@ -63,7 +63,8 @@ Reading readVariable(Facts& facts, std::string_view function, VarId var) {
     if (function == "from") return producer->type;
     return producer->reads.empty() ? readAttribute(producer->attribute("value")) : Reading();
   }
-  const Type& type = facts.program[var].type;
+  const Type& whole = facts.program[var].type;
+  const Type& type = whole.members().empty() ? whole : whole.members().front();
   if (!type.hasShape) return {};
   if (function == "type") return dataTypeName(type.dataType);
   if (function == "rank") return Numbers{static_cast<double>(type.dims.size())};

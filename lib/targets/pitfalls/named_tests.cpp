@@ -61,13 +61,17 @@ bool padsWholeWindow(Facts& facts, const Link& link) {
   });
 }
 
+bool isInLoop(Facts& facts, const Link& link) {
+  const OpId owner = facts.program[link.op->block].owner;
+  return owner && facts.program[owner].is(Trait::Loop);
+}
+
 /// Its operand comes from outside the loop that it is in, and is no operand of a loop.
 bool changesOuterValue(Facts& facts, const Link& link) {
   const Op& op = *link.op;
   const Program& program = facts.program;
-  const OpId owner = program[op.block].owner;
   const VarId value = op.reads.front();
-  if (!owner || !program[owner].is(Trait::Loop) || program[value].block == op.block) return false;
+  if (!isInLoop(facts, link) || program[value].block == op.block) return false;
   return std::ranges::none_of(facts.get<DefUse>().readers(value),
                               [&](const Use& use) { return program[use.op].is(Trait::Loop); });
 }
@@ -111,12 +115,20 @@ bool resizesUnevenly(Facts& facts, const Link& link) {
   });
 }
 
+bool poolsUnevenly(Facts& facts, const Link& link) {
+  return onSomeImageAxis(facts, *link.op, [](std::int64_t from, std::int64_t to) {
+    return from > 0 && to > 0 && from % to != 0;
+  });
+}
+
 using Test = bool (*)(Facts&, const Link&);
 
 constexpr auto kTests = std::to_array<std::pair<std::string_view, Test>>({
     {"adds-window", addsWindow},
     {"changes-outer-value", changesOuterValue},
+    {"in-loop", isInLoop},
     {"pads-whole-window", padsWholeWindow},
+    {"pools-unevenly", poolsUnevenly},
     {"resizes", resizes},
     {"resizes-unevenly", resizesUnevenly},
     {"several-axes", normalizesSeveralAxes},

@@ -66,10 +66,22 @@ def verdicts(work: Path, name: str, version: str, models: list[Path]) -> dict[st
 def compare(args: argparse.Namespace, name: str, version: str, models: list[Path]) -> bool:
     target = f"{name}@{version}"
     refusals = verdicts(args.work, name, version, models)
-    options = ["--target", target, "--select", "target", "--no-listing"]
+    # The `pitfalls` suite has the default predictor, and what converted models compute.
+    options = [
+        "--target",
+        target + ":plain" * (name == "paddle"),
+        "--select",
+        "target",
+        "--no-listing",
+    ]
     alarms, misses = [], []
     for model, report in reports(args.proglint, "check", models, *options).items():
-        errors = [d["message"] for d in report["diagnostics"] if d["severity"] == "error"]
+        errors = [
+            found["message"]
+            for found in report["diagnostics"]
+            if found["severity"] == "error"
+            and (name == "paddle" or "pitfalls" not in found["data"])
+        ]
         refusal = refusals[label_of(model)]
         if errors and refusal is None:
             alarms.append(f"  false alarm on {label_of(model)}: {errors[0]}")

@@ -26,12 +26,12 @@ TEST_CASE("a target is named by its first two numbers and has a default device",
 }
 
 TEST_CASE("an unknown target is refused with the known ones", "[targets]") {
-  for (const char* text : {"", "@", "paddle:", "paddle@", "paddle@3", "paddle@3.30", "paddle@3.3x",
+  for (const char* text : {"", "@", "paddle@", "paddle@3", "paddle@3.30", "paddle@3.3x",
                            "paddle@99999999999.0", "tensorrt@8.6", "no/such/list.txt", "."}) {
     INFO(text);
     CHECK(hasSubstring(refusalOfTarget(text), "`paddle2onnx@1.3`"));
   }
-  CHECK(hasSubstring(refusalOfTarget("paddle@2.6:arm"), "has `cpu` and `gpu`"));
+  CHECK(hasSubstring(refusalOfTarget("paddle@2.6:arm"), "has `cpu`, `gpu` and `plain`"));
   CHECK(hasSubstring(refusalOfTarget("paddle@2.6:"), "unknown device"));
   CHECK(hasSubstring(refusalOfTarget("openvino@2026.5:gpu"), "takes no device"));
 }

@@ -1,11 +1,10 @@
-"""Exports the suspects' samples: `python -m tools.target_profiles.pitfalls.export GROUP OUT ANSWER`.
+"""Exports the suspects: `python -m tools.target_profiles.pitfalls.export GROUP OUT ANSWER`.
 
 The answer has each suspect with the programs of its samples, and the probes of oneDNN's layouts.
 """
 
 import json
 import sys
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -34,15 +33,20 @@ def exported(build: Build, folder: Path) -> str | None:
     try:
         export(build, folder)
     except Exception as error:  # Not every release has every function for every type.
-        print(f"Paddle {paddle.__version__} cannot export {folder.name}: {error!r:.200}", file=sys.stderr)
+        print(
+            f"Paddle {paddle.__version__} cannot export {folder.name}: {error!r:.200}",
+            file=sys.stderr,
+        )
         return None
     return next(str(p) for p in folder.glob("model.*") if p.suffix in (".json", ".pdmodel"))
 
 
 def described(suspect: Suspect, out: Path) -> dict[str, Any]:
-    variants = suspect.samples if isinstance(suspect.samples, Mapping) else {"": suspect.samples}
+    variants = suspect.samples if isinstance(suspect.samples, dict) else {"": suspect.samples}
     samples = {
-        word: [exported(build, out / f"{suspect.name}-{word}-{i}") for i, build in enumerate(builds)]
+        word: [
+            exported(build, out / f"{suspect.name}-{word}-{i}") for i, build in enumerate(builds)
+        ]
         for word, builds in variants.items()
     }
     return vars(suspect) | {"samples": {w: found for w, found in samples.items() if all(found)}}
@@ -63,7 +67,8 @@ def main(group: str, out: Path, answer: Path) -> None:
         if group == "predictor-pir"
     }
     suspects = [described(suspect, out) for suspect in GROUPS[group]]
-    answer.write_text(json.dumps({"suspects": suspects, "layouts": layouts}))
+    (control,) = described(converted.CONTROL, out)["samples"][""]
+    answer.write_text(json.dumps({"suspects": suspects, "layouts": layouts, "control": control}))
 
 
 if __name__ == "__main__":

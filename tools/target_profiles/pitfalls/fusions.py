@@ -32,7 +32,7 @@ ARITHMETIC = f"add|subtract|multiply type(x)={NOT_FOR_ONEDNN}"
 FACTOR = "scale bias=0 value(scale)!=1"
 RESHAPE = "reshape value(shape)!=0"
 UNSQUEEZE = "unsqueeze origin(axis)=constant"
-SQUEEZE = "squeeze origin(axis)=constant rank(out)!=@x"
+SQUEEZE = "squeeze origin(axis)=constant shape(axis)!=0 rank(out)!=@x"
 # Leaky ReLU after a convolution is a pitfall of its own.
 OTHER_ACTIVATIONS = {op: layer for op, layer in ACTIVATIONS.items() if op != "leaky_relu"}
 
@@ -188,7 +188,8 @@ OTHER_TYPES = [
 STALE_SHAPES = [
     fused(
         "listed-transpose-reshape",
-        f"transpose type(x)=float32 from(x)!=pd_op.matmul > {RESHAPE} rank(out)!=@x"
+        # Other passes come first for attention's `transpose`, and for a shuffle of channels.
+        f"transpose type(x)=float32 from(x)!=pd_op.matmul rank(x)!=5 > {RESHAPE} rank(out)!=@x"
         " >> builtin.combine",
         "takes a `transpose` that is reshaped",
         [

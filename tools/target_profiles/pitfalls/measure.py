@@ -123,12 +123,19 @@ def samples_of(group: str, version: str, work: Path) -> Any:
     return ask_module(paddle_python(version), "pitfalls.export", group, work / f"{group}-{version}")
 
 
+def require_control(ask: Judge, samples: Any) -> None:
+    verdict = ask(Path(samples["control"]))
+    if not verdict.accepted:
+        raise SystemExit(f"the target cannot run a lone relu:\n{verdict.log}")
+
+
 def measure_predictor(profile: Profile, version: str, work: Path) -> None:
     with judge(python_of("paddle", version), "predictor") as ask:
         trial = functools.partial(try_in_predictor, ask)
         for form in profile.facts["about", "formats"]:
             exporter = version if form == "pir" else LAST_PADDLE_2
             samples = samples_of(f"predictor-{form}", exporter, work)
+            require_control(ask, samples)
             for suspect in samples["suspects"]:
                 add_suspect(profile, suspect, trial, form == "pir")
             add_layouts(profile, ask, samples["layouts"])
@@ -138,9 +145,11 @@ def measure_converter(profile: Profile, name: str, version: str, work: Path) -> 
     with judge(python_of(name, version), f"run_{consumer_of(name, version)}") as ask:
         for form in profile.facts["about", "formats"]:
             exporter = PADDLE_3 if form == "pir" else LAST_PADDLE_2
+            samples = samples_of(f"converter-{form}", exporter, work)
+            require_control(ask, samples)
             with judge(paddle_python(exporter), "predictor") as paddle:
                 trial = functools.partial(try_in_converter, ask, paddle)
-                for suspect in samples_of(f"converter-{form}", exporter, work)["suspects"]:
+                for suspect in samples["suspects"]:
                     add_suspect(profile, suspect, trial, form == "pir")
 
 

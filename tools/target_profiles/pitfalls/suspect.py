@@ -1,6 +1,6 @@
 """What may be a pitfall, and the pieces that its samples are built from. Needs Paddle."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -25,7 +25,7 @@ class Suspect:
     # Follows the type of the pattern's last op.
     reason: str
     # Where the pattern has `{}`, the samples for each word that may stand there.
-    samples: Sequence[Build] | Mapping[str, Sequence[Build]]
+    samples: list[Build] | dict[str, list[Build]]
     # The pass to blame, under each name that it has had. A profile names it only if deleting it
     # cures every sample.
     blamed: str = ""
