@@ -3,7 +3,9 @@
 
 #include <nlohmann/json.hpp>
 
+#include "load/load.h"
 #include "support/contains.h"
+#include "support/files.h"
 #include "support/text.h"
 #include "testing/catch.h"
 #include "testing/paths.h"
@@ -149,6 +151,32 @@ TEST_CASE("a kernel that is registered may still fail", "[targets][predictor]") 
   const std::string flatten = predictorExport("flatten 1 -> 9:T", "float16[4]");
   CHECK(pitfallsIn(flatten, "paddle@3.3:plain") == Lines{"no-kernel"});
   CHECK(pitfallsIn(flatten, "").empty());
+}
+
+/// The op types of the program after `fix --target paddle@3.3`, which must leave no pitfall.
+Lines opsAfterFix(const std::string& program) {
+  TempFolder folder;
+  const std::string path = folder.write("m.json", program);
+  const CliResult fixed = runCli({"fix", path, "--in-place", "--target", "paddle@3.3"});
+  INFO(fixed.out << fixed.err);
+  REQUIRE(fixed.exitCode == 0);
+  CHECK(pitfallsIn(readFile(toPath(path))).empty());
+  const Program loaded = loadProgram(readFile(toPath(path)));
+  Lines types;
+  for (const Op& op : loaded.ops) types.emplace_back(op.name);
+  return types;
+}
+
+TEST_CASE("`fix --target` keeps an op from oneDNN, or from being fused", "[predictor][fix]") {
+  const std::string overwritten =
+      readFile(toPath(sourcePath("testdata/default-predictor/ok-plain.json")));
+  CHECK(opsAfterFix(overwritten) == Lines{"data", "relu", "cast", "sin", "cast", "add", "fetch"});
+  const std::string fused = sketchPir(R"(
+      data -> 1:int64[4] | name='x' shape=dims:[4] dtype=dtype:int64 place=place
+      subtract 1 1 -> 2:int64[4]
+      abs 2 -> 3:int64[4]
+      fetch 3 -> 4:int64[4] | name='y' col=0)");
+  CHECK(opsAfterFix(fused) == Lines{"data", "subtract", "assign", "abs", "fetch"});
 }
 
 void checkExpectation(const std::string& folder, const std::vector<std::string>& row) {

@@ -201,6 +201,8 @@ TEST_CASE("verdicts equal the converters' on published programs", "[shared][targ
       for (const auto& found : diagnostics) {
         if (found["severity"] != "error" || !row[2].starts_with(found.value("target", "")))
           continue;
+        // These verdicts say only whether a model was written, and not what it computes.
+        if (found["data"].contains("pitfalls")) continue;
         refused = true;
         for (const auto& op : found["data"].value("ops", Lines())) named.push_back(op);
       }

@@ -44,7 +44,13 @@ void checkPredictor(RuleContext& context, const Target& target, bool isChosen) {
       isSilent ? "computes something else on x86, with no error" : "cannot run the program on x86");
 
   Finding finding = reportPitfalls(context, target, lead, pitfalls);
-  finding.help(adviceFor(pitfalls)).data("way_out", Datum(curingCalls(pitfalls, false)));
+  std::string advice = adviceFor(pitfalls);
+  // For a chosen target, `check` tries the fix and says so itself.
+  if (!isChosen &&
+      std::ranges::none_of(pitfalls, [](const Pitfall& one) { return one.rewrite.empty(); })) {
+    advice += fmt::format("; or rewrite the model with `proglint fix --target {}`", target.label);
+  }
+  finding.help(std::move(advice)).data("way_out", Datum(curingCalls(pitfalls, false)));
   if (failsAnyway) {
     finding.detail("`switch_ir_optim(False)` does not help: the pass runs all the same.");
   } else {

@@ -58,7 +58,7 @@ std::string_view consequence(std::string_view effect) {
 
 std::vector<Pitfall> findPitfalls(const Target& target, Facts& facts) {
   const Profile& profile = target.profile;
-  if (target.device != profile.find("about", "measured-on").value_or("")) return {};
+  if (target.isPaddle() && target.device != "cpu") return {};
   std::vector<std::vector<OpId>> opsByType(facts.program.opTypes.size());
   for (const Op& op : facts.program.ops) opsByType[op.typeIndex].push_back(op.id);
 

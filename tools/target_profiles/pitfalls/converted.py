@@ -93,7 +93,7 @@ USES: list[tuple[str, str, str, str, list[Build]]] = [
     (
         "set-value",
         "set_value|set_value_",
-        "set_value origin(ValueTensor)=none",
+        "set_value origin(ValueTensor)=none values!=0",
         "assigns a number to a slice",
         [partial(assigned, index, lambda: 2.0) for index in (0, (slice(None), slice(1, 3)))],
     ),

@@ -11,6 +11,7 @@ from tools.target_profiles.pitfalls.suspect import (
     Suspect,
     after,
     each,
+    listed,
     normed,
     parameter,
     to_float,
@@ -188,6 +189,13 @@ ATTRIBUTES = [
         "transpose type(x)=float32 perm<0",
         "has a negative axis in `perm`",
         [lambda: image().transpose([0, -1, 1, 2]), lambda: data(2, 3).transpose([-1, -2])],
+    ),
+    in_onednn(
+        "scalar-slice",
+        "slice type(input)=float32 origin(input)=computed rank(out)=0 >> unsqueeze"
+        " >> builtin.combine",
+        "takes a `slice` of one element, to which oneDNN leaves an axis",
+        [lambda: listed(data(2, 3)[1, 2].unsqueeze(0))],
     ),
     in_onednn(
         "scalar-view",

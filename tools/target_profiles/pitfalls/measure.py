@@ -21,8 +21,6 @@ from tools.target_profiles.profile import Profile, numbers
 from tools.target_profiles.runners import CONVERTED, DIFFERS
 
 FACTS = ("pitfall", "pattern", "reason", "onednn")
-# The device whose results are measured, of a target that has several.
-DEVICES = {"paddle": "cpu", "paddlelite": "x86"}
 
 Suspect = dict[str, Any]
 # The words of a `pitfall` line for these samples; none unless all of them go wrong.
@@ -159,8 +157,6 @@ def measure_pitfalls(profile: Profile, name: str, version: str, work: Path) -> N
             del profile.facts[key]
     if name == "paddle" and numbers(version) < numbers(LAST_PADDLE_2)[:2]:
         return  # PyPI has no CPU wheel of it any more.
-    if name in DEVICES:
-        profile.add("about", "measured-on", [DEVICES[name]])
     if name == "paddle":
         measure_predictor(profile, version, work)
     else:

@@ -1,0 +1,37 @@
+#include "edit/adapters/rewrite.h"
+#include "ops/traits.h"
+#include "support/contains.h"
+#include "targets/pitfalls/pitfalls.h"
+
+namespace proglint::rewrites {
+namespace {
+
+/// The op that a pass would fuse into those before it: the last that computes.
+const Link& fusedLink(std::span<const Link> chain) {
+  const bool endsInList = chain.back().op->is(Trait::MakesList);
+  return chain[chain.size() - (endsInList ? 2 : 1)];
+}
+
+}  // namespace
+
+/// The predictor's passes fuse only neighbours, and none of them looks through an `assign`.
+void fusionBarrier(const RewriteRound& round) {
+  Editor& editor = round.editor;
+  for (const Pitfall& pitfall : findPitfalls(round.target, round.facts)) {
+    if (pitfall.rewrite != "barrier") continue;
+    for (const auto& chain : pitfall.chains) {
+      const auto [op, value] = fusedLink(chain);
+      if (editor.edits(op->id) != nullptr) continue;
+      const Type& type = round.facts.program[value].type;
+      const VarId copy =
+          editor.createTemporary(op->block, {type.dataType, {type.dims.begin(), type.dims.end()}});
+      editor.insertBefore(op->id, {"pd_op.assign", {{"x", {value}}}, {{"out", {copy}}}});
+      for (const Slot& slot : op->inputs) {
+        if (contains(slot.vars, value)) editor.setInput(op->id, {std::string(slot.name), {copy}});
+      }
+      round.record(*op, "reads a copy, so that the predictor does not fuse it");
+    }
+  }
+}
+
+}  // namespace proglint::rewrites
