@@ -37,17 +37,24 @@ def call_under(
 
     Arguments and result are pickled, so the result should hold nothing of Paddle's or NumPy's.
     """
+    return call_with(paddle_python(release), function, *args, environment=environment)
+
+
+def call_with(
+    python: Path, function: str, *args: Any, environment: dict[str, str] | None = None
+) -> Any:
+    """The same in any interpreter."""
     with tempfile.TemporaryDirectory() as folder:
         exchange = Path(folder) / "call"
         exchange.write_bytes(pickle.dumps((function, args)))
         status = subprocess.run(
-            [paddle_python(release), "-m", __name__, exchange],
+            [python, "-m", __name__, exchange],
             cwd=ROOT,
             env=os.environ | REPEATABLE | (environment or {}),
             stdout=sys.stderr,
         ).returncode
         if status != 0:
-            raise ConformanceError(f"{function} ended with status {status} under Paddle {release}")
+            raise ConformanceError(f"{function} ended with status {status} under {python}")
         return pickle.loads(exchange.read_bytes())
 
 

@@ -3,6 +3,7 @@
 PROGLINT_REWRITE("pir", unsyncedBatchNorm)
 PROGLINT_REWRITE("program-desc", unsyncedBatchNorm)
 PROGLINT_REWRITE("program-desc", missingOps)
+PROGLINT_REWRITE("program-desc", scalarConstants)
 PROGLINT_REWRITE("program-desc", typedValues)
 PROGLINT_REWRITE("program-desc", attributeForms)
 PROGLINT_REWRITE("program-desc", exporterStamp)

@@ -154,16 +154,31 @@ void Converter::requireSupportedTypes(const Op& op) const {
 }
 
 void Converter::requireSameArithmetic(const Op& op) const {
-  for (const VarId var : op.reads) {
-    for (const Ref bound : bindings_[var]) {
-      if (!draft_[bound].fed || !contains(draft_[bound].type.dims, 0)) continue;
-      throw NoEquivalent{"reads an input with no elements, which the releases treat differently"};
+  if (draft_.forms.release.majorVersion() >= 3 || op.writes.empty()) return;
+  const DataType type = program_[op.writes.front()].type.dataType;
+  if (isFloatingPoint(type) && elementBytes(type) < 4 && !to_desc::onlyMovesElements(op)) {
+    throw NoEquivalent{
+        fmt::format("computes {}, which Paddle 2 rounds in another way", dataTypeName(type))};
+  }
+}
+
+/// Paddle 3 gave most kernels their rules for tensors with no elements.
+bool Converter::convertOnEmpty(const Op& op) {
+  const auto isEmpty = [&](Ref var) { return draft_[var].empty; };
+  if (std::ranges::none_of(
+          op.reads, [&](VarId var) { return std::ranges::any_of(bindings_[var], isEmpty); })) {
+    return false;
+  }
+  for (const VarId var : op.writes) {
+    for (const Type& type : tensorsOf(program_[var].type)) {
+      if (!isPure(op) || !contains(type.dims, 0) || std::ranges::min(type.dims) < 0) {
+        throw NoEquivalent{"reads a tensor with no elements, which the releases treat differently"};
+      }
+      bindings_[var].push_back(to_desc::fill(draft_, type, {.value = 0}));
+      draft_[bindings_[var].back()].empty = true;
     }
   }
-  if (draft_.forms.release.majorVersion() < 3 && !op.writes.empty() &&
-      program_[op.writes.front()].type.dataType == DataType::Float16) {
-    throw NoEquivalent{"gives float16, which Paddle 2 rounds in another way"};
-  }
+  return true;
 }
 
 void Converter::convertComputation(const Op& op) {
@@ -178,6 +193,7 @@ void Converter::convertComputation(const Op& op) {
   }
   requireSupportedTypes(op);
   requireSameArithmetic(op);
+  if (convertOnEmpty(op)) return;
   if (op.is(Trait::MakesArray) && isInBranchOfLoop(program_, op)) {
     throw NoEquivalent{"is in a branch inside a loop, where a ProgramDesc keeps the old elements"};
   }

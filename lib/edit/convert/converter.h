@@ -30,6 +30,7 @@ class Converter {
   void convertOrRefuse(const Op& op);
   void convertOp(const Op& op);
   void convertComputation(const Op& op);
+  bool convertOnEmpty(const Op& op);
   void keepOverwrite(const Op& op, VarId operand);
   void requireSupportedTypes(const Op& op) const;
   void requireSameArithmetic(const Op& op) const;

@@ -27,6 +27,8 @@ struct DraftVariable {
   bool fed = false;
   /// An op may write it again, so nothing is known of what it holds.
   bool overwritten = false;
+  /// It is certain to have no elements.
+  bool empty = false;
   bool nonNegative = false;
   /// All its elements, if the program spells them out.
   Attribute::Value constant;

@@ -174,7 +174,8 @@ bool OpConversion::fillsTensorSlot(const Operand& operand, const OpForm& form) {
                                     : elementCount(typeOf(operand.vars.front()).dims).value_or(0);
   constexpr std::int64_t kMostNumbers = 64;
   if (!has(name) && (type == AttributeType::Ints || type == AttributeType::Longs)) {
-    set(name, std::vector<std::int64_t>(static_cast<std::size_t>(std::min(count, kMostNumbers)), -1));
+    set(name,
+        std::vector<std::int64_t>(static_cast<std::size_t>(std::min(count, kMostNumbers)), -1));
   }
   return true;
 }
@@ -194,8 +195,8 @@ void OpConversion::translateOperand(const Operand& operand, const OpForm& form) 
   const bool isReal = !op.writes.empty() && isFloatingPoint(resultType().dataType);
   if (isReal && becomesAttribute(operand, form, true)) return;
   if (attribute == nullptr || !attribute->acceptsTensor) {
-    throw NoEquivalent{fmt::format("has an operand `{}` that `{}` cannot take", operand.name,
-                                   made_.type)};
+    throw NoEquivalent{
+        fmt::format("has an operand `{}` that `{}` cannot take", operand.name, made_.type)};
   }
   made_.variableAttributes.push_back({attribute->name, operand.vars});
 }
@@ -223,7 +224,8 @@ void OpConversion::translateResults(const OpForm& form) {
     const SlotSchema* slot = form.schema.output(counterpart_.descName(result.name));
     const VarId var = result.vars.front();
     const Type& type = source_[var].type;
-    if (slot == nullptr || hasSlot(made_.outputs, slot->name) || type.kind == VarKind::Null) continue;
+    if (slot == nullptr || hasSlot(made_.outputs, slot->name) || type.kind == VarKind::Null)
+      continue;
     Refs& made = bindings_[var];
     for (const Type& member : type.kind == VarKind::Vector ? type.members() : std::span(&type, 1)) {
       made.push_back(draft.temporary(made_.type, member));
@@ -256,13 +258,16 @@ void OpConversion::translate() {
         hasSlot(made_.variableAttributes, declared.name)) {
       continue;
     }
-    const auto names = [&](const auto& pair) { return counterpart_.descName(pair.name) == declared.name; };
+    const auto names = [&](const auto& pair) {
+      return counterpart_.descName(pair.name) == declared.name;
+    };
     if (std::ranges::none_of(counterpart_.tensorSlots, names)) {
       throw NoEquivalent{fmt::format("has nothing for `{}` of `{}`", declared.name, made_.type)};
     }
     set(declared.name, 0);
   }
   translateResults(form);
+  std::erase_if(made_.outputs, [](const DraftSlot& slot) { return slot.vars.empty(); });
   made_.removable = op.is(Trait::SelfContained) && !op.is(Trait::Random) && op.writes.size() == 1;
   draft.add(std::move(made_));
 }

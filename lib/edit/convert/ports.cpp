@@ -47,6 +47,7 @@ void Converter::convertSource(const Op& op) {
   const Ref var = namedVariable(name, value.type);
   draft_[var].persistable = value.persistable;
   draft_[var].fed = op.is(Trait::Feed) && !value.persistable;
+  draft_[var].empty = draft_[var].fed && contains(value.type.dims, 0);
   bindings_[value.id] = {var};
 }
 

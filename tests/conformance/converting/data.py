@@ -1,13 +1,17 @@
 """Seeded weights and inputs, and the comparison of outputs. Needs NumPy."""
 
 import math
+import pickle
 import struct
 import zlib
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 
-from .cases import Json, Shapes, attributes_of, is_stored, read_ops
+from ..isolation import one_line
+from .cases import Case, Json, Shapes, attributes_of, is_stored, read_ops
+from .ways import Way
 
 Feed = dict[str, np.ndarray]
 Outputs = list[np.ndarray]
@@ -128,3 +132,20 @@ def mismatch(expected: Outputs, actual: Outputs, values: bool = True) -> str:
         if not close.all():
             return f"output {number} has {got[~close].flat[0]}, not {want[~close].flat[0]}"
     return ""
+
+
+def judge(run: Callable[[Feed], Outputs], folder: Path, case: Case, way: Way) -> str:
+    """Empty, "wrong: ..." or "fails: ...". Of drawn numbers, only the shapes must agree."""
+    runs = pickle.loads((folder / "expected.pickle").read_bytes())
+    if way.fixes_shapes:
+        runs = [
+            one for one in runs if {k: list(v.shape) for k, v in one[0].items()} == case.sizes[0]
+        ]
+    complaints = []
+    for feed, expected, repeatable in runs:
+        try:
+            if problem := mismatch(expected, run(feed), repeatable):
+                return f"wrong: {problem}"
+        except Exception as error:
+            complaints.append(one_line(error))
+    return f"fails: {len(complaints)} of {len(runs)} runs: {complaints[0]}" if complaints else ""

@@ -1,6 +1,7 @@
 """Save each sample as a PIR program. Needs Paddle 3."""
 
 import hashlib
+import re
 import sys
 from pathlib import Path
 
@@ -31,10 +32,16 @@ INPUTS = {
 
 
 def samples() -> dict[str, str]:
-    """A line is an expression. One with `{a,b}` stands for a sample with each."""
+    """A line is an expression. One with `{a,b}` stands for a sample with each.
+
+    One that starts with "NAME: " is recorded under that name.
+    """
     found = {}
     for line in SAMPLES.read_text().replace("\n  ", " ").splitlines():
         if not line or line.startswith("#"):
+            continue
+        if label := re.match(r"([a-z-]+): ", line):
+            found[f"recorded-{label[1]}"] = line[label.end() :]
             continue
         before, _, rest = line.partition("{")
         choices, _, after = rest.partition("}")
@@ -67,6 +74,11 @@ def export(text: str, path: Path) -> None:
         outputs = paddle.utils.flatten(eval(code, scope | tools))
         for column, value in enumerate(outputs):
             paddle._C_ops.fetch(value, f"out{column}", column).persistable = True
+    # A recurrent layer joins its weights as it is built, which no export has.
+    for op in program.global_block().ops:
+        if op.name() == "pd_op.coalesce_tensor":
+            for each in [*op.result(0).all_used_ops(), op]:
+                program.global_block().remove_op(each)
     core.serialize_pir_program(program, str(path))
 
 

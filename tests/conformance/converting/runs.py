@@ -4,7 +4,7 @@ import pickle
 import shutil
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import paddle
@@ -15,16 +15,10 @@ from ..isolation import Failure, isolated, one_line
 from . import data
 from .cases import Case, attributes_of, inputs_of, read_ops
 from .data import Feed, Outputs
+from .ways import Way
 
 BATCH = 24
 SECONDS = 120
-
-
-class Run(NamedTuple):
-    feed: Feed
-    outputs: Outputs
-    # Its values are drawn, or are whatever was in memory.
-    repeatable: bool
 
 
 def predictor_for(program: Path, plain: bool) -> Callable[[Feed], Outputs]:
@@ -101,27 +95,17 @@ def record(case: Case, folder: Path) -> str:
             outputs = run(feed)
             paddle.seed(2)
             repeats = case.is_model or not (undefined or data.mismatch(outputs, run(feed)))
-            runs.append(Run(feed, outputs, repeats))
+            runs.append((feed, outputs, repeats))
         except Exception as error:
             complaint = one_line(error)
-    (folder / "expected.pickle").write_bytes(pickle.dumps([tuple(each) for each in runs]))
+    (folder / "expected.pickle").write_bytes(pickle.dumps(runs))
     return "" if runs else complaint
 
 
-def compare(case: Case, folder: Path, program: Path, plain: bool) -> str:
-    """Empty, "wrong: ..." or "fails: ..."."""
-    runs = [Run(*each) for each in pickle.loads((folder / "expected.pickle").read_bytes())]
+def compare(case: Case, folder: Path, program: Path, way: Way) -> str:
     in_predictor = case.is_model and program.with_suffix(".pdiparams").exists()
-    run = predictor_for(program, plain) if in_predictor else executor_for(program, case.source)
-    complaints = []
-    for feed, expected, repeatable in runs:
-        try:
-            paddle.seed(1)
-            if problem := data.mismatch(expected, run(feed), repeatable):
-                return f"wrong: {problem}"
-        except Exception as error:
-            complaints.append(one_line(error))
-    return f"fails: {len(complaints)} of {len(runs)} runs: {complaints[0]}" if complaints else ""
+    run = predictor_for(program, way.plain) if in_predictor else executor_for(program, case.source)
+    return data.judge(run, folder, case, way)
 
 
 def for_each(function: str, jobs: Sequence[tuple]) -> list[str]:

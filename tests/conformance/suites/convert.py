@@ -1,4 +1,4 @@
-"""Convert PIR programs, and check that Paddle 2.6 gives what Paddle 3 gives for the original."""
+"""Convert or rewrite PIR programs, and check that they give what Paddle 3 gives for the original."""
 
 import argparse
 import hashlib
@@ -9,10 +9,13 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
+from tools.target_profiles.installs import python_of
+
 from ..converting import cases
 from ..converting.cases import SHARED, Case
+from ..converting.ways import WAYS, Way
 from ..linter import run_json
-from ..releases import PADDLE_2, PADDLE_3, ROOT, call_under
+from ..releases import PADDLE_3, ROOT, call_under, call_with
 
 GROUPS = ("samples", "harvest", "exports")
 
@@ -21,8 +24,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folders", nargs="*", type=Path, help="convert these programs instead")
     parser.add_argument("--group", choices=GROUPS, action="append", help="by default all")
     parser.add_argument("--only", default="", help="a pattern for the names of the programs")
-    parser.add_argument("--passes", action="store_true", help="use the predictor as it comes")
-    parser.add_argument("--paddle", choices=["2.6", "3.3"], default="2.6", help="convert for this")
+    parser.add_argument("--record", action="store_true", help="renew testdata/conversions")
+    parser.add_argument("--way", choices=WAYS, default="2.6", help="what to make, and to run it in")
 
 
 def chosen_cases(args: argparse.Namespace, group: str) -> list[Case]:
@@ -39,21 +42,21 @@ def chosen_cases(args: argparse.Namespace, group: str) -> list[Case]:
     return [case for case in found if re.search(args.only, case.name)]
 
 
-def remembered(work: Path, release: str, function: str, jobs: dict[str, tuple]) -> dict[str, str]:
-    """Paddle's answer to each job. One with the same key is not asked again."""
-    store = work / f"{function}-{release}.json"
+def remembered(store: Path, way: Way, function: str, jobs: dict[str, tuple]) -> dict[str, str]:
+    """The runtime's answer to each job. One with the same key is not asked again."""
     known: dict[str, str] = json.loads(store.read_text()) if store.exists() else {}
     if new := [key for key in jobs if key not in known]:
-        asked = [jobs[key] for key in new]
-        answers = call_under(release, "converting.runs:for_each", function, asked)
+        module = "runs" if way.runtime == "paddle" else "consumers"
+        python, asked = python_of(way.runtime, way.version), [jobs[key] for key in new]
+        answers = call_with(python, f"converting.{module}:for_each", function, asked)
         known |= dict(zip(new, answers, strict=True))
         store.write_text(json.dumps(known))
     return known
 
 
-def key_of(case: Case, *files: Path, mode: object = "") -> str:
+def key_of(case: Case, *files: Path) -> str:
     digest = hashlib.sha256(b"".join(file.read_bytes() for file in (case.source, *files)))
-    return f"{case.group}/{case.name} {mode} {digest.hexdigest()}"
+    return f"{case.group}/{case.name}  {digest.hexdigest()}"
 
 
 def folder_of(work: Path, case: Case) -> Path:
@@ -65,7 +68,7 @@ def folder_of(work: Path, case: Case) -> Path:
 def record_originals(work: Path, chosen: list[Case]) -> dict[str, str]:
     """For each name, why the original does not run, or nothing."""
     jobs = {key_of(case): (case, folder_of(work, case)) for case in chosen}
-    answers = remembered(work, PADDLE_3, "record", jobs)
+    answers = remembered(work / "originals.json", WAYS["3.3"], "record", jobs)
     return {case.name: answers[key] for key, (case, _) in jobs.items()}
 
 
@@ -74,26 +77,51 @@ def why_refused(report: dict[str, Any]) -> str:
     return "; ".join(sorted(causes)) or str(report["diagnostics"][0]["message"])
 
 
+def make(args: argparse.Namespace, case: Case) -> Path | str:
+    """The result, or the verdict if there is none."""
+    folder = folder_of(args.work, case)
+    shutil.rmtree(folder / args.way, ignore_errors=True)
+    program = folder / "model.json"
+    for number, flags in enumerate(WAYS[args.way].steps(case)):
+        out = f"{folder / args.way / str(number)}/"
+        report = run_json(args.proglint, "fix", program, "-o", out, "--isolated", *flags)["files"][
+            0
+        ]
+        if report["status"] != "written":
+            lacks = any(
+                one["reason"].startswith("has no counterpart") for one in report["refusals"]
+            )
+            return f"{'no such op' if lacks else 'refused'}: {why_refused(report)}"
+        program = Path(report["output"])
+    return program
+
+
 def verdicts_of(args: argparse.Namespace, chosen: list[Case]) -> dict[str, str]:
+    way = WAYS[args.way]
     complaints = record_originals(args.work, chosen)
     verdicts, jobs = {}, {}
     for case in chosen:
-        if complaints[case.name]:
-            verdicts[case.name] = f"original does not run: {complaints[case.name]}"
-            continue
-        folder = folder_of(args.work, case)
-        result = folder / "converted/model.pdmodel"
-        shutil.rmtree(result.parent, ignore_errors=True)
-        flags = ["-o", str(result), "--paddle", args.paddle, "--isolated"]
-        report = run_json(args.proglint, "fix", folder / "model.json", *flags)["files"][0]
-        if report["status"] == "written":
-            jobs[key_of(case, result, mode=args.passes)] = (case, folder, result, not args.passes)
-        elif any(one["reason"].startswith("has no counterpart") for one in report["refusals"]):
-            verdicts[case.name] = f"no such op: {why_refused(report)}"
+        complaint = complaints[case.name]
+        made = f"original does not run: {complaint}" if complaint else make(args, case)
+        if isinstance(made, str):
+            verdicts[case.name] = made
         else:
-            verdicts[case.name] = f"refused: {why_refused(report)}"
-    answers = remembered(args.work, PADDLE_2 if args.paddle == "2.6" else PADDLE_3, "compare", jobs)
+            jobs[key_of(case, made)] = (case, folder_of(args.work, case), made, way)
+    function = "compare" if way.runtime == "paddle" else way.runtime
+    answers = remembered(args.work / f"{args.way}.json", way, function, jobs)
     return verdicts | {job[0].name: answers[key] or "same" for key, job in jobs.items()}
+
+
+def record(work: Path, verdicts: dict[str, str]) -> None:
+    """Keeps the marked samples that gave the same, for the tests that run without Paddle."""
+    folder = ROOT / "testdata/conversions"
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir()
+    for name, verdict in verdicts.items():
+        if name.startswith("recorded-") and verdict == "same":
+            stem = folder / name.removeprefix("recorded-")
+            shutil.copyfile(work / "samples" / name / "model.json", f"{stem}.json")
+            shutil.copyfile(work / "samples" / name / "2.6/0/model.pdmodel", f"{stem}.pdmodel")
 
 
 def proven_ops() -> set[str]:
@@ -108,6 +136,8 @@ def run(args: argparse.Namespace) -> int:
     for group in ["programs"] if args.folders else args.group or GROUPS:
         chosen = chosen_cases(args, group)
         verdicts = verdicts_of(args, chosen)
+        if args.record and group == "samples" and args.way == "2.6" and not args.only:
+            record(args.work, verdicts)
         for case in chosen:
             if verdicts[case.name] == "same":
                 shown |= cases.op_names(cases.read_ops(case.source))
@@ -116,7 +146,8 @@ def run(args: argparse.Namespace) -> int:
         counts = Counter(verdict.partition(":")[0] for verdict in verdicts.values())
         print(f"{group}:", ", ".join(f"{count} {what}" for what, count in counts.most_common()))
         failed = failed or counts["wrong"] > 0
-    if not (args.folders or args.group or args.only) and (unseen := proven_ops() - shown):
+    is_whole = args.way == "2.6" and not (args.folders or args.group or args.only)
+    if is_whole and (unseen := proven_ops() - shown):
         print("listed as proven, but in no program that gave the same:", *sorted(unseen))
         failed = failed or SHARED.is_dir()
     return int(failed)

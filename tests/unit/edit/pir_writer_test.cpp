@@ -83,6 +83,33 @@ TEST_CASE("a PIR edit keeps unknown keys and the spelling of numbers", "[edit]")
   CHECK_THROWS_AS(writePir(editor), UsageError);
 }
 
+TEST_CASE("PIR ops are inserted and replaced, at either end of a block too", "[edit]") {
+  const Program program = loadProgram(sketchPir(R"(
+      data -> 1:float32[2] | name='x' old=1
+      relu 1 -> 7:float32[2]
+      builtin.combine 1 7 -> 3:vec:float32[2]+float32[2]
+      exp 7 -> 4:float32[2])"));
+  const BlockId top = program.topBlock().id;
+  const VarId x = program.ops[0].writes[0];
+  Editor editor(program);
+  const VarId fresh = editor.createTemporary(top, {DataType::Int64, {3}});
+  const OpId made = editor.insertBefore(OpId(0), {"pd_op.full", {}, {{"out", {fresh}}}});
+  editor.setAttribute(made, {"value", AttributeType::Double, 2.0});
+  editor.replace(OpId(1), {"pd_op.tanh", {{"x", {x}}}, {{"out", {program.ops[1].writes[0]}}}});
+  editor.setInput(OpId(2), {"0", {fresh}});
+  editor.removeAttribute(OpId(0), "old");
+  editor.replace(OpId(3), {"pd_op.sin", {{"x", {x}}}, {{"out", {program.ops[3].writes[0]}}}});
+
+  const Program edited = loadProgram(writePir(editor));
+  CHECK(edited.opTypes == std::vector<std::string_view>{"pd_op.full", "pd_op.data", "pd_op.tanh",
+                                                        "builtin.combine", "pd_op.sin"});
+  CHECK(edited.ops[0].real("value") == 2);
+  CHECK(edited.ops[1].attribute("old") == nullptr);
+  CHECK(edited[edited.ops[3].reads[0]].name == "%8");
+  CHECK(edited.ops[3].reads[1] == edited.ops[2].writes[0]);
+  CHECK(formatType(edited[edited.ops[3].writes[0]].type.members()[0]) == "int64[3]");
+}
+
 TEST_CASE("PIR that repeats a key is refused, not edited in the wrong place", "[edit]") {
   std::string text = sketchPir(kNestedPirSketch);
   text.insert(text.find(R"("ops")"), R"("ops":[{}],)");

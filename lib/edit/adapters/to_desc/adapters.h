@@ -39,6 +39,8 @@ Ref shapeOf(Draft& draft, Ref tensor);
 /// Makes a computed list of sizes 32 bits wide, as Paddle Lite and older kernels need it.
 void narrowSizes(OpConversion& op, std::string_view operand);
 
+/// Each element of its first result is one of its first operand's, or of its table's.
+bool onlyMovesElements(const Op& op);
 /// After any op: marks the results that hold positions, which need no care as an index.
 void noteSigns(OpConversion& op);
 

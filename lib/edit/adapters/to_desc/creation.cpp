@@ -129,6 +129,39 @@ void assignOut(OpConversion& op) {
   op.setResult(op.draft.emit("assign", {{"X", {op.take("x")}}}, {}, op.resultType()));
 }
 
+/// Paddle 3 counts nothing if the end lies behind the start, where Paddle 2 fails.
+void keepEndAhead(OpConversion& op) {
+  Draft& draft = op.draft;
+  const Ref start = op.peek("start");
+  const Ref end = op.peek("end");
+  const Ref step = op.peek("step");
+  const auto valueOf = [&](Ref var) {
+    return op.isConstant(var) ? firstNumber(op.constant(var)) : std::nan("");
+  };
+  if ((valueOf(end) - valueOf(start)) * valueOf(step) >= 0 ||
+      (valueOf(start) <= 0 && valueOf(step) > 0 && draft[end].nonNegative)) {
+    return;
+  }
+  const Type one = draft.tensor(op.typeOf(end).dataType, std::array<std::int64_t, 1>{1});
+  const auto pick = [&](std::string_view type) {
+    return draft.emit(type, {{"X", {end}}, {"Y", {start}}}, {},
+                      op.typeOf(start).dims.empty() ? op.typeOf(end) : one);
+  };
+  if (op.isConstant(step))
+    return op.replace("end", pick(valueOf(step) > 0 ? "elementwise_max" : "elementwise_min"));
+  const auto flat = [&](Ref var) {
+    return draft.emit("reshape2", {{"X", {var}}}, {{"shape", 1}}, one);
+  };
+  const Ref rises =
+      draft.emit("greater_than", {{"X", {step}}, {"Y", {number(draft, one.dataType, 0)}}}, {},
+                 draft.tensor(DataType::Bool, one.dims));
+  op.replace("end", draft.emit("where",
+                               {{"Condition", {rises}},
+                                {"X", {flat(pick("elementwise_max"))}},
+                                {"Y", {flat(pick("elementwise_min"))}}},
+                               {}, one));
+}
+
 /// `range` computes in the type of its operands.
 void arange(OpConversion& op) {
   const DataType type = op.resultType().dataType;
@@ -160,6 +193,7 @@ void arange(OpConversion& op) {
       throw NoEquivalent{"counts in another data type than that of its result"};
     }
   }
+  keepEndAhead(op);
   op.translate();
 }
 

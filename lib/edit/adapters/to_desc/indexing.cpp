@@ -117,7 +117,14 @@ void wrapIndex(OpConversion& op, std::string_view operand, std::int64_t axis, st
                                 {"infer_flags", 1},
                                 {"decrease_axis", Numbers(isScalar ? 1 : 0, 0)}},
                                draft.tensor(DataType::Int32, Numbers(isScalar ? 0 : 1, count)));
-  const Ref limit = draft.cast(sizes, op.typeOf(index).dataType);
+  const DataType type = op.typeOf(index).dataType;
+  Ref limit = draft.cast(sizes, type);
+  // Paddle 2 cannot broadcast over an empty index, such as that of no detections.
+  if (count == 1 && !elementCount(op.typeOf(index).dims)) {
+    limit = draft.emit("fill_constant",
+                       {{"ValueTensor", {limit}}, {"ShapeTensor", {shapeOf(draft, index)}}},
+                       {{"dtype", dataTypeCode(type)}}, op.typeOf(index));
+  }
   op.replace(operand,
              draft.emit("elementwise_mod", {{"X", {index}}, {"Y", {limit}}}, {}, op.typeOf(index)));
 }
@@ -166,14 +173,21 @@ constexpr auto kRows = std::to_array<Row>({
 
 std::span<const Row> indexingAdapters() { return kRows; }
 
+bool onlyMovesElements(const Op& op) {
+  return isOneOf(plainName(op), {"assign", "embedding", "expand", "flatten", "flip", "gather",
+                                 "gather_nd", "index_select", "reshape", "roll", "slice", "squeeze",
+                                 "strided_slice", "tile", "transpose", "unsqueeze"});
+}
+
 void noteSigns(OpConversion& op) {
   const std::string_view name = plainName(op.op);
   if (op.op.inputs.empty()) return;
-  if (isOneOf(name, {"argmax", "argmin", "nonzero"})) op.draft[op.result()].nonNegative = true;
+  if (isOneOf(name, {"argmax", "argmin", "nonzero", "shape", "shape64"}))
+    op.draft[op.result()].nonNegative = true;
   if (isOneOf(name, {"topk", "argsort"})) op.draft[op.result(1)].nonNegative = true;
   const Ref first = op.peek(op.op.inputs.front().name);
-  if (first && op.draft[first].nonNegative &&
-      isOneOf(name, {"reshape", "flatten", "squeeze", "unsqueeze", "slice", "tile", "expand"})) {
+  if (first && op.draft[first].nonNegative && elementBytes(op.resultType().dataType) >= 4 &&
+      (name == "cast" || (onlyMovesElements(op.op) && name != "embedding"))) {
     op.draft[op.result()].nonNegative = true;
   }
 }

@@ -3,6 +3,7 @@
 
 #include "edit/adapters/to_desc/adapters.h"
 #include "edit/attribute_values.h"
+#include "support/contains.h"
 
 namespace proglint::to_desc {
 namespace {
@@ -15,15 +16,22 @@ void batchNorm(OpConversion& op) {
   op.replace("variance", variance);
   op.setOutput("MeanOut", {mean});
   op.setOutput("VarianceOut", {variance});
+  // Paddle Lite fails on this output.
+  op.setOutput("ReserveSpace", {});
   op.setResult(mean, 1);
   op.setResult(variance, 2);
   const bool learns = !op.op.flag("use_global_stats") &&
                       (!op.op.flag("is_test") || op.op.flag("trainable_statistics"));
   if (!learns) {
     op.setType("batch_norm");
-  } else if (!op.op.name.ends_with('_') || !op.draft[mean].persistable ||
-             !op.draft[variance].persistable) {
-    throw NoEquivalent{"updates statistics that are no parameters"};
+  }
+  for (const Ref stored : {mean, variance}) {
+    if (!learns) break;
+    DraftVariable& var = op.draft[stored];
+    if (!op.op.name.ends_with('_') || !(var.persistable || var.fed)) {
+      throw NoEquivalent{"updates statistics that are neither parameters nor inputs"};
+    }
+    var.overwritten = true;
   }
   // Paddle Lite and the converters need both.
   for (const auto& [name, value] : {std::pair("scale", 1), std::pair("bias", 0)}) {
@@ -37,7 +45,9 @@ void batchNorm(OpConversion& op) {
 void rnn(OpConversion& op) {
   op.takeAll("dropout_state_in");
   const Type bytes = op.draft.tensor(DataType::UInt8, {});
-  op.setOutput("DropoutState", {op.draft.temporary("rnn", bytes)});
+  const Ref state = op.draft.temporary("rnn", bytes);
+  op.setOutput("DropoutState", {state});
+  if (!op.op.flag("is_test")) op.setResult(state, 1);
   op.setOutput("Reserve", {op.draft.temporary("rnn", bytes)});
   op.translate();
 }
@@ -77,11 +87,16 @@ void gridSample(OpConversion& op) {
   op.translate();
 }
 
-/// `qmin` and `qmax` follow from `bit_length` in Paddle 2.
-void quantize(OpConversion& op) {
-  if (op.op.integer("bit_length") != 8 && op.op.attribute("qmax") != nullptr) {
-    throw NoEquivalent{"has another width than 8 bits"};
+/// Paddle 2 counts the boxes of each image in 32 bits.
+void withBoxCounts(OpConversion& op) {
+  for (const std::string_view name : {"rois_num", "boxes_num"}) {
+    if (const Ref counts = op.peek(name)) op.replace(name, op.draft.cast(counts, DataType::Int32));
   }
+  op.translate();
+}
+
+void fold(OpConversion& op) {
+  if (contains(op.op.integers("output_sizes"), 1)) throw NoEquivalent{"has an output size of 1"};
   op.translate();
 }
 
@@ -90,13 +105,16 @@ constexpr auto kRows = std::to_array<Row>({
     {"bicubic_interp", interpolate},
     {"bilinear_interp", interpolate},
     {"deformable_conv", deformableConv},
-    {"dequantize_linear", quantize},
+    {"distribute_fpn_proposals", withBoxCounts},
+    {"fold", fold},
     {"grid_sample", gridSample},
     {"linear_interp", interpolate},
     {"linear_v2", linear},
+    {"multiclass_nms3", withBoxCounts},
     {"nearest_interp", interpolate},
-    {"quantize_linear", quantize},
     {"rnn", rnn},
+    {"roi_align", withBoxCounts},
+    {"roi_pool", withBoxCounts},
     {"sync_batch_norm", batchNorm},
     {"trilinear_interp", interpolate},
 });

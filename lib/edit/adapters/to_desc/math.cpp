@@ -88,6 +88,38 @@ void hardshrink(OpConversion& op) {
                       op.draft.cast(keeps, op.resultType().dataType), op.resultType()));
 }
 
+/// Paddle 2 has no stable sort. Sorting again by run of equal values and position gives one.
+void argsort(OpConversion& op) {
+  Draft& draft = op.draft;
+  const Attribute* stable = op.takeAttribute("stable");
+  op.translate();
+  const Type& type = op.resultType(1);
+  if (stable == nullptr || stable->integer() == 0 || type.dims.empty()) return;
+  const std::int64_t axis = op.op.integer("axis").value_or(-1);
+  const Type flags = draft.tensor(DataType::Bool, type.dims);
+  const Ref sorted = op.result(0);
+  const Ref before = unary(draft, "roll", sorted, {{"axis", axis}, {"shifts", 1}});
+  const Ref isNumber = binary(draft, "logical_or", binary(draft, "equal", sorted, sorted, flags),
+                              binary(draft, "equal", before, before, flags), flags);
+  const Ref starts = binary(draft, "logical_and", binary(draft, "not_equal", sorted, before, flags),
+                            isNumber, flags);
+  const Ref run = unary(draft, "cumsum", draft.cast(starts, DataType::Int64), {{"axis", axis}});
+  const Ref base = number(draft, DataType::Int64, std::int64_t{1} << 31U);
+  const Ref key = binary(draft, "elementwise_add",
+                         binary(draft, "elementwise_mul", run, base, type), op.result(1), type);
+  const Ref ordered = draft.temporary("argsort", type);
+  draft.add({"argsort",
+             {{"X", {key}}},
+             {{"Out", {ordered}}, {"Indices", {draft.temporary("argsort", type)}}}},
+            {{"axis", axis}});
+  op.setResult(binary(draft, "elementwise_mod", ordered, base, type), 1);
+}
+
+void determinant(OpConversion& op) {
+  if (!isFloatingPoint(op.resultType().dataType)) throw NoEquivalent{"is of complex numbers"};
+  op.translate();
+}
+
 /// `where` does not broadcast.
 void maskedFill(OpConversion& op) {
   Draft& draft = op.draft;
@@ -129,6 +161,8 @@ constexpr auto kRows = std::to_array<Row>({
     {"amax", reduce},
     {"amin", reduce},
     {"any", reduce},
+    {"argsort", argsort},
+    {"det", determinant},
     {"floor_divide", floorDivide},
     {"hardshrink", hardshrink},
     {"masked_fill", maskedFill},
@@ -137,6 +171,7 @@ constexpr auto kRows = std::to_array<Row>({
     {"min", reduce},
     {"prod", reduce},
     {"round", round},
+    {"slogdet", determinant},
     {"sum", sum},
     {"swiglu", swiglu},
 });
