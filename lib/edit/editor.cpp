@@ -146,10 +146,6 @@ OpId Editor::append(BlockId block, NewOp op) {
   return insertAt(block, order_[block].end(), std::move(op));
 }
 
-OpId Editor::prepend(BlockId block, NewOp op) {
-  return insertAt(block, order_[block].begin(), std::move(op));
-}
-
 OpId Editor::insertBefore(OpId next, NewOp op) {
   const OpState& state = ops_[next.index()];
   if (state.removed) throw UsageError("cannot insert an op before one that was removed");

@@ -79,7 +79,6 @@ class Editor {
   void remove(VarId var);
 
   OpId append(BlockId block, NewOp op);
-  OpId prepend(BlockId block, NewOp op);
   OpId insertBefore(OpId next, NewOp op);
   OpId insertAfter(OpId previous, NewOp op);
   /// The new op may have the results of the old one, whose readers then need no change.

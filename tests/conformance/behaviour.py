@@ -46,7 +46,9 @@ def recipes() -> list[Recipe]:
     """Every function on tensors, with one and with two. Most of the calls are refused."""
     names = set(paddle.tensor.tensor_method_func) - MISLEADING
     functions = [getattr(paddle.tensor, name, None) for name in sorted(names)]
-    functions += [getattr(functional, name) for name in sorted(set(functional.__all__) - MISLEADING)]
+    functions += [
+        getattr(functional, name) for name in sorted(set(functional.__all__) - MISLEADING)
+    ]
     if WRITES_PIR:
         in_place = sorted(name for name in names if name.endswith("_"))
         functions += [getattr(paddle._C_ops, name, None) for name in in_place]

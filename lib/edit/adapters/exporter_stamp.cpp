@@ -1,28 +1,20 @@
 #include <fmt/format.h>
 
 #include "edit/adapters/rewrite.h"
-#include "targets/age.h"
 
 namespace proglint::rewrites {
 
-/// Paddle reads nothing by the exporter's version, but OpenVINO refuses a 1.x.
+/// Paddle reads nothing by the exporter's version, but OpenVINO refuses a 1.x. A version that is
+/// too new stays, since it is all that warns of what a later release computes differently.
 void exporterStamp(const RewriteRound& round) {
-  constexpr std::int64_t kStep = 1000;
-  const Program& program = round.facts.program;
-  const Target& target = round.target;
-  const auto exporter = program.exporterRelease();
-  if (!exporter) return;
-  MinorRelease wanted{2, 0};
-  if (target.isPaddle()) {
-    // A later stamp makes `check` look for what that release changed, so it goes last of all.
-    if (!fileVersionObstacle(target, program) || ageObstacles(target, program).size() > 1) return;
-    wanted = target.release;
-  } else if (!exporter->starts_with("1.") || !target.profile.says("lacks", "exporter", "1")) {
+  constexpr std::int64_t kPaddle2 = 2'000'000;
+  const auto exporter = round.facts.program.exporterRelease();
+  if (!exporter || !exporter->starts_with("1.") ||
+      !round.target.profile.says("lacks", "exporter", "1")) {
     return;
   }
-  round.editor.setVersion((wanted.majorNumber * kStep + wanted.minorNumber) * kStep);
-  round.record(fmt::format("the exporter's version is {}.{}.0, not {}", wanted.majorNumber,
-                           wanted.minorNumber, *exporter));
+  round.editor.setVersion(kPaddle2);
+  round.record(fmt::format("the exporter's version is 2.0.0, not {}", *exporter));
 }
 
 }  // namespace proglint::rewrites

@@ -123,8 +123,9 @@ void clipTo(Expansion& to, double low, double high) {
   unary(to, "clip", to.input(), {{"min", low}, {"max", high}});
 }
 
-void power(Expansion& to, double factor) {
-  if (isFloatingPoint(to.typeOf(to.input()).dataType)) unary(to, "pow", to.input(), {{"factor", factor}});
+void oneOver(Expansion& to, Value divisor) {
+  if (!isFloatingPoint(to.typeOf(to.input()).dataType)) return;
+  binary(to, "elementwise_div", unary(to, "fill_any_like", to.input(), {{"value", 1}}), divisor);
 }
 
 struct Row {
@@ -145,10 +146,10 @@ constexpr auto kRows = std::to_array<Row>({
     {"mish", mish},
     {"mul", mul},
     {"prelu", prelu},
-    {"reciprocal", [](Expansion& to) { power(to, -1); }},
+    {"reciprocal", [](Expansion& to) { oneOver(to, to.input()); }},
     {"relu6", [](Expansion& to) { if (to.op.real("threshold").value_or(6) == 6) clipTo(to, 0, 6); }},
     {"reshape", [](Expansion& to) { successor(to, "reshape2", "shape"); }},
-    {"rsqrt", [](Expansion& to) { power(to, -0.5); }},
+    {"rsqrt", [](Expansion& to) { oneOver(to, unary(to, "sqrt", to.input())); }},
     {"share_data", [](Expansion& to) { unary(to, "assign", to.input()); }},
     {"shuffle_channel", [](Expansion& to) { shuffleChannels(to, to.op.integer("group").value_or(1)); }},
     {"silu", timesSigmoid},

@@ -34,7 +34,6 @@ WAYS = {
     "2.6": Way("--to protobuf", PADDLE_2),
     "2.6-passes": Way("--to protobuf", PADDLE_2, plain=False),
     "3.3": Way("--to protobuf --paddle 3.3", PADDLE_3),
-    "3.3-to-2.6": Way("--to protobuf --paddle 3.3; --target paddle@2.6", PADDLE_2),
     "3.3-passes": Way("--target paddle@3.3", PADDLE_3, plain=False),
     "3.0": Way("--target paddle@3.0:plain", "3.0.0"),
     "shape-pir": Way(SHAPES, PADDLE_3),

@@ -83,6 +83,8 @@ def make(args: argparse.Namespace, case: Case) -> Path | str:
     shutil.rmtree(folder / args.way, ignore_errors=True)
     program = folder / "model.json"
     for number, flags in enumerate(WAYS[args.way].steps(case)):
+        # The tests have no weights, and so could not remove a parameter.
+        flags += ["--ignore=unused-parameter"] * args.record
         out = f"{folder / args.way / str(number)}/"
         report = run_json(args.proglint, "fix", program, "-o", out, "--isolated", *flags)["files"][
             0

@@ -154,8 +154,8 @@ class RandomEdits {
     for (const std::string& name : names) op.inputs[0].vars.push_back(editor_.find(block, name));
     if (position == size) {
       editor_.append(block, op);
-    } else if (position == 0) {
-      editor_.prepend(block, op);
+    } else if (position % 2 == 1) {
+      editor_.insertAfter(opAt(index, position - 1), op);
     } else {
       editor_.insertBefore(opAt(index, position), op);
     }

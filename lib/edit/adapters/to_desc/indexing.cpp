@@ -24,6 +24,11 @@ Numbers takeBounds(OpConversion& op, std::string_view name) {
 }
 
 void slice(OpConversion& op) {
+  // The attributes then hold no bound at all, so no size may be inferred from them.
+  if (!op.isConstant(op.peek("starts")) || !op.isConstant(op.peek("ends"))) {
+    op.takeAttribute("infer_flags");
+    op.set("infer_flags", Numbers(op.op.integers("axes").size(), -1));
+  }
   for (const std::string_view name : {"starts", "ends"}) {
     if (op.isConstant(op.peek(name))) op.set(name, takeBounds(op, name));
   }
@@ -47,10 +52,11 @@ bool anyNegative(std::span<const std::int64_t> numbers) {
 /// Paddle 2 reads the bounds of a backward step in another way, so those axes are flipped first.
 void stridedSlice(OpConversion& op) {
   const auto axes = op.op.integers("axes");
-  const bool isFixed = op.isConstant(op.peek("starts")) && op.isConstant(op.peek("ends"));
-  op.set("infer_flags", Numbers(axes.size(), isFixed ? 1 : -1));
+  op.set("infer_flags", Numbers(axes.size(), 1));
   if (!anyNegative(constantSteps(op, "strides"))) return slice(op);
-  if (!isFixed) throw NoEquivalent{"steps backward between computed bounds"};
+  if (!op.isConstant(op.peek("starts")) || !op.isConstant(op.peek("ends"))) {
+    throw NoEquivalent{"steps backward between computed bounds"};
+  }
   Numbers starts = takeBounds(op, "starts");
   Numbers ends = takeBounds(op, "ends");
   Numbers steps = takeBounds(op, "strides");
