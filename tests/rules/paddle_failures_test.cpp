@@ -114,6 +114,22 @@ TEST_CASE("a ProgramDesc kernel needs what it was seen to need", "[rules]") {
   CHECK(errors("softmax X=x -> Out=y | use_cudnn='no'").size() == 1);
 }
 
+TEST_CASE("no op stands between the feed ops", "[rules]") {
+  const auto findings = [](const std::string& ops) {
+    return findingsIn(sketch("var x,y,z float32[2]\nfeed x 0\n" + ops + "\nfetch z 0"),
+                      "bad-interface");
+  };
+  CHECK(findings("relu X=x -> Out=z\nfeed y 1") == Lines{"error at block 0, op 1"});
+  CHECK(findings("feed y 1\nrelu X=x -> Out=z").empty());
+}
+
+TEST_CASE("a Paddle target lacks the custom ops that the config does not list", "[rules]") {
+  const std::string text = sketchPir(kPirInputs + "custom_op.mine 1");
+  CHECK(findingsIn(text, "unknown-op") == Lines{"warning at block 0, op 2"});
+  CHECK(findingsIn(text, "unknown-op", {"--target", "paddle@3.3"}) ==
+        Lines{"error at block 0, op 2"});
+}
+
 TEST_CASE("a dropout with no mask drops nothing", "[rules]") {
   const auto findings = [](const std::string& mask) {
     return findingsIn(sketch(R"(

@@ -105,7 +105,7 @@ class PirLoader {
   VarId declareResults(BlockId block, const JsonNode& op) {
     const VarId first(program().variables.size());
     const bool isParameter = op["#"].text() == kParameterTag;
-    const JsonNode& flags = persistableFlags(op);
+    const JsonNode& flags = *seenFlags_.get(op["OA"], [&] { return &persistableFlags(op); });
     std::size_t position = 0;
     for (const JsonNode& result : resultsOf(op)) {
       Variable& var = builder_.variable(declareValue(block, result["%"], result["TT"]));
@@ -209,8 +209,11 @@ class PirLoader {
     constexpr std::size_t kMostCompared = 64;
     attributes_.clear();
     for (const JsonNode& entry : list.elements()) {
-      if (!entry["AT"].exists()) continue;
-      const Attribute attribute = decodePirAttribute(entry, arena());
+      const JsonNode& value = entry["AT"];
+      if (!value.exists()) continue;
+      Attribute attribute =
+          seenValues_.get(value, [&] { return decodePirAttribute(entry, arena()); });
+      attribute.name = entry["N"].text();
       if (attributes_.size() > kMostCompared ||
           std::ranges::find(attributes_, attribute.name, &Attribute::name) == attributes_.end()) {
         attributes_.push_back(attribute);
@@ -258,6 +261,8 @@ class PirLoader {
   std::vector<std::string_view> positions_;
   std::optional<PirRefusals> refusals_;
   SeenNodes<Type> seenTypes_;
+  SeenNodes<Attribute> seenValues_;
+  SeenNodes<const JsonNode*> seenFlags_;
   SeenNodes<std::span<const Attribute>> seenAttributes_;
   SlotCollector slots_;
   std::vector<Attribute> attributes_;

@@ -2,8 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "load/pir/tagged_values.h"
-#include "support/contains.h"
 
 namespace proglint {
 namespace {
@@ -16,9 +17,20 @@ std::string unlessList(const JsonNode& node, std::string_view key) {
                        : fmt::format("\"{}\" is missing", key);
 }
 
+bool hasNumber(const JsonNode& value) {
+  const JsonNode& number = value["%"];
+  return number.is(JsonNode::Kind::Integer) || number.is(JsonNode::Kind::Real);
+}
+
+bool startsWithThreeFlags(const JsonNode& list, std::size_t size) {
+  const auto isFlag = [](const JsonNode& n) { return n.isWhole() || n.is(JsonNode::Kind::Real); };
+  return list.elements().size() == size && std::ranges::all_of(list.elements().first(3), isFlag);
+}
+
 /// A custom op is reported as an unknown one, however its dialect is spelt.
 bool hasDialectNumber(std::string_view tag) {
-  return isOneOf(tag.substr(0, tag.find('.')), {"0", "1", "2", "3", "4", "custom_op"});
+  return (tag.size() > 1 && tag[1] == '.' && tag[0] >= '0' && tag[0] <= '4') ||
+         tag.starts_with("custom_op.");
 }
 
 }  // namespace
@@ -33,12 +45,13 @@ std::string PirRefusals::field(const JsonNode& node, std::string_view key, char 
   return why.empty() ? why : fmt::format("\"{}\" {}", key, why);
 }
 
-std::string PirRefusals::ofAttributes(const JsonNode& list, std::string_view key) const {
+std::string PirRefusals::ofAttributes(const JsonNode& list, std::string_view key) {
   for (const JsonNode& entry : list.elements()) {
     if (!entry["N"].is(JsonNode::Kind::String)) return "an attribute has no name";
-    if (!entry["AT"].exists()) continue;
-    const std::string why = misfitOf(entry["AT"], 'a', isNewer_);
-    if (!why.empty()) return fmt::format("attribute `{}` {}", entry["N"].text(), why);
+    const JsonNode& value = entry["AT"];
+    const auto misfit = [&] { return misfitOf(value, 'a', isNewer_); };
+    if (!value.exists() || soundValues_.get(value, [&] { return misfit().empty(); })) continue;
+    return fmt::format("attribute `{}` {}", entry["N"].text(), misfit());
   }
   return unlessList(list, key);
 }
@@ -72,22 +85,19 @@ std::string PirRefusals::ofRegions(const JsonNode& regions) const {
 }
 
 std::string PirRefusals::ofResult(const JsonNode& result) {
-  if (std::string why = field(result, "%", 'n'); !why.empty()) return "a result's " + why;
+  if (!hasNumber(result)) return "a result's " + field(result, "%", 'n');
   const JsonNode& type = result["TT"];
   if (soundTypes_.get(type, [&] { return misfitOf(type, 't', isNewer_).empty(); })) return {};
   return fmt::format("the type of `%{}` {}", result["%"].integer(), misfitOf(type, 't', isNewer_));
 }
 
 std::string PirRefusals::ofParameter(const JsonNode& op) {
-  const auto holds = [&](const JsonNode& list, std::string_view forms) {
-    std::size_t fitting = 0;
-    for (std::size_t i = 0; i < forms.size(); ++i) {
-      fitting += misfitOf(list.at(i), forms[i], isNewer_).empty() ? 1 : 0;
-    }
-    return fitting == forms.size() && list.elements().size() == fitting;
-  };
-  if (!holds(op["A"], "iiis")) return R"("A" is not three flags and a name)";
-  if (op["OA"].exists() && !holds(op["OA"], "iii")) return R"("OA" is not three flags)";
+  const JsonNode& head = op["A"];
+  if (!startsWithThreeFlags(head, 4) || !head.at(3).is(JsonNode::Kind::String)) {
+    return R"("A" is not three flags and a name)";
+  }
+  const JsonNode& flags = op["OA"];
+  if (flags.exists() && !startsWithThreeFlags(flags, 3)) return R"("OA" is not three flags)";
   for (const std::string_view key : {"DA", "QA"}) {
     if (!op[key].exists()) continue;
     if (std::string why = ofAttributes(op[key], key); !why.empty()) return why;
@@ -95,28 +105,30 @@ std::string PirRefusals::ofParameter(const JsonNode& op) {
   return ofResult(op["O"]);
 }
 
-std::string PirRefusals::ofPlainOp(const JsonNode& op) {
-  std::string why = field(op, "#", 's');
-  if (why.empty() && !isNewer_ && !hasDialectNumber(op["#"].text())) {
+bool PirRefusals::areSound(const JsonNode& attributes) {
+  return soundLists_.get(attributes, [&] { return ofAttributes(attributes, "").empty(); });
+}
+
+std::string PirRefusals::ofPlainOp(const JsonNode& op, const JsonNode& tag) {
+  if (!tag.is(JsonNode::Kind::String)) return field(op, "#", 's');
+  if (!isNewer_ && !hasDialectNumber(tag.text())) {
     return "its name does not start with the number of a dialect";
   }
-  if (why.empty()) why = unlessList(op["I"], "I");
-  if (why.empty()) why = unlessList(op["O"], "O");
-  if (!why.empty()) return why;
-  for (const JsonNode& operand : op["I"].elements()) {
-    if (why = field(operand, "%", 'n'); !why.empty()) return "an operand's " + why;
+  const JsonNode& operands = op["I"];
+  if (!isWalkable(operands)) return unlessList(operands, "I");
+  for (const JsonNode& operand : operands.elements()) {
+    if (!hasNumber(operand)) return "an operand's " + field(operand, "%", 'n');
   }
-  for (const JsonNode& result : op["O"].elements()) {
-    if (why = ofResult(result); !why.empty()) return why;
+  const JsonNode& results = op["O"];
+  if (!isWalkable(results)) return unlessList(results, "O");
+  for (const JsonNode& result : results.elements()) {
+    if (std::string why = ofResult(result); !why.empty()) return why;
   }
-  for (const std::string_view key : {"A", "OA"}) {
-    const JsonNode& list = op[key];
-    if (key == "OA" && !list.exists()) continue;
-    if (!soundAttributes_.get(list, [&] { return ofAttributes(list, key).empty(); })) {
-      return ofAttributes(list, key);
-    }
-  }
-  return op["regions"].exists() ? ofRegions(op["regions"]) : "";
+  if (!areSound(op["A"])) return ofAttributes(op["A"], "A");
+  const JsonNode& flags = op["OA"];
+  if (flags.exists() && !areSound(flags)) return ofAttributes(flags, "OA");
+  const JsonNode& regions = op["regions"];
+  return regions.exists() ? ofRegions(regions) : std::string();
 }
 
 std::string PirRefusals::ofDocument(const JsonNode& root) const {
@@ -130,8 +142,9 @@ std::string PirRefusals::ofDocument(const JsonNode& root) const {
 }
 
 std::string PirRefusals::ofOp(const JsonNode& op, std::string_view type) {
-  const std::string why = op["#"].text() == kParameterTag ? ofParameter(op) : ofPlainOp(op);
-  return why.empty() ? why : fmt::format("in {}, {}", type.empty() ? "an op" : type, why);
+  const JsonNode& tag = op["#"];
+  const std::string why = tag.text() == kParameterTag ? ofParameter(op) : ofPlainOp(op, tag);
+  return why.empty() ? std::string() : fmt::format("in {}, {}", type.empty() ? "an op" : type, why);
 }
 
 }  // namespace proglint

@@ -24,16 +24,18 @@ class PirRefusals {
 
  private:
   [[nodiscard]] std::string field(const JsonNode& node, std::string_view key, char form) const;
-  [[nodiscard]] std::string ofAttributes(const JsonNode& list, std::string_view key) const;
+  std::string ofAttributes(const JsonNode& list, std::string_view key);
+  bool areSound(const JsonNode& attributes);
   [[nodiscard]] std::string ofBlock(const JsonNode& block) const;
   [[nodiscard]] std::string ofRegions(const JsonNode& regions) const;
   std::string ofResult(const JsonNode& result);
   std::string ofParameter(const JsonNode& op);
-  std::string ofPlainOp(const JsonNode& op);
+  std::string ofPlainOp(const JsonNode& op, const JsonNode& tag);
 
   bool isNewer_;
   SeenNodes<bool> soundTypes_;
-  SeenNodes<bool> soundAttributes_;
+  SeenNodes<bool> soundValues_;
+  SeenNodes<bool> soundLists_;
 };
 
 }  // namespace proglint

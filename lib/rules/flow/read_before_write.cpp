@@ -63,9 +63,14 @@ void reportRead(RuleContext& context, const UnwrittenRead& read, const Op* write
   finding.at(op).about(var.id).data("slot", read.slot->name);
   if (op.is(Trait::SkipsEmptyInput)) {
     finding.severity(Severity::Warning).detail("`sum` leaves out an input that holds nothing.");
-  } else if (writer != nullptr && formatRules(program).declaresVariables && op.is(Trait::Fetch)) {
-    finding.severity(Severity::Warning)
-        .detail("Paddle fetches last, but other runtimes keep the order.");
+  } else if (writer != nullptr && formatRules(program).declaresVariables &&
+             (op.is(Trait::Fetch) || writer->is(Trait::Feed))) {
+    if (op.is(Trait::RawTransposeFlags)) {
+      finding.detail("The executor feeds first, but the predictor's passes crash on this op.");
+    } else {
+      finding.severity(Severity::Warning)
+          .detail("Paddle feeds first and fetches last, but other runtimes keep the order.");
+    }
   } else if (formatRules(program).positionalOperands &&
              isOptionalInput(context.facts, op, *read.slot)) {
     finding.severity(Severity::Warning)
@@ -164,7 +169,8 @@ extern const Rule kRule{
         "Paddle fails at that op, with a message about a shape or a missing buffer that seldom "
         "names the cause, and only once a run takes that path. In a program with no feed op, the "
         "variables that the caller can feed count as written. It is a warning where Paddle carries "
-        "on (`sum`, a misplaced `fetch`, an optional PIR operand) and for ops that "
+        "on (`sum`, most misplaced `feed` and `fetch` ops, an optional PIR operand) and for ops "
+        "that "
         "proglint does not "
         "know.",
     .example =

@@ -1,6 +1,9 @@
+#include <algorithm>
+
 #include "ops/traits.h"
 #include "rules/context.h"
 #include "support/suggest.h"
+#include "targets/target.h"
 
 namespace proglint::rules::unknown_op {
 namespace {
@@ -22,7 +25,10 @@ void explain(RuleContext& context, const Op& op, Finding& finding, bool suggest)
   const std::string listIt =
       "if its library is loaded where the model runs, list it under `custom-ops` in proglint.toml";
   if (isInCustomDialect(op.type) || op.type.starts_with("dist_op.")) {
-    finding.severity(Severity::Warning)
+    // A target is a release as it comes, with only the libraries that the config vouches for.
+    const auto isPaddle = [](const auto& target) { return target->isPaddle(); };
+    const bool isSure = std::ranges::any_of(context.settings.targets, isPaddle);
+    finding.severity(isSure ? Severity::Error : Severity::Warning)
         .detail("Paddle fails on it unless the library that defines it is loaded first.")
         .help(listIt);
     return;
@@ -75,7 +81,8 @@ extern const Rule kRule{
     .why =
         "Paddle refuses to load a program with an op that it does not know, even in a branch that "
         "never runs. The ops of GPU builds count as known. It is a warning for an op of PIR's "
-        "custom dialect, and for an op of the other release when the file does not say which one "
+        "custom dialect unless a Paddle release is the target, and for an op of the other release "
+        "when the file does not say which one "
         "wrote it.",
     .example =
         "A model uses `custom_relu`, and the server does not load the library that defines it.",

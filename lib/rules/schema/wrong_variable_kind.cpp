@@ -27,12 +27,12 @@ void report(RuleContext& context, const Op& op, const Slot& slot, const Variable
 
 /// Feed and fetch ops take from and add to a list that the executor keeps.
 void checkHolder(RuleContext& context, const Op& op) {
-  for (const Slot& slot : op.is(Trait::Feed) ? op.inputs : op.outputs) {
-    if (slot.vars.empty()) continue;
-    const Variable& holder = context.program[slot.vars.front()];
-    if (holder.type.kind == VarKind::DenseTensor && !isOneOf(holder.name, {"feed", "fetch"})) {
-      report(context, op, slot, holder, op.is(Trait::Feed) ? "the feed list" : "the fetch list");
-    }
+  const bool feeds = op.is(Trait::Feed);
+  const Slot* slot = feeds ? findSlot(op.inputs, "X") : findSlot(op.outputs, "Out");
+  if (slot == nullptr || slot->vars.empty()) return;
+  const Variable& holder = context.program[slot->vars.front()];
+  if (holder.type.kind == VarKind::DenseTensor && !isOneOf(holder.name, {"feed", "fetch"})) {
+    report(context, op, *slot, holder, feeds ? "the feed list" : "the fetch list");
   }
 }
 

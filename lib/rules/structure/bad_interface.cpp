@@ -64,6 +64,20 @@ void checkNames(RuleContext& context, std::span<const Port> ports, std::string_v
   }
 }
 
+/// The executor counts the feed ops up to the first op of another type.
+void checkFeedsLead(RuleContext& context, std::span<const Port> inputs) {
+  const auto ops = context.program.topBlock().ops;
+  if (inputs.empty() || !ops.front().is(Trait::Feed)) return;
+  for (const Op& op : ops.first(inputs.size())) {
+    if (op.is(Trait::Feed)) continue;
+    context.report("{} stands between the feed ops", op.type)
+        .at(op)
+        .detail("Paddle's executor finds only those before it, and refuses the inputs.")
+        .help("move all feed ops to the start of the block");
+    return;
+  }
+}
+
 /// A PIR program that is run from Python finds such values in its scope, so only one that comes
 /// with weights is sure to fail.
 void checkStoredValues(RuleContext& context) {
@@ -106,6 +120,8 @@ void check(RuleContext& context) {
     checkNames(context, ports.inputs, "input");
     checkNames(context, ports.outputs, "output");
     checkStoredValues(context);
+  } else {
+    checkFeedsLead(context, ports.inputs);
   }
   // Half of a PIR program hands its results on through shadow_output.
   if (!ports.outputs.empty() || program.has(Trait::HandsOn)) return;
