@@ -130,6 +130,19 @@ TEST_CASE("a Paddle target lacks the custom ops that the config does not list", 
         Lines{"error at block 0, op 2"});
 }
 
+TEST_CASE("what Paddle never looks at gives no error", "[rules]") {
+  CHECK(findingsInPir("fetch 1 -> 3:float32[2] | name='y' col=0\n"
+                      "fetch 1 -> 4:float32[2] | name='y' col=0",
+                      "bad-interface")
+            .empty());
+  CHECK(findingsIn(sketch(R"(
+      var x,y,late float32[2]
+      feed x 0
+      fill_any_like X=x Stray=late -> Out=y
+      fetch y 0)"))
+            .empty());
+}
+
 TEST_CASE("a dropout with no mask drops nothing", "[rules]") {
   const auto findings = [](const std::string& mask) {
     return findingsIn(sketch(R"(

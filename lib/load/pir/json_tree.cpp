@@ -119,7 +119,7 @@ class JsonTreeBuilder {
   /// Most of PIR's bytes are attributes and types that an earlier op has too.
   static bool mayRepeat(const JsonNode& node) {
     constexpr std::array kKeys{JsonNode::keyOf("A"), JsonNode::keyOf("AT"), JsonNode::keyOf("OA"),
-                               JsonNode::keyOf("TT"), JsonNode::keyOf("QA")};
+                               JsonNode::keyOf("TT")};
     return contains(kKeys, node.key_);
   }
 

@@ -6,6 +6,7 @@
 #include "ops/traits.h"
 #include "rules/gates.h"
 #include "semantics/def_use.h"
+#include "semantics/effects.h"
 #include "semantics/format_rules.h"
 #include "semantics/interface.h"
 #include "semantics/roles.h"
@@ -46,6 +47,13 @@ bool isOptionalInput(const Facts& facts, const Op& op, const Slot& slot) {
       facts.schema(op) != nullptr ? facts.schema(op)->input(slot.name) : nullptr;
   // An op that works in place needs even the operands that are optional to its kernel.
   return declared != nullptr && declared->optional && !op.is(Trait::InPlace);
+}
+
+/// UnusedInputs passes over the ops of Paddle's allow list, even for a slot that they do not have.
+bool isStraySlot(const Facts& facts, const Op& op, const Slot& slot) {
+  return whyIgnored(facts, op, slot) && facts.schema(op) != nullptr &&
+         facts.schema(op)->kernelInputs == KernelInputs::Signature && !op.is(Trait::Gradient) &&
+         facts.schema(op)->input(slot.name) == nullptr && op.is(Trait::MayLeaveInputUnread);
 }
 
 void reportRead(RuleContext& context, const UnwrittenRead& read, const Op* writer) {
@@ -146,6 +154,7 @@ void check(RuleContext& context) {
   std::vector<UnwrittenRead> unloaded;
   for (const UnwrittenRead& read : reads) {
     if (misdeclared.contains(program[read.var].displayName())) continue;
+    if (isStraySlot(context.facts, program[read.op], *read.slot)) continue;
     const Op* writer = firstWriter(context, read.var);
     if (writer != nullptr && writer->is(Trait::Parameter) && !program[read.var].persistable) {
       unloaded.push_back(read);

@@ -48,16 +48,17 @@ void checkColumns(RuleContext& context, std::span<const Port> ports, std::string
 }
 
 void checkNames(RuleContext& context, std::span<const Port> ports, std::string_view noun) {
-  std::unordered_map<std::string_view, OpId> seen;
+  std::unordered_map<std::string_view, const Port*> seen;
   for (const Port& port : ports) {
-    const auto [earlier, isNew] = seen.try_emplace(port.name, port.op);
+    const auto [earlier, isNew] = seen.try_emplace(port.name, &port);
     if (port.name.empty()) {
       reportPort(context, port, fmt::format("an {} has no name", noun))
           .detail("The predictor refuses it.")
           .help("give it a name");
-    } else if (!isNew) {
+    } else if (!isNew &&
+               (earlier->second->var != port.var || earlier->second->column != port.column)) {
       reportPort(context, port, fmt::format("two {}s are named `{}`", noun, port.name))
-          .related(context.program[earlier->second], "the other one")
+          .related(context.program[earlier->second->op], "the other one")
           .detail("Callers find them by name, and the predictor refuses the model.")
           .help("give each a name of its own");
     }

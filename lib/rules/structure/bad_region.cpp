@@ -92,6 +92,11 @@ void checkStack(RuleContext& context, const Op& create) {
     reportRegion(context, second, fmt::format("{} is the second op to fill one stack", second.type))
         .help("push all values with one op");
   }
+  if (pushes.empty() && !pops.empty()) {
+    const Op& pop = context.program[pops.front().op];
+    reportRegion(context, pop, fmt::format("{} uses a stack that nothing fills", pop.type))
+        .help("push every value that the gradient region pops");
+  }
   if (pushes.size() != 1 || pops.size() != 1) return;
   const Op& push = context.program[pushes.front().op];
   const Op& pop = context.program[pops.front().op];
@@ -104,7 +109,7 @@ void checkStack(RuleContext& context, const Op& create) {
     return;
   }
   const bool isEmpty = runOnOppositeSides(context.program, push, pop);
-  if (!isEmpty && pop.writes.size() < push.reads.size()) return;
+  if (!isEmpty && pop.writes.size() + 1 == push.reads.size()) return;
   context
       .report("{} takes {} from a stack that is given {}", pop.type,
               counted(pop.writes.size(), "value"),
@@ -141,6 +146,8 @@ void check(RuleContext& context) {
   const Program& program = context.program;
   if (!formatRules(program).nestsBlocks) return;
   for (const Op& op : program.ops) {
+    if (op.is(Trait::Pops) && op.reads.size() != 1)
+      reportRegion(context, op, fmt::format("{} needs one operand, its stack", op.type));
     if (op.is(Trait::MakesStack)) checkStack(context, op);
     if (op.is(Trait::MakesList, Trait::SplitsList, Trait::TakesMember)) checkList(context, op);
     if (op.is(Trait::Yield) && !op.writes.empty())
