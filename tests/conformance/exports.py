@@ -61,15 +61,17 @@ class Export:
         return [np.array(output) for output in outputs]
 
 
-def run_predictor(model: Path, feeds: Sequence[Feed]) -> list[Outputs]:
+def run_predictor(model: Path, feeds: Sequence[Feed], onednn: bool = True) -> list[Outputs]:
     """The outputs of Paddle Inference, with its default passes, for each feed."""
-    return predict([model, model.with_suffix(".pdiparams")], feeds)
+    return predict([model, model.with_suffix(".pdiparams")], feeds, onednn)
 
 
-def predict(paths: list[Path], feeds: Sequence[Feed]) -> list[Outputs]:
+def predict(paths: list[Path], feeds: Sequence[Feed], onednn: bool = True) -> list[Outputs]:
     """The same from a program and its weights, or from a folder with one file a variable."""
     config = inference.Config(*map(str, paths))
     config.disable_glog_info()
+    if not onednn:
+        config.disable_mkldnn()
     predictor = inference.create_predictor(config)
     results = []
     for feed in feeds:

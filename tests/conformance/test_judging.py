@@ -5,7 +5,7 @@ import signal
 import unittest
 
 from .isolation import Failure, isolated
-from .mutation.comparison import Case, Comparison, Finding, judge
+from .mutation.comparison import Case, Comparison, Finding, judge, new_findings
 from .mutation.records import Mutant
 
 
@@ -13,21 +13,21 @@ def finding(severity: str, rule: str) -> Finding:
     return {"severity": severity, "rule": rule}
 
 
-def case(verdict: str, kind: str, *findings: Finding, before: tuple[Finding, ...] = ()) -> Case:
-    return judge(Mutant("m", "o", "pir", kind, "edit", verdict, ""), list(findings), list(before))
+def case(verdict: str, kind: str, *findings: Finding, told: tuple[Finding, ...] = ()) -> Case:
+    return judge(Mutant("m", "o", "pir", kind, "edit", verdict, ""), list(findings), list(told))
 
 
 class Outcomes(unittest.TestCase):
-    def test_a_warning_counts_only_for_its_own_fault(self) -> None:
-        missing = finding("warning", "weights-missing")
-        self.assertEqual(case("fails", "weights-count", missing).outcome, "warned")
-        self.assertEqual(case("fails", "delete-op", missing).outcome, "missed")
-        self.assertEqual(case("fails", "dims", finding("warning", "dead-op")).outcome, "missed")
+    def test_only_an_error_counts(self) -> None:
+        baked, conflict = finding("warning", "baked-shape"), finding("error", "shape-conflict")
+        self.assertEqual(case("fails", "dims", baked).outcome, "missed")
+        self.assertEqual(case("fails", "dims", baked, told=(conflict,)).outcome, "told")
+        self.assertEqual(case("unchanged", "dims", told=(conflict,)).outcome, "false-error")
 
-    def test_a_warning_of_the_original_does_not_count(self) -> None:
-        baked = finding("warning", "baked-shape")
-        self.assertEqual(case("fails", "dims", baked).outcome, "warned")
-        self.assertEqual(case("fails", "dims", baked, before=(baked,)).outcome, "missed")
+    def test_a_finding_of_the_original_does_not_count(self) -> None:
+        conflict = finding("error", "shape-conflict")
+        self.assertEqual(new_findings([conflict], []), [conflict])
+        self.assertEqual(new_findings([conflict], [conflict]), [])
 
     def test_an_excused_error_does_not_hide_another(self) -> None:
         devices, other = finding("error", "bad-op-role-var"), finding("error", "missing-slot")
@@ -37,8 +37,8 @@ class Outcomes(unittest.TestCase):
     def test_thresholds(self) -> None:
         error = finding("error", "missing-slot")
         caught, missed = case("fails", "dims", error), case("fails", "dims")
-        self.assertTrue(Comparison([caught] * 98 + [missed] * 2, []).passes())
-        self.assertFalse(Comparison([caught] * 97 + [missed] * 3, []).passes())
+        self.assertTrue(Comparison([caught] * 99 + [missed], []).passes())
+        self.assertFalse(Comparison([caught] * 98 + [missed] * 2, []).passes())
         self.assertFalse(Comparison([caught, case("unchanged", "dims", error)], []).passes())
         self.assertFalse(Comparison([caught], [("original", error)]).passes())
 

@@ -48,6 +48,8 @@ class Training:
             value = state.get(variable.name)
             if value is None or value.dtype != dtype or not fits(value.shape, shape):
                 value = np.asarray(np.abs(sample(variable.name, shape, dtype)))
+                # A few random integers can all be 0, which any type reads as a fresh state.
+                value = value if value.any() else np.ones_like(value)
             static.global_scope().var(variable.name).get_tensor().set(value, paddle.CPUPlace())
 
     def step(self, feed: Feed) -> None:

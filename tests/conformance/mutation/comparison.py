@@ -1,19 +1,19 @@
 """Sort each mutant by how proglint's findings relate to Paddle's verdict."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from ..linter import reports
-from .records import Mutant
+from .records import BATCH_SIZES, RELEASES, Mutant
 
 Finding = dict[str, Any]
 
-REQUIRED_SHARE = 0.98
+REQUIRED_SHARE = 0.99
 OUTCOMES = {
     "error": "Paddle fails, and proglint gives an error",
-    "warned": "Paddle fails, and proglint gives the warning for that fault",
+    "told": "Paddle fails, and proglint gives an error once it is told how Paddle was run",
     "missed": "Paddle fails, and proglint misses it",
     "quiet": "the results are the same, and proglint gives no error",
     "devices": "the results are the same, and the error is about several devices",
@@ -40,28 +40,14 @@ class Comparison:
     def counts(self) -> Counter[str]:
         return Counter(case.outcome for case in self.cases)
 
-    def caught_share(self) -> float:
+    def caught_share(self, outcomes: tuple[str, ...] = ("error", "told")) -> float:
         counts = self.counts()
-        caught = counts["error"] + counts["warned"]
-        return caught / (caught + counts["missed"]) if counts["missed"] else 1.0
+        failures = counts["error"] + counts["told"] + counts["missed"]
+        return sum(counts[outcome] for outcome in outcomes) / failures if failures else 1.0
 
     def passes(self) -> bool:
         false_errors = self.counts()["false-error"] + len(self.original_errors)
         return self.caught_share() >= REQUIRED_SHARE and not false_errors
-
-
-def explains_failure(warning: Finding, mutant: Mutant) -> bool:
-    """Whether this is a fault that is documented as a warning, and one that the edit can cause."""
-    match warning["rule"]:
-        case "weights-missing":
-            return mutant.kind == "weights-count"
-        case "unknown-op":
-            return mutant.kind == "custom-op"
-        case "overwritten-value":
-            return mutant.kind in ("duplicate-op", "rewire-output", "move-op", "swap-ops")
-        case "baked-shape":
-            return True
-    return False
 
 
 def identity(finding: Finding) -> tuple:
@@ -80,28 +66,64 @@ def unchanged_outcome(mutant: Mutant, errors: set[str]) -> str:
     return "false-error"
 
 
-def judge(mutant: Mutant, findings: list[Finding], of_original: list[Finding]) -> Case:
-    """Only findings that the original lacks count; an error on the original fails by itself."""
+def new_findings(findings: list[Finding], of_original: list[Finding]) -> list[Finding]:
+    """An error on the original fails the suite by itself."""
     known = set(map(identity, of_original))
-    new = [each for each in findings if each["severity"] != "note" and identity(each) not in known]
-    errors = {each["rule"] for each in new if each["severity"] == "error"}
+    return [each for each in findings if each["severity"] != "note" and identity(each) not in known]
+
+
+def error_rules(findings: list[Finding]) -> set[str]:
+    return {each["rule"] for each in findings if each["severity"] == "error"}
+
+
+def judge(mutant: Mutant, plain: list[Finding], told: list[Finding]) -> Case:
+    """Both lists hold new findings: those of a bare `check`, and those with run_options."""
+    errors = error_rules(plain + told)
     if mutant.verdict == "changed":
         outcome = "changed-error" if errors else "changed-quiet"
     elif mutant.verdict == "unchanged":
         outcome = unchanged_outcome(mutant, errors)
     elif errors:
-        outcome = "error"
+        outcome = "error" if error_rules(plain) else "told"
     else:
-        outcome = "warned" if any(explains_failure(each, mutant) for each in new) else "missed"
-    return Case(mutant, outcome, new)
+        outcome = "missed"
+    return Case(mutant, outcome, plain + new_findings(told, plain))
+
+
+def run_options(work: Path, mutant: Mutant, batch: int) -> tuple[str, ...]:
+    """What Paddle had, and the file does not say: the wheel's ops, a batch, weights to load."""
+    options = ["--target", f"paddle@{RELEASES[mutant.format].rpartition('.')[0]}:plain"]
+    # An input with other dimensions may have fixed the batch.
+    if mutant.kind != "dims":
+        options += ["--batch", str(batch)]
+    if (work / mutant.original).with_suffix(".pdiparams").exists():
+        options += ["--require", "weights-mismatch"]
+    return tuple(options)
 
 
 def compare(proglint: Path, work: Path, mutants: list[Mutant]) -> Comparison:
-    originals = sorted({mutant.original for mutant in mutants})
-    names = originals + [mutant.path for mutant in mutants]
-    files = reports(proglint, "check", [work / name for name in names], "--no-listing")
-    found = {name: files[work / name]["diagnostics"] for name in names}
+    def options_of(mutant: Mutant) -> list[tuple[str, ...]]:
+        return [(), *(run_options(work, mutant, batch) for batch in BATCH_SIZES)]
+
+    wanted: dict[tuple[str, ...], set[str]] = defaultdict(set)
+    for mutant in mutants:
+        for options in options_of(mutant):
+            wanted[options] |= {mutant.path, mutant.original}
+    found = {}
+    for options, names in wanted.items():
+        paths = [work / name for name in sorted(names)]
+        files = reports(proglint, "check", paths, "--no-listing", *options)
+        found |= {(name, options): files[work / name]["diagnostics"] for name in names}
+
+    def case(mutant: Mutant) -> Case:
+        plain, *told = (
+            new_findings(found[mutant.path, options], found[mutant.original, options])
+            for options in options_of(mutant)
+        )
+        return judge(mutant, plain, [finding for each in told for finding in each])
+
+    originals = {mutant.original for mutant in mutants}
+    of_originals = [(n, f) for (n, _), each in found.items() if n in originals for f in each]
     return Comparison(
-        [judge(mutant, found[mutant.path], found[mutant.original]) for mutant in mutants],
-        [(name, each) for name in originals for each in found[name] if each["severity"] == "error"],
+        list(map(case, mutants)), [(n, f) for n, f in of_originals if f["severity"] == "error"]
     )

@@ -7,6 +7,8 @@ from pathlib import Path
 from ..releases import PADDLE_2, PADDLE_3
 
 RELEASES = {"protobuf": PADDLE_2, "pir": PADDLE_3}
+# One run for each; the seeds that go with them take both sides of every branch.
+BATCH_SIZES = (3, 5)
 
 
 @dataclass(frozen=True)

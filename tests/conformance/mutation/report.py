@@ -9,9 +9,9 @@ from .comparison import OUTCOMES, REQUIRED_SHARE, Case, Comparison, Finding
 
 COLUMNS = {
     "mutants": tuple(OUTCOMES),
-    "fails": ("error", "warned", "missed"),
+    "fails": ("error", "told", "missed"),
     "error": ("error",),
-    "warned": ("warned",),
+    "told": ("told",),
     "missed": ("missed",),
     "unchanged": ("quiet", "devices", "unreached", "false-error"),
     "devices": ("devices",),
@@ -72,7 +72,8 @@ def print_report(result: Comparison, work: Path, outcomes: list[str]) -> None:
     print_table(result.cases)
     print(
         f"\n{'passed' if result.passes() else 'FAILED'}: "
-        f"{result.caught_share():.2%} of Paddle's failures caught ({REQUIRED_SHARE:.0%} required); "
+        f"{result.caught_share():.2%} of Paddle's failures get an error "
+        f"({REQUIRED_SHARE:.0%} required), {result.caught_share(('error',)):.2%} with no option; "
         f"{result.counts()['false-error']} errors on mutants with unchanged results and "
         f"{len(result.original_errors)} on unmutated programs (none allowed)"
     )

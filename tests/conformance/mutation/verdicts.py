@@ -1,6 +1,5 @@
 """What Paddle does with a mutant, compared with the program that it came from. Needs Paddle."""
 
-import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,9 +9,8 @@ import paddle
 from ..exports import Export, Feed, Outputs, run_predictor, same_results, sample
 from ..isolation import Failure, isolated
 from ..training import STATE_FILE, Training
+from .records import BATCH_SIZES
 
-# One run for each; the seeds that go with them take both sides of every branch.
-BATCH_SIZES = (3, 5)
 CPU_SECONDS = 4
 
 Inputs = dict[str, tuple[list[int], str]]
@@ -77,10 +75,12 @@ class Original:
             raise RuntimeError(f"Paddle fails on the unmutated {model}: {run}")
         self.inputs, self.executed = run.inputs, run.results
         self.predicted = None if self.trains else isolated(run_predictor, model, run.feeds)
+        # With oneDNN, Paddle 3.3.1 cannot run the interpolations that the same release exports.
+        self.onednn = not isinstance(self.predicted, Failure)
+        if not self.onednn:
+            self.predicted = isolated(run_predictor, model, run.feeds, False)
         if isinstance(self.predicted, Failure):
-            # Paddle 3.3.1's predictor cannot run the interpolations that the same release exports.
-            print(f"{model} is judged by the executor alone: {self.predicted}", file=sys.stderr)
-            self.predicted = None
+            raise RuntimeError(f"the predictor fails on the unmutated {model}: {self.predicted}")
         if (again := self.judge(model))[0] != "unchanged":
             raise RuntimeError(f"the unmutated {model} does not repeat its results: {again}")
 
@@ -96,7 +96,7 @@ class Original:
             return "fails", f"executor {run}"
         differing = [] if same_results(run.results, self.executed) else ["executor"]
         if self.predicted is not None:
-            predicted = isolated(run_predictor, mutant, run.feeds, seconds=CPU_SECONDS)
+            predicted = isolated(run_predictor, mutant, run.feeds, self.onednn, seconds=CPU_SECONDS)
             if isinstance(predicted, Failure):
                 return "fails", f"predictor {predicted}"
             if not same_results(predicted, self.predicted):
