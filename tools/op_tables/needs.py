@@ -91,7 +91,7 @@ def ask(specimen: Specimen, answers: Answers) -> bool:
         answers[kind, name].add(outcome)
         if is_first and outcome != "runs" and kind in SIDES and may_be_needed(op, kind, name):
             flipped = trials.outcomes(specimen, [[edit, flip] for flip in flips])
-            answers[kind, name] |= {"runs"} & set(flipped)
+            answers[kind, name].update(each for each in flipped if each == "runs")
     return True
 
 

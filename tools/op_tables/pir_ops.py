@@ -32,7 +32,8 @@ def attribute_type(declared: str) -> str:
 
 def mark_received(row: Row, arguments: set[str]) -> None:
     """Says nothing of an op that runs other ops, or whose kernel has names of its own."""
-    if not arguments or arguments - {each.name for each in (*row.inputs, *row.attributes)}:
+    declared = {slot.name for slot in row.inputs} | {each.name for each in row.attributes}
+    if not arguments or arguments - declared:
         return
     row.kernel = "signature"
     written = {source for source, _ in row.in_place + row.views}
