@@ -7,7 +7,6 @@ PROGLINT_REWRITE("program-desc", scalarConstants)
 PROGLINT_REWRITE("program-desc", typedValues)
 PROGLINT_REWRITE("program-desc", attributeForms)
 PROGLINT_REWRITE("program-desc", exporterStamp)
-// Last, since those before it write for the newest release.
 PROGLINT_REWRITE("pir", olderPir)
 PROGLINT_REWRITE("pir", fusionBarrier)
 PROGLINT_REWRITE("pir", float64Detour)

@@ -25,22 +25,23 @@ std::optional<Format> formatNeededBy(Targets targets, const Program& program) {
   return std::ranges::all_of(targets, reads) ? std::nullopt : std::optional(Format::Protobuf);
 }
 
-std::vector<Diagnostic> findingsOnTargets(Facts& result, const Settings& settings, Targets targets) {
+std::vector<Diagnostic> findingsOnTargets(Facts& result, const Settings& settings,
+                                          Targets targets) {
   RuleSettings rules = settings.rules;
   rules.targets.assign(targets.begin(), targets.end());
   std::vector<Diagnostic> findings = runRules(result, rules, [&](const Rule& rule) {
-                                     return rule.group == Group::Target && settings.isOn(rule);
-                                   }).diagnostics;
-  std::erase_if(findings, [](const Diagnostic& found) {
-    return found.target.empty();
-  });
+                                       return rule.group == Group::Target && settings.isOn(rule);
+                                     }).diagnostics;
+  std::erase_if(findings, [](const Diagnostic& found) { return found.target.empty(); });
   return findings;
 }
 
 std::vector<Diagnostic> findingsOnRelease(Facts& result, const Program& original,
-                                        const Settings& settings, const Release& release) {
-  const bool needsGpu = anyFatal(kernelObstacles(paddleOf(allReleases().back(), ""), original));
-  const auto target = std::make_shared<const Target>(paddleOf(release, needsGpu ? ":gpu" : ""));
+                                          const Settings& settings, const Release& release) {
+  const bool needsGpu =
+      anyFatal(kernelObstacles(paddleOf(allReleases().back(), ":plain"), original));
+  const auto target =
+      std::make_shared<const Target>(paddleOf(release, needsGpu ? ":gpu" : ":plain"));
   return findingsOnTargets(result, settings, {&target, 1});
 }
 

@@ -1,4 +1,4 @@
-"""Convert or rewrite PIR programs, and check that they give what Paddle 3 gives for the original."""
+"""Convert or rewrite PIR programs, and check that they still give what Paddle 3 gave."""
 
 import argparse
 import hashlib

@@ -16,8 +16,9 @@ void batchNorm(OpConversion& op) {
   op.replace("variance", variance);
   op.setOutput("MeanOut", {mean});
   op.setOutput("VarianceOut", {variance});
-  // Paddle Lite fails on this output.
-  op.setOutput("ReserveSpace", {});
+  // Paddle Lite fails on this output, which only training needs.
+  if (op.op.flag("is_test") && !op.op.flag("trainable_statistics"))
+    op.setOutput("ReserveSpace", {});
   op.setResult(mean, 1);
   op.setResult(variance, 2);
   const bool learns = !op.op.flag("use_global_stats") &&
