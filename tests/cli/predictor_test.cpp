@@ -184,7 +184,8 @@ void checkExpectation(const std::string& folder, const std::vector<std::string>&
   for (const std::string_view word : split(row[1], ' ')) {
     arguments.emplace_back(word == "." ? sharedPath(folder + "/" + row[0]) : word);
   }
-  arguments.insert(arguments.end(), {"--format", "json", "--no-listing"});
+  // The tests of shapes judge that rule.
+  arguments.insert(arguments.end(), {"--format=json", "--no-listing", "--ignore=shape-conflict"});
   const nlohmann::json diagnostics = runCli(arguments).json()["files"][0]["diagnostics"];
   const std::string& expected = row[2];
   const bool warningsCount = expected == "warning" || expected == "quiet";

@@ -245,7 +245,8 @@ BROADCASTS = [
         ],
         "conv2d_transpose_bn_fuse_pass",
     ),
-    fused(
+    # No rewrite: kept from its bias, the convolution runs and gives other results.
+    Suspect(
         "channels-last-conv3d-bias",
         f"conv3d data_format=NDHWC|NHWC > {BIAS}",
         "adds the bias of a `conv3d` with its channels last",
