@@ -1,11 +1,11 @@
-# Both look at programs and at weights in either layout: a one-file-a-variable export has names
-# without an extension, or such as `fc_0.w_0`. proglint tells by content what is Paddle's.
+# Both look at programs, sidecars, archives and weights in either layout: a one-file-a-variable
+# export has names without an extension, or such as `fc_0.w_0`. proglint tells what is Paddle's.
 - id: proglint
   name: proglint
   description: Check PaddlePaddle exports; builds proglint on first use
   entry: proglint check --skip-foreign --format concise
   language: python
-  files: &models '(\.(pdmodel|pdiparams|pb|pbtxt|json|[wb]_\d+)|(^|/)[^./]+)$'
+  files: &models '(\.(pdmodel|pdiparams(\.info)?|pb|pbtxt|prototxt|json|tar|tar\.gz|tgz|zip|[wb]_\d+)|(^|/)([^./]+|inference\.yml|infer_cfg\.yml|deploy\.yaml))$'
   require_serial: true
 
 - id: proglint-system

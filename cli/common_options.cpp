@@ -14,7 +14,8 @@
 namespace proglint {
 
 Option pathsOption(std::vector<std::string>& paths) {
-  return {"PATH", "", "Programs, or folders to search; - is standard input", &paths, {}, true};
+  return {"PATH", "", "Models, archives, or folders to search; - is standard input",
+          &paths, {}, true};
 }
 
 void OutputFlags::addTo(std::vector<Option>& options, std::vector<std::string> formats) {
@@ -67,9 +68,13 @@ void AnalysisFlags::addShapes(std::vector<Option>& options) {
   options.push_back({"--shape", "NAME=DIMS", "The shape of an input: image=1,3,640,640", &shapes_});
 }
 
+void AnalysisFlags::addBatch(std::vector<Option>& options) {
+  options.push_back({"--batch", "N", "The leading dynamic dimensions (default: 1)", &batch_});
+}
+
 void AnalysisFlags::addSizes(std::vector<Option>& options) {
   addShapes(options);
-  options.push_back({"--batch", "N", "The leading dynamic dimensions (default: 1)", &batch_});
+  addBatch(options);
   options.push_back(
       {"--budget", "SIZE", "Fail if the need is unknown or above this: 512MiB", &budget_});
 }
@@ -79,8 +84,10 @@ ModelOptions AnalysisFlags::get() const {
   chosen.release = findRelease(release_);
   for (const std::string& flag : shapes_) {
     const auto [name, dims] = parseShape(flag);
-    if (chosen.shapes.try_emplace(name, dims).first->second != dims)
-      throw UsageError(fmt::format("--shape gives `{}` two different shapes", name));
+    if (chosen.shapes.try_emplace(name, dims).first->second == dims) continue;
+    throw UsageError(name == kUnnamedInput
+                         ? "with several --shape flags, each needs a name: NAME=1,3,640,640"
+                         : fmt::format("--shape gives `{}` two different shapes", name));
   }
   if (batch_ != kNotGiven) {
     if (batch_ < 1) throw UsageError("--batch must be at least 1");

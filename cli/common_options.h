@@ -39,6 +39,8 @@ class AnalysisFlags {
   void addWeights(std::vector<Option>& options);
   /// `--shape`
   void addShapes(std::vector<Option>& options);
+  /// `--batch`
+  void addBatch(std::vector<Option>& options);
   /// `--shape`, `--batch`, `--budget`
   void addSizes(std::vector<Option>& options);
 

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include <utility>
+#include "analysis/memory/bindings.h"
 #include "cli/common_options.h"
 #include "load/find/program_pairs.h"
 #include "load/model.h"
@@ -31,8 +32,8 @@ class Diff : public Command {
  public:
   std::vector<Option> options() override {
     std::vector<Option> all{
-        {"OLD", "", "The earlier program or folder; - is standard input", &old_, {}, true},
-        {"NEW", "", "The later program or folder", &new_, {}, true}};
+        {"OLD", "", "The earlier model or folder; - is standard input", &old_, {}, true},
+        {"NEW", "", "The later model or folder", &new_, {}, true}};
     output_.addTo(all);
     all.insert(all.end(),
                {{"--all", "", "List every change in text, however many", &showAll_},
@@ -103,7 +104,9 @@ class Diff : public Command {
       return;
     }
     const Settings& settings = *report.policy.settings;
-    const AnalysisOptions chosen = analysisOptionsFor(flags_, settings);
+    AnalysisOptions flags = flags_;
+    nameSoleInput(*after, flags.shapes);
+    const AnalysisOptions chosen = analysisOptionsFor(flags, settings);
     Facts older(*before, chosen);
     Facts newer(*after, chosen);
     const ProgramDiff diff(older, newer,
@@ -111,8 +114,10 @@ class Diff : public Command {
                             .batch = chosen.batch.value_or(1)});
     report.kind = newer.get<Roles>().kind();
     RuleContext context(newer, settings.rules);
-    context.run(*findRule(kRule),
-                [&](RuleContext& running) { reportInterfaceChanges(running, diff.ports); });
+    context.run(*findRule(kRule), [&](RuleContext& running) {
+      reportInterfaceChanges(running, diff.ports);
+      reportSidecarChanges(running, diff.sidecars);
+    });
     report.take(std::move(context).takeResults());
     if (output_.isJson()) {
       report.json = diffJson(names, &diff);

@@ -32,6 +32,8 @@ void listFiles(const CompanionFiles& files, const fs::path& folder, FixOutcome& 
   for (const PlannedFile& file : files.written) {
     outcome.filesWritten.push_back(fromPath(folder / file.name));
   }
+  for (const PlannedFile& file : files.above)
+    outcome.filesWritten.push_back(fromPath((folder / ".." / file.name).lexically_normal()));
   for (const fs::path& name : files.removed)
     outcome.filesRemoved.push_back(fromPath(folder / name));
 }
@@ -178,6 +180,7 @@ class Fix : public Command {
     report.format = source.program.format;
     report.kind = facts.get<Roles>().kind();
     FixOptions options = fixOptions(policy);
+    nameSoleInput(source, options.shapes);
     if (!request.format) request.format = formatNeededBy(options.targets, source.program);
     // A conversion cannot take its input's name, so a dry run with no output goes beside it.
     if (request.format && !inPlace_ && out_.empty() && request.input.extension() == ".json") {

@@ -26,7 +26,11 @@ void addOption(CLI::App& app, const Option& option) {
       app.add_flag(names, *target, help);
     } else {
       CLI::Option* added = app.add_option(names, *target, help)->required(option.required);
-      if (!option.choices.empty()) added->check(CLI::IsMember(option.choices));
+      if (!option.choices.empty()) {
+        added->transform(CLI::IsMember(option.choices, [](const std::string& typed) {
+          return std::string(withoutPatchNumber(typed));
+        }));
+      }
       // Otherwise `--keep x model.pb` would take the path as a second name.
       if (names.starts_with('-')) added->allow_extra_args(false);
       // The last one counts, so that a hook's `args` can replace a flag of its entry.

@@ -70,6 +70,37 @@ if(NOT TOMLPLUSPLUS_INCLUDE_DIR)
 endif()
 proglint_headers(proglint::toml ${TOMLPLUSPLUS_INCLUDE_DIR})
 
+# Makes `target` of a C library that only the system can give. Further arguments are the libraries
+# that its static form needs; unless all of them are static too, it is linked as the system likes.
+function(proglint_system_library target name header package)
+  find_path(PROGLINT_${name}_INCLUDE_DIR ${header} HINTS /opt/homebrew/opt/lib${name}/include
+    /usr/local/opt/lib${name}/include)
+  find_library(PROGLINT_${name}_LIBRARY ${name} HINTS ${PROGLINT_${name}_INCLUDE_DIR}/../lib)
+  if(NOT PROGLINT_${name}_INCLUDE_DIR OR NOT PROGLINT_${name}_LIBRARY)
+    message(FATAL_ERROR "lib${name} is not installed, and is never downloaded. Debian's package is "
+      "${package}; docs/install.md lists the others")
+  endif()
+  set(libraries ${PROGLINT_${name}_LIBRARY})
+  if(PROGLINT_STATIC AND CMAKE_SYSTEM_NAME STREQUAL Linux)
+    set(archives)
+    foreach(part ${name} ${ARGN})
+      find_library(PROGLINT_${part}_ARCHIVE lib${part}.a)
+      list(APPEND archives ${PROGLINT_${part}_ARCHIVE})
+    endforeach()
+    if(archives MATCHES "([A-Za-z0-9_]+)-NOTFOUND")
+      message(WARNING "proglint will need the shared lib${name}: ${CMAKE_MATCH_1} was not found")
+    else()
+      set(libraries ${archives})
+    endif()
+  endif()
+  proglint_headers(${target} ${PROGLINT_${name}_INCLUDE_DIR})
+  target_link_libraries(${target} INTERFACE ${libraries})
+endfunction()
+
+proglint_system_library(proglint::yaml yaml yaml.h libyaml-dev)
+# Its zip reader calls all five, whichever formats are enabled.
+proglint_system_library(proglint::archive archive archive.h libarchive-dev z bz2 lzma zstd nettle)
+
 if(PROGLINT_TESTS)
   proglint_find(find_package Catch2 QUIET)
   if(NOT TARGET Catch2::Catch2)

@@ -12,6 +12,12 @@ if [[ $1 == key ]]; then
   exit
 fi
 
+# CMake downloads every other library.
+case ${RUNNER_OS:-} in
+  Linux) tools/apt-install libyaml-dev libarchive-dev zlib1g-dev libbz2-dev liblzma-dev libzstd-dev nettle-dev ;;
+  macOS) brew install libyaml libarchive ;;
+esac
+
 build=$RUNNER_TEMP/proglint-build
 cmake -S . -B "$build" -DCMAKE_BUILD_TYPE=Release -DCMAKE_UNITY_BUILD=ON -DPROGLINT_TESTS=OFF
 cmake --build "$build" --config Release --parallel "${NUMBER_OF_PROCESSORS:-$(getconf _NPROCESSORS_ONLN)}"

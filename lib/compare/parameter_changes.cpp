@@ -28,7 +28,8 @@ class ParameterSide {
   }
 
   WeightsReader& readerOf(const StoredParameter& one) {
-    if (!reader_ || !weights_.isCombined()) return reader_.emplace(weights_.fileOf(one));
+    if (!reader_ || !weights_.isCombined())
+      return reader_.emplace(weights_.fileOf(one), weights_.archive);
     return *reader_;
   }
 

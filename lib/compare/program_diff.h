@@ -8,6 +8,7 @@
 #include "compare/interface_changes.h"
 #include "compare/op_changes.h"
 #include "compare/parameter_changes.h"
+#include "compare/sidecar_changes.h"
 
 namespace proglint {
 
@@ -26,7 +27,8 @@ class ProgramDiff {
   /// `bindings` are for the peak memory. Throws UsageError if they do not suit both programs.
   ProgramDiff(Facts& older, Facts& newer, const ShapeBindings& bindings);
 
-  /// Their inputs, outputs, parameters and ops are the same; the figures may still differ.
+  /// Their inputs, outputs, parameters, ops and sidecars are the same; the figures may still
+  /// differ.
   [[nodiscard]] bool isEmpty() const;
 
   const Program& before;
@@ -41,6 +43,7 @@ class ProgramDiff {
 
  public:
   const std::vector<InterfaceChange> ports;
+  const std::vector<SidecarChange> sidecars;
   const ParameterChanges parameters;
   const OpChanges ops;
   const ProgramFigures oldFigures;

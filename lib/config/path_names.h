@@ -14,6 +14,8 @@ struct PathNames {
   /// From the Git repository, or else the config's folder, or else the working folder; for
   /// fingerprints and baselines.
   std::string stable;
+  /// The file lies in an archive, and `inRepository` is the archive's.
+  bool inArchive = false;
 };
 
 }  // namespace proglint

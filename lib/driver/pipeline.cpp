@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include <utility>
+#include "analysis/memory/bindings.h"
 #include "analysis/shapes/shapes.h"
 #include "driver/threads.h"
 #include "driver/work_list.h"
@@ -71,11 +72,13 @@ struct FileExaminer {
   Console& console;
   const Examine& examine;
 
-  void loadAndExamine(FileReport& report, FileOutcome& outcome) const {
-    const Model model = loadModel(report.path, console.in, options.weights);
-    AnalysisOptions chosen = analysisOptionsFor(options.analysis, *report.policy.settings);
+  void loadAndExamine(const WorkList::Item& item, FileReport& report, FileOutcome& outcome) const {
+    const Model model = loadModel(report.path, console.in, options.weights, item.archive);
+    AnalysisOptions flags = options.analysis;
+    nameSoleInput(model, flags.shapes);
+    AnalysisOptions chosen = analysisOptionsFor(flags, *report.policy.settings);
     if (options.shapesAreShared)
-      dropForeignShapes(model, options.analysis.shapes, chosen, report.path, outcome);
+      dropForeignShapes(model, flags.shapes, chosen, report.path, outcome);
     Facts facts(model, std::move(chosen));
     noteMissingVariables(facts, report.path, outcome);
     report.format = model.program.format;
@@ -86,7 +89,7 @@ struct FileExaminer {
   void makeReport(const WorkList::Item& item, FileOutcome& outcome) const {
     FileReport report{.path = item.path, .policy = item.policy};
     try {
-      loadAndExamine(report, outcome);
+      loadAndExamine(item, report, outcome);
     } catch (const LoadError& error) {
       if (item.mayBeForeign && error.cause == LoadError::Cause::WrongKind) return;
       report.diagnostics.push_back(diagnoseLoadFailure(error));

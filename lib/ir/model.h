@@ -9,6 +9,7 @@
 
 namespace proglint {
 
+class Archive;
 class FolderLock;
 
 struct WeightsLocation {
@@ -27,12 +28,31 @@ struct WeightsLocation {
   bool guessed = false;
 };
 
-/// A program with the files that go with it. The weights stay on disk until something reads them.
+/// A file that tells a toolkit how to run a program, such as `inference.yml`.
+struct SidecarFile {
+  enum class Kind : std::uint8_t {
+    PaddleX,        ///< `inference.yml`
+    Detection,      ///< `infer_cfg.yml`
+    Segmentation,   ///< `deploy.yaml`
+    Serving,        ///< `serving_server_conf.prototxt`
+    Triton,         ///< `config.pbtxt`, above the folder of the model's version
+    ParameterInfo,  ///< `X.pdiparams.info`
+  };
+
+  Kind kind = Kind::PaddleX;
+  std::string path;
+};
+
+/// A program with the files that go with it. Those are not read until something asks for them.
 struct Model {
   Program program;
   /// The program's file; empty if it has none.
   std::string path;
   WeightsLocation weights;
+  /// Those whose toolkit would run this program, and not another in its folder.
+  std::vector<SidecarFile> sidecars;
+  /// What holds these files, if they are not on disk.
+  std::shared_ptr<const Archive> archive;
   /// Keep `fix` from replacing the weights before they are read.
   std::vector<std::shared_ptr<const FolderLock>> locks;
 };

@@ -33,7 +33,7 @@ constexpr auto kFileKinds = std::to_array<FileKindFacts>({
     {"tensorflow", "a TensorFlow graph", kProgramFileHelp},
     {"html", "a web page or XML",
      "a download probably saved an error or preview page; fetch the raw file again"},
-    {"archive", "an archive", "unpack it and check the program inside"},
+    {"archive", "an archive", "unpack it; only .tar, .tar.gz and .zip files are read as they are"},
     {"json", "JSON of another kind", R"(a PIR program has "base_code" with "magic": "pir")"},
     {"printed-program", "the printout of a program",
      "that form cannot be read back; save it with paddle.jit.save or paddle.static.save"},

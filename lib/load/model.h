@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <iosfwd>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,8 +15,10 @@ namespace proglint {
 inline constexpr std::string_view kStandardInputPath = "-";
 
 /// Loads the model whose program is at `path`, or on `standardInput` for `-`. Throws UsageError if
-/// that cannot be read, and LoadError if it is no program.
-Model loadModel(const std::string& path, std::istream& standardInput, const WeightsChoice& weights);
+/// that cannot be read, and LoadError if it is no program. The path may lead through an archive,
+/// which is read unless `archive` is that one.
+Model loadModel(const std::string& path, std::istream& standardInput, const WeightsChoice& weights,
+                std::shared_ptr<const Archive> archive = nullptr);
 
 // The steps of loadModel, for a caller that keeps the program's text and takes its own locks.
 

@@ -7,6 +7,7 @@
 #include "support/contains.h"
 #include "support/sorted_rows.h"
 #include "support/text.h"
+#include "support/version.h"
 
 namespace proglint {
 namespace {
@@ -41,6 +42,7 @@ std::vector<std::string> releaseNames() {
 }
 
 const Release* findRelease(std::string_view name) {
+  name = withoutPatchNumber(name);
   const auto found = std::ranges::find(allReleases(), name, &Release::name);
   return found == allReleases().end() ? nullptr : &*found;
 }

@@ -122,6 +122,28 @@ PROGLINT_TRAIT(Reshapes)
 /// One format spells as this op what the other may not spell at all.
 PROGLINT_TRAIT(Glue)
 
+// What it computes.
+PROGLINT_TRAIT(Convolution)
+PROGLINT_TRAIT(TransposedConvolution)
+/// Its first two operands are the factors.
+PROGLINT_TRAIT(MatrixProduct)
+/// It normalises each sample, and may have a learned scale and bias.
+PROGLINT_TRAIT(SampleNorm)
+/// A batch norm that pools its statistics over the devices of a job.
+PROGLINT_TRAIT(SyncedNorm)
+/// Non-maximum suppression, of scores with the classes in dimension 1.
+PROGLINT_TRAIT(SuppressesBoxes)
+PROGLINT_TRAIT(EmbeddingLookup)
+PROGLINT_TRAIT(Addition)
+PROGLINT_TRAIT(Subtraction)
+PROGLINT_TRAIT(RunningSum)
+/// Its result counts from a start to an end.
+PROGLINT_TRAIT(CountsUp)
+/// Every element of its result is one value.
+PROGLINT_TRAIT(FillsWithValue)
+/// Its result has each element of its first operand, and no other value.
+PROGLINT_TRAIT(KeepsElements)
+
 // How its kernel is chosen.
 /// It passes data on, or picks one kernel whatever it is given.
 PROGLINT_TRAIT(AnyDataType)

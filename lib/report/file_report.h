@@ -21,9 +21,21 @@ std::string sourceNote(const Diagnostic& diagnostic);
 /// ", in /Backbone/Conv2D_3/", or nothing.
 std::string layerNote(const Diagnostic& diagnostic);
 std::string placeAndMessage(const Place& place, std::string_view message);
+/// The same, led by the file if that is another than the program.
+std::string describeRelated(const RelatedPlace& related);
 
-/// The line of a text program that a finding is about, or else 1.
-std::int64_t lineInFile(const Diagnostic& diagnostic);
+/// The finding's file, which is `program` unless it names another, and then its line: `a.yml:3`.
+std::string fileAndLine(std::string_view program, const Diagnostic& diagnostic);
+
+/// Where a CI service shows a place.
+struct RepositoryLine {
+  std::string path;
+  std::int64_t line = 1;
+};
+
+/// `path` is that of a Diagnostic or a RelatedPlace of `file`.
+RepositoryLine inRepository(const FileReport& file, const std::string& path, std::int64_t line = 1);
+RepositoryLine inRepository(const FileReport& file, const Diagnostic& diagnostic);
 
 struct FileFinding {
   const FileReport* file;

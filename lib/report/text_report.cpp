@@ -26,7 +26,8 @@ std::string ruleLabel(const Diagnostic& diagnostic) {
 void appendLocation(std::string& out, std::string_view path, const Diagnostic& diagnostic) {
   constexpr std::string_view kIndent = "     ";
   const std::string place = formatPlace(diagnostic.place);
-  std::string line = "  --> " + printable(path) + (place.empty() ? "" : ",");
+  std::string line =
+      "  --> " + printable(fileAndLine(path, diagnostic)) + (place.empty() ? "" : ",");
   const std::string layer = printable(layerNote(diagnostic));
   for (const std::string& part :
        {place.empty() ? place : " " + place + layer.substr(0, 1),
@@ -42,7 +43,8 @@ void appendLocation(std::string& out, std::string_view path, const Diagnostic& d
 void appendFolded(std::string& out, std::span<const Diagnostic* const> others) {
   out += fmt::format("  {} more of this kind:\n", others.size());
   for (const Diagnostic* other : others.first(std::min(others.size(), kFoldedLinesShown))) {
-    appendWrapped(out += "    ", describeInOneLine(*other), 6);
+    const std::string file = other->path.empty() ? "" : fileAndLine("", *other) + ": ";
+    appendWrapped(out += "    ", file + describeInOneLine(*other), 6);
   }
   if (others.size() > kFoldedLinesShown) out += "    ... `--format json` lists them all\n";
 }
@@ -97,7 +99,7 @@ void appendTextDiagnostic(std::string& out, std::string_view path, const Diagnos
   out += style.paint(style.bold, headline.substr(label.size(), headline.size() - label.size() - 1));
   appendLocation(out, path, diagnostic);
   for (const RelatedPlace& related : diagnostic.related) {
-    appendWrapped(out += "  ... ", placeAndMessage(related.place, related.message), 6);
+    appendWrapped(out += "  ... ", describeRelated(related), 6);
   }
   if (!diagnostic.detail.empty()) appendWrapped(out += "  ", diagnostic.detail, 2);
   if (!diagnostic.help.empty()) appendWrapped(out += "  help: ", diagnostic.help, 8);
@@ -137,10 +139,10 @@ void writeConciseReport(std::ostream& out, std::span<const FileReport> files, co
     for (const Diagnostic& found : file.diagnostics) {
       if (found.severity == Severity::Note && !file.isFailedBy(Severity::Note)) continue;
       const std::string place = formatPlace(found.place) + printable(layerNote(found));
-      lines +=
-          fmt::format("{}: {}{}{}: {}\n", printable(file.path), place, place.empty() ? "" : ": ",
-                      style.paint(style.of(found.severity), ruleLabel(found)),
-                      printable(found.message + sourceNote(found)));
+      lines += fmt::format("{}: {}{}{}: {}\n", printable(fileAndLine(file.path, found)), place,
+                           place.empty() ? "" : ": ",
+                           style.paint(style.of(found.severity), ruleLabel(found)),
+                           printable(found.message + sourceNote(found)));
     }
     out << lines;
   }

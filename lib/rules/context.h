@@ -28,6 +28,10 @@ class Finding {
   /// Sets the place, the op type and the user's Python line.
   Finding& at(const Op& op);
   Finding& at(BlockId block);
+  /// Sets the place to another file than the program's, and to its line if that is above 0.
+  Finding& in(std::string path, std::int64_t line = 0);
+  /// For a finding in another file: the op that fails, as a related place, with its layer.
+  Finding& failsAt(const Op& op, std::string message);
   Finding& about(VarId var);
   Finding& about(std::string_view name);
   Finding& severity(Severity level);

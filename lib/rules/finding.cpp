@@ -20,6 +20,16 @@ Finding& Finding::at(BlockId block) {
   return *this;
 }
 
+Finding& Finding::in(std::string path, std::int64_t line) {
+  diagnostic_.path = std::move(path);
+  return line > 0 ? data("line", line) : *this;
+}
+
+Finding& Finding::failsAt(const Op& op, std::string message) {
+  at(op).diagnostic_.place = {};
+  return related(op, std::move(message));
+}
+
 Finding& Finding::about(VarId var) { return var ? about(program_[var].displayName()) : *this; }
 
 Finding& Finding::about(std::string_view name) {

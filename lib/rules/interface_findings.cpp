@@ -50,6 +50,21 @@ void reportInterfaceChanges(RuleContext& context, std::span<const InterfaceChang
   }
 }
 
+void reportSidecarChanges(RuleContext& context, std::span<const SidecarChange> changes) {
+  for (const SidecarChange& change : changes) {
+    if (!change.breaking) continue;
+    context.report(change.message)
+        .in(change.path, change.line)
+        .detail(change.kind == "labels"
+                    ? "A caller that goes by the number of a class now means another."
+                    : "Existing clients fail, or get something else than they expect.")
+        .help("restore the earlier entries; if the change is meant, update the callers")
+        .data("side", "sidecar")
+        .data("change", change.kind)
+        .data("breaking", true);
+  }
+}
+
 Diagnostic diagnoseRemovedProgram() {
   return {.rule = "interface-changed",
           .message = "the program was removed",

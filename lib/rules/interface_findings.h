@@ -3,6 +3,7 @@
 #include <span>
 
 #include "compare/interface_changes.h"
+#include "compare/sidecar_changes.h"
 #include "rules/context.h"
 
 namespace proglint {
@@ -11,6 +12,8 @@ namespace proglint {
 
 /// The context's program is the newer one.
 void reportInterfaceChanges(RuleContext& context, std::span<const InterfaceChange> changes);
+
+void reportSidecarChanges(RuleContext& context, std::span<const SidecarChange> changes);
 
 /// For a program that only the old side has.
 Diagnostic diagnoseRemovedProgram();

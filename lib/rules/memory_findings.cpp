@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "analysis/memory/estimate.h"
+#include "analysis/sizes/faults.h"
 #include "rules/registry.h"
 #include "rules/shape_findings.h"
 #include "support/text.h"
@@ -11,8 +12,8 @@ namespace proglint {
 namespace {
 
 void checkConflict(RuleContext& context) {
-  const ShapeProblem* fault = context.facts.get<SizedRun>().usage.fault();
-  if (fault == nullptr) return;
+  const auto fault = firstFault(context.facts, context.facts.get<SizedRun>().usage.shapes);
+  if (!fault) return;
   // The batch of 1 is only assumed.
   reportConflictAtSizes(context, *fault,
                         givesSizes(context.facts.options) ? Severity::Error : Severity::Warning);

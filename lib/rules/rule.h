@@ -20,6 +20,7 @@ enum class Group : std::uint8_t {
   Parallel,
   Weights,
   Export,
+  Sidecar,
   Memory,
   Policy,
   Target,

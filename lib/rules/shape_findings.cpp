@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "analysis/memory/estimate.h"
+#include "analysis/sizes/nearest.h"
+
 namespace proglint {
 namespace {
 
@@ -36,12 +39,13 @@ void holdBackStaleTypes(RuleContext& context) {
 }
 
 void reportConflictAtSizes(RuleContext& context, const ShapeProblem& fault, Severity severity) {
+  const std::string advice = adviseOnSizes(context.facts, context.facts.get<SizedRun>().bindings);
   context.report(fault.message)
       .at(context.program[fault.op])
       .about(fault.var)
       .severity(severity)
       .detail("The model cannot run with inputs of these sizes.")
-      .help("give sizes that it accepts, with --shape or --batch");
+      .help(advice.empty() ? "give sizes that it accepts, with --shape or --batch" : advice);
 }
 
 Finding reportStale(RuleContext& context, const StaleDeclaration& stale, std::string_view declared,

@@ -42,14 +42,16 @@ class Facts {
 
   const Program& program;
   const AnalysisOptions options;
-  /// These two are the model's.
+  /// These four are the model's.
   const std::string path;
   const WeightsLocation weights;
+  const std::vector<SidecarFile> sidecars;
+  const Archive* const archive;
   /// The ops and behaviour that apply.
   const OpSet opSet;
 
  private:
-  Facts(const Program& loaded, AnalysisOptions chosen, std::string file, WeightsLocation stored);
+  Facts(const Program& loaded, AnalysisOptions chosen, const Model& files);
 
   /// Its address tells one analysis from another.
   template <class Analysis>

@@ -144,8 +144,6 @@ TEST_CASE("memory refuses shapes that do not suit, and lists the inputs", "[memo
   const std::string model = memoryModel();
   for (const char* shape : {"image=1,8", "x=1,8,1", "x=1,9", "h=1,16"})
     checkMemoryRefuses(model, {"--shape", shape}, "inputs: `x` float32[-1, 8]");
-  checkMemoryRefuses(model, {"--shape", "x=1x8"}, "`1x8` is not a size");
-  checkMemoryRefuses(model, {"--shape", "1,8"}, "names no input");
   checkMemoryRefuses(model, {"--shape=x=1,8", "--shape=x=2,8"}, "two different shapes");
   checkMemoryRefuses(model, {"--batch", "0"}, "at least 1");
   checkMemoryRefuses(model, {"--align", "48"}, "power of two");

@@ -1,7 +1,7 @@
 // testdata/<rule>/ holds programs named error-*, warning-* and note-*, on which the rule must give
 // that severity, and near misses named ok-*, on which it must be silent and nothing may give an
 // error. In a file, "# at: block 0, op 3" is the place to expect and "# flags: ..." goes to
-// `check`, with {} standing for the fixture's folder.
+// `check`, with {} standing for the fixture's folder. A model with sidecars is a folder.
 #include <algorithm>
 #include <filesystem>
 #include <nlohmann/json.hpp>
@@ -36,7 +36,11 @@ nlohmann::json diagnosticsOfFixture(const std::filesystem::path& file, const std
   const CliResult result = runCli(arguments);
   INFO(result.err);
   REQUIRE(result.exitCode != 2);
-  return result.json()["files"][0]["diagnostics"];
+  const nlohmann::json report = result.json();
+  nlohmann::json all = nlohmann::json::array();
+  for (const auto& one : report["files"])
+    all.insert(all.end(), one["diagnostics"].begin(), one["diagnostics"].end());
+  return all;
 }
 
 Place placeInJson(const nlohmann::json& found) {
@@ -47,7 +51,7 @@ Place placeInJson(const nlohmann::json& found) {
 }
 
 void checkFixture(const Rule& rule, const std::filesystem::path& file, std::string_view expected) {
-  const std::string content = readFile(file);
+  const std::string content = std::filesystem::is_directory(file) ? "" : readFile(file);
   const nlohmann::json diagnostics = diagnosticsOfFixture(file, directive(content, "flags"));
   INFO(fromPath(file) << "\n" << diagnostics.dump(1));
   int count = 0;

@@ -88,10 +88,12 @@ TEST_CASE("weights are found in each of their layouts", "[weights]") {
 }
 
 TEST_CASE("rules that have no weights are skipped, not passed", "[weights]") {
-  CHECK(weightsVerdict(linearExport(), {}) ==
-        Lines{"warning missing", "skipped lfs-pointer", "skipped mismatch", "skipped nonfinite"});
+  CHECK(weightsVerdict(linearExport(), {}) == Lines{"warning missing", "skipped lfs-pointer",
+                                                    "skipped mismatch", "skipped nonfinite",
+                                                    "skipped untrained"});
   CHECK(weightsVerdict(linearExport(), {{"m.pdiparams", "junk"}}, {"--no-weights"}) ==
-        Lines{"skipped lfs-pointer", "skipped mismatch", "skipped missing", "skipped nonfinite"});
+        Lines{"skipped lfs-pointer", "skipped mismatch", "skipped missing", "skipped nonfinite",
+              "skipped untrained"});
   CHECK(findingsIn(linearExport(), "weights-missing").empty());
   const std::string noParameters = sketch("var x float32[1]\nfeed x 0\nfetch x 0");
   CHECK(weightsVerdict(noParameters, {}).empty());
@@ -131,11 +133,12 @@ TEST_CASE("a declaration that alone is wrong is a warning", "[weights]") {
 TEST_CASE("a pointer's size is compared with the program", "[weights]") {
   const std::size_t size = biasRecord().size() + matrixRecord().size();
   CHECK(weightsVerdict(linearExport(), {{"m.pdiparams", lfsPointerTo(size)}}) ==
-        Lines{"warning lfs-pointer", "skipped mismatch", "skipped nonfinite"});
+        Lines{"warning lfs-pointer", "skipped mismatch", "skipped nonfinite", "skipped untrained"});
   CHECK(weightsVerdict(linearExport(), {{"m.pdiparams", lfsPointerTo(size + 4)}}) ==
-        Lines{"warning lfs-pointer", "error mismatch size", "skipped nonfinite"});
+        Lines{"warning lfs-pointer", "error mismatch size", "skipped nonfinite",
+              "skipped untrained"});
   CHECK(weightsVerdict(linearExport(), {{"b", biasRecord()}, {"w", lfsPointerTo(42)}}) ==
-        Lines{"warning lfs-pointer", "skipped mismatch", "skipped nonfinite"});
+        Lines{"warning lfs-pointer", "skipped mismatch", "skipped nonfinite", "skipped untrained"});
 }
 
 TEST_CASE("the records are those that Paddle's loaders ask for", "[weights]") {

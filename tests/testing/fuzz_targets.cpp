@@ -6,6 +6,7 @@
 
 #include "load/file_kind.h"
 #include "support/contains.h"
+#include "support/files.h"
 #include "testing/paths.h"
 #include "testing/run_cli.h"
 
@@ -63,6 +64,24 @@ void runCommands(const std::string& program, bool thorough) {
   }
 }
 
+/// Each of `names` gets the input in turn, beside a program that takes a picture.
+void runWithSidecars(const std::vector<std::string>& names, const std::string& input) {
+  static const std::string kProgram =
+      runCli({"fix", sourcePath("testdata/sidecar-size/ok-crop"), "--to", "protobuf", "-o", "-"})
+          .out;
+  for (const std::string& name : names) {
+    const std::string folder = toPath(name).filename().string() + "-folder/";
+    const std::string program = fuzzFolder().write(folder + "1/model.pdmodel", kProgram);
+    fuzzFolder().write(folder + name, input);
+    runAndCheckReport(
+        {"check", program, "--isolated", "--format", input.size() % 2 == 0 ? "json" : "text"});
+    if (name.ends_with("inference.yml"))
+      runAndCheckReport({"diff", sourcePath("testdata/sidecar-size/ok-crop"), program});
+    if (name.ends_with(".prototxt"))
+      runAndCheckReport({"diff", sourcePath("testdata/sidecar-names/ok-alias"), program});
+  }
+}
+
 }  // namespace
 
 void fuzzTarget(std::string_view target, const std::string& input, bool thorough) {
@@ -72,6 +91,13 @@ void fuzzTarget(std::string_view target, const std::string& input, bool thorough
     return runAndCheckReport({"check", sourcePath(sample), "--" + std::string(target),
                               fuzzFolder().write(target, input), "--format", "json"});
   }
+  if (target == "yaml")
+    return runWithSidecars({"1/inference.yml", "1/infer_cfg.yml", "1/deploy.yaml"}, input);
+  if (target == "prototxt")
+    return runWithSidecars({"1/serving_server_conf.prototxt", "config.pbtxt"}, input);
+  if (target == "pickle") return runWithSidecars({"1/model.pdiparams.info"}, input);
+  if (target == "archive")
+    return runAndCheckReport({"check", fuzzFolder().write("model.tar", input), "--format", "json"});
   if (target == "structured") return runCommands(strangeProgram(input), thorough);
   if (!isOneOf(target, {"binary", "text", "pir"})) throw std::logic_error("no such fuzz target");
   // Each target keeps to its own reader, and to the files that are no program at all.

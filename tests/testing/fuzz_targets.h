@@ -5,7 +5,8 @@
 
 namespace proglint::testing {
 
-/// Gives `input` to the reader that `target` names: binary, text, pir, weights, config or baseline.
+/// Gives `input` to the reader that `target` names: binary, text, pir, weights, config, baseline,
+/// yaml, prototxt, pickle or archive.
 /// For `structured`, the bytes choose a well-formed but strange program. Throws std::logic_error if
 /// a report is not well formed.
 ///

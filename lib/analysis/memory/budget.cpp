@@ -26,7 +26,8 @@ std::optional<std::int64_t> bytesOfUnit(std::string_view written) {
   for (const std::string prefix : {"k", "m", "g", "t"}) {
     binary *= 1024;
     decimal *= 1000;
-    if (unit == prefix + "ib") return binary;
+    // A bare letter is binary, as for Docker and ulimit.
+    if (unit == prefix + "ib" || unit == prefix + "i" || unit == prefix) return binary;
     if (unit == prefix + "b") return decimal;
   }
   return std::nullopt;

@@ -8,7 +8,7 @@
 
 namespace proglint {
 
-/// Reads "512MiB", "1.5 GB" or a number of bytes. Throws UsageError.
+/// Reads "512MiB", "512M", "1.5 GB" or a number of bytes. Throws UsageError.
 std::int64_t parseBudget(std::string_view text);
 
 struct BudgetVerdict {

@@ -2,6 +2,7 @@
 
 #include "analysis/memory/bindings.h"
 #include "analysis/memory/plan_validator.h"
+#include "analysis/sidecars/sidecars.h"
 #include "support/usage_error.h"
 
 namespace proglint {
@@ -10,10 +11,7 @@ bool givesSizes(const AnalysisOptions& options) {
   return !options.shapes.empty() || options.batch.value_or(1) != 1;
 }
 
-SizedRun::SizedRun(Facts& facts)
-    : bindings{.inputs = {facts.options.shapes.begin(), facts.options.shapes.end()},
-               .batch = facts.options.batch.value_or(1)},
-      usage(facts, bindings) {
+SizedRun::SizedRun(Facts& facts) : bindings(deployedSizes(facts)), usage(facts, bindings) {
   checkBindings(facts.program, usage.shapes.inputs(), bindings);
   if (usage.overflows) throw UsageError("the sizes overflow: the tensors would take over 4 EiB");
   if (facts.options.budget) budget = judgeBudget(facts, bindings, usage, *facts.options.budget);

@@ -91,7 +91,7 @@ void tryTopBlockAlone(Facts& facts, WeightsReader& reader, Weights& weights) {
 }
 
 void readCombinedFile(Facts& facts, Weights& weights) {
-  WeightsReader reader(toPath(weights.location.path));
+  WeightsReader reader(toPath(weights.location.path), weights.archive);
   weights.fileBytes = reader.size();
   readCombinedRecords(facts, reader, weights);
   if (!weights.matchProgram()) tryTopBlockAlone(facts, reader, weights);
@@ -107,9 +107,8 @@ void readCombinedFile(Facts& facts, Weights& weights) {
 void readVariableFiles(Facts& facts, Weights& weights) {
   for (StoredParameter& one : weights.stored) {
     const auto file = variableFile(toPath(weights.location.path), one.parameter.name);
-    std::error_code absent;
-    if (!file || !std::filesystem::is_regular_file(*file, absent)) continue;
-    WeightsReader reader(*file);
+    if (!file || !FileTree(weights.archive).isFile(*file)) continue;
+    WeightsReader reader(*file, weights.archive);
     weights.fileBytes = saturatingAdd(weights.fileBytes, reader.size());
     one.record = reader.recordAt(0, facts.program[one.parameter.var].type.kind);
     one.fit = fitOf(facts, one.parameter.var, one.record);
@@ -127,7 +126,8 @@ WeightsLocation ownWeights(Facts& facts, const std::filesystem::path& file,
   return {WeightsLocation::Layout::Missing, fromPath(combinedWeightsPath(file))};
 }
 
-Weights::Weights(Facts& facts) : location(ownWeights(facts, toPath(facts.path), facts.weights)) {
+Weights::Weights(Facts& facts)
+    : location(ownWeights(facts, toPath(facts.path), facts.weights)), archive(facts.archive) {
   if (!found()) return;
   for (const Parameter& parameter : facts.get<Parameters>().all) stored.push_back({parameter});
   isCombined() ? readCombinedFile(facts, *this) : readVariableFiles(facts, *this);

@@ -58,6 +58,8 @@ class Weights {
   [[nodiscard]] std::filesystem::path fileOf(const StoredParameter& one) const;
 
   WeightsLocation location;
+  /// For a WeightsReader.
+  const Archive* archive;
   /// In file order; empty unless found.
   std::vector<StoredParameter> stored;
   /// Of all their files.

@@ -35,6 +35,8 @@ struct CompanionFiles {
   std::vector<PlannedFile> written;
   /// Relative to the export's folder.
   std::vector<std::filesystem::path> removed;
+  /// New files for the folder around the export's. They replace nothing, and are written last.
+  std::vector<PlannedFile> above;
 };
 
 }  // namespace proglint

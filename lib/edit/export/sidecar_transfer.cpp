@@ -2,16 +2,13 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <cctype>
-
 #include "edit/export/neighbours.h"
 #include "edit/export/sidecar_names.h"
 #include "ir/limits.h"
+#include "load/find/sidecars.h"
 #include "support/contains.h"
 #include "support/files.h"
 #include "support/usage_error.h"
-#include "load/find/sidecars.h"
 
 namespace proglint {
 namespace {
@@ -23,7 +20,7 @@ bool isRegularFile(const fs::path& path) {
   return fs::is_regular_file(path, absent);
 }
 
-std::string readSidecar(const fs::path& file) {
+std::string readSidecarText(const fs::path& file) {
   std::string bytes = readFile(file, kMaxFileBytes + 1);
   if (bytes.size() > kMaxFileBytes) {
     throw UsageError(fmt::format("cannot read {}: it is too large", fromPath(file)));
@@ -59,19 +56,37 @@ class SidecarPlanner {
     if (!transfer_.to.isInPlace && isSameFile(from, folder_)) return;
     for (const fs::path& sidecar : findSidecars(transfer_.input)) take(sidecar);
     refuseStaleServerConfig();
+    takeServerConfig(tritonConfigFor(from));
   }
 
  private:
   /// Triton's lies above the folders of a model's versions, and describes them all.
   void refuseStaleServerConfig() const {
-    std::error_code unknown;
-    const fs::path version = fs::weakly_canonical(fs::absolute(folder_, unknown), unknown);
-    const std::string name = fromPath(version.filename());
-    const fs::path config = version.parent_path() / "config.pbtxt";
-    const auto isDigit = [](unsigned char c) { return std::isdigit(c) != 0; };
-    if (ports_.empty() || !std::ranges::all_of(name, isDigit) || !isRegularFile(config)) return;
-    const std::string stale = findLostPort(readSidecar(config), ports_);
+    const fs::path config = tritonConfigFor(folder_);
+    if (ports_.empty() || !isRegularFile(config)) return;
+    const std::string stale = findLostPort(readSidecarText(config), ports_);
     if (!stale.empty()) throw stillNamed(config, stale);
+  }
+
+  /// One that is there already may describe other versions too, so it stays.
+  void takeServerConfig(const fs::path& source) {
+    const fs::path above = tritonConfigFor(folder_);
+    const fs::path target = above.empty() ? folder_ / kTritonConfig : above;
+    if (!isRegularFile(source) || isSameFile(source, target)) return;
+    std::string bytes = readSidecarText(source);
+    if (std::error_code absent; fs::exists(fs::symlink_status(target, absent))) {
+      if (isRegularFile(target) && readSidecarText(target) == bytes) return;
+      notes_.push_back(fmt::format("{} is not copied, since another is at {} already",
+                                   fromPath(source), fromPath(target)));
+      return;
+    }
+    if (const std::string stale = findLostPort(bytes, ports_); !stale.empty())
+      throw stillNamed(source, stale);
+    if (above.empty())
+      notes_.push_back(fmt::format("Triton looks for the model in a numbered folder beside {}",
+                                   fromPath(target)));
+    (above.empty() ? files_.written : files_.above)
+        .push_back({kTritonConfig, source, std::move(bytes)});
   }
 
   [[nodiscard]] std::string updated(const fs::path& file, std::string text) const {
@@ -94,11 +109,11 @@ class SidecarPlanner {
 
   void take(const fs::path& source) {
     const fs::path target = (folder_ / source.filename()).lexically_normal();
-    const std::string original = readSidecar(source);
+    const std::string original = readSidecarText(source);
     std::string bytes = updated(source, original);
     std::error_code absent;
     if (fs::exists(target, absent)) {
-      if (isRegularFile(target) && readSidecar(target) == bytes) return;
+      if (isRegularFile(target) && readSidecarText(target) == bytes) return;
       if (!mayReplace(source, target)) return;
     }
     files_.written.push_back({source.filename(), source, std::move(bytes)});

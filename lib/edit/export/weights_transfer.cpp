@@ -63,6 +63,7 @@ WeightsTransfer::WeightsTransfer(Facts& input, const Destination& to)
       output_(to.program),
       folder_(folderOf(output_)),
       source_(toPath(weights_.location.path)),
+      isPrefix_(to.isPrefix),
       toOneFile_(weights_.isCombined() || (weights_.found() && to.isPrefix)) {
   if (weights_.location.layout == WeightsLocation::Layout::Missing && weights_.location.chosen) {
     throw UsageError(fmt::format("there are no weights at {}", weights_.location.path));
@@ -82,7 +83,11 @@ fs::path WeightsTransfer::chooseTarget() const {
   const fs::path named = combinedWeightsPath(output_);
   const bool oldNames = isOneOf(fromPath(output_.filename()), {"__model__", "model"}) &&
                         isOneOf(fromPath(source_.filename()), {"__params__", "params"});
-  return oldNames && !pathExists(named) ? output_.parent_path() / source_.filename() : named;
+  const bool servingNames =
+      output_.stem() == "model" && source_.filename() == "params.pdiparams" && !isPrefix_;
+  return (oldNames || servingNames) && !pathExists(named)
+             ? output_.parent_path() / source_.filename()
+             : named;
 }
 
 std::string WeightsTransfer::findOtherUser() const {

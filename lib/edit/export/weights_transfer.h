@@ -56,6 +56,7 @@ class WeightsTransfer {
   /// The input's combined file or folder, and the result's.
   std::filesystem::path source_;
   std::filesystem::path target_;
+  bool isPrefix_;
   bool toOneFile_ = false;
   /// The two are one.
   bool sameWeights_ = false;

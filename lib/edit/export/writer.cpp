@@ -171,6 +171,11 @@ void writeExport(const fs::path& folder, const PlannedFile& program,
   const fs::path path = folder / program.name;
   try {
     ExportSwap(path, beforeStep).write(program, companions);
+    for (const PlannedFile& planned : companions.above) {
+      StagedFile file((folder / ".." / planned.name).lexically_normal(), planned.origin);
+      file.write(planned.bytes);
+      file.commit();
+    }
   } catch (const fs::filesystem_error& error) {
     throw cannotWriteExport(path, error);
   }

@@ -3,15 +3,14 @@
 #include <fmt/format.h>
 #include <google/protobuf/descriptor.pb.h>
 #include <google/protobuf/dynamic_message.h>
-#include <google/protobuf/io/tokenizer.h>
 #include <google/protobuf/io/zero_copy_stream_impl_lite.h>
 #include <google/protobuf/text_format.h>
 #include <program_desc.pb.h>
 
 #include <memory>
-#include <optional>
 
 #include "ir/limits.h"
+#include "load/desc/text_errors.h"
 #include "load/load_error.h"
 #include "support/text.h"
 
@@ -59,25 +58,6 @@ pb::Message* newProgramMessage(Spelling spelling, pb::Arena& arena) {
   return schema.prototype().New(&arena);
 }
 
-struct TextError {
-  int line = 0;
-  int column = 0;
-  std::string message;
-};
-
-class FirstError : public pb::io::ErrorCollector {
- public:
-#if GOOGLE_PROTOBUF_VERSION >= 4022000
-  void RecordError(int line, pb::io::ColumnNumber column, absl::string_view message) override {
-#else
-  void AddError(int line, pb::io::ColumnNumber column, const std::string& message) override {
-#endif
-    if (!error) error = TextError{line + 1, column + 1, std::string(message)};
-  }
-
-  std::optional<TextError> error;
-};
-
 LoadError explainTextError(const TextError& error) {
   // Protobuf reports the end of the input as an empty token.
   const bool ended = error.message.ends_with("got: ") || error.message.ends_with("found \"\".");
@@ -119,7 +99,7 @@ EncodedText encodeTextForm(std::string_view text) {
     pb::Arena arena;
     pb::Message* message = newProgramMessage(spelling, arena);
     pb::io::ArrayInputStream input(text.data(), static_cast<int>(text.size()));
-    FirstError errors;
+    FirstTextError errors;
     pb::TextFormat::Parser parser;
     parser.RecordErrorsTo(&errors);
     if (parser.Parse(&input, message)) return {message->SerializeAsString(), spelling};

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -17,6 +18,9 @@ struct FoundModel {
   std::uintmax_t bytes = 0;
   /// It leaves no trace if it turns out to be another tool's file.
   bool mayBeForeign = false;
+  /// The archive that `path` leads through, if any. Its content is here while that costs little.
+  std::string archivePath;
+  std::shared_ptr<const Archive> archive;
 };
 
 struct FoundModels {
@@ -27,8 +31,9 @@ struct FoundModels {
   std::vector<PathFailure> failures;
 };
 
-/// What the paths of a command line stand for. With `fromHook` they are all the files that have
-/// changed: weights stand for their programs, and `isExcluded` is asked about these files too.
+/// What the paths of a command line stand for: each is a folder, a prefix, any file of a model, an
+/// archive or a pattern. With `fromHook` they are all the files that have changed, and `isExcluded`
+/// is asked about these files too.
 FoundModels findModels(std::span<const std::string> paths, bool fromHook,
                        const std::function<bool(const std::string&)>& isExcluded);
 

@@ -6,7 +6,7 @@
 #include <map>
 #include <system_error>
 
-#include "load/find/search.h"
+#include "load/find/models.h"
 #include "load/model.h"
 #include "support/files.h"
 #include "support/text.h"
@@ -18,31 +18,47 @@ namespace {
 /// For each program that has no partner yet, its path within the folder, and its full path.
 using LoosePrograms = std::map<std::filesystem::path, std::string>;
 
-bool namesFolder(const std::string& path) {
-  std::error_code absent;
-  return path != kStandardInputPath && std::filesystem::is_directory(toPath(path), absent);
-}
-
-LoosePrograms programsWithin(const std::string& folder) {
-  const FolderContents contents = findProgramsIn(folder);
-  if (!contents.failures.empty()) throw UsageError(contents.failures.front().message);
-  LoosePrograms found;
-  for (const std::string& path : contents.programs) {
-    found.emplace(toPath(path).lexically_relative(toPath(folder)), path);
+/// What one path of `diff` stands for.
+struct Side {
+  explicit Side(const std::string& path) {
+    if (path == "/dev/null") return;
+    std::error_code absent;
+    isFolder = path != kStandardInputPath && std::filesystem::is_directory(toPath(path), absent);
+    if (isFolder) {
+      const FolderContents contents = findProgramsIn(path);
+      if (!contents.failures.empty()) throw UsageError(contents.failures.front().message);
+      for (const std::string& program : contents.programs) add(program, toPath(path));
+      return;
+    }
+    const FoundModels found =
+        findModels({&path, 1}, false, [](const std::string&) { return false; });
+    if (!found.failures.empty()) throw UsageError(found.failures.front().message);
+    // The top folder of an archive is named after a version, so it plays no part in the pairing.
+    std::filesystem::path root = toPath(found.models.front().path).parent_path();
+    for (const FoundModel& model : found.models) {
+      while (root.has_relative_path() && !model.path.starts_with(fromPath(root) + '/'))
+        root = root.parent_path();
+    }
+    for (const FoundModel& model : found.models) add(model.path, root);
+    isFolder = programs.size() > 1;
   }
-  return found;
-}
 
-std::string soleProgramOf(const std::string& path) {
-  if (path == "/dev/null") return "";
-  if (!namesFolder(path)) return path;
-  const LoosePrograms found = programsWithin(path);
-  if (found.size() != 1) {
-    throw UsageError(fmt::format("{} holds {}; compare two programs or two folders", path,
-                                 counted(found.size(), "program")));
+  void add(const std::string& program, const std::filesystem::path& root) {
+    programs.emplace(toPath(program).lexically_relative(root), program);
   }
-  return found.begin()->second;
-}
+
+  [[nodiscard]] std::string soleProgram(const std::string& path) const {
+    if (isFolder && programs.size() != 1) {
+      throw UsageError(fmt::format("{} holds {}; compare two programs or two folders", path,
+                                   counted(programs.size(), "program")));
+    }
+    return programs.empty() ? "" : programs.begin()->second;
+  }
+
+  /// Or anything else that holds several programs.
+  bool isFolder = false;
+  LoosePrograms programs;
+};
 
 /// Pairs the programs that are alone with their key on both sides.
 template <class KeyOf>
@@ -68,13 +84,15 @@ std::vector<ProgramPair> pairPrograms(const std::string& before, const std::stri
   if (before == kStandardInputPath && after == before) {
     throw UsageError("only one side can come from standard input");
   }
-  if (!namesFolder(before) || !namesFolder(after)) {
-    const ProgramPair pair{soleProgramOf(before), soleProgramOf(after)};
+  Side oldSide(before);
+  Side newSide(after);
+  if (!oldSide.isFolder || !newSide.isFolder) {
+    const ProgramPair pair{oldSide.soleProgram(before), newSide.soleProgram(after)};
     if (pair.before.empty() && pair.after.empty()) throw UsageError("neither side is a program");
     return {pair};
   }
-  LoosePrograms older = programsWithin(before);
-  LoosePrograms newer = programsWithin(after);
+  LoosePrograms& older = oldSide.programs;
+  LoosePrograms& newer = newSide.programs;
   if (older.empty() && newer.empty()) {
     throw UsageError(fmt::format("no Paddle program found in {} or {}", before, after));
   }

@@ -3,13 +3,16 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
+#include "load/archive/archive.h"
 #include "load/file_kind.h"
 #include "load/find/weights.h"
 #include "support/contains.h"
 #include "support/files.h"
 #include "support/folder_lock.h"
 #include "support/usage_error.h"
+#include "support/wildcards.h"
 #include "support/work_folder.h"
 
 namespace proglint {
@@ -29,17 +32,38 @@ class FolderSearch {
 
   FolderContents run(const fs::path& root) && {
     waiting_.push_back(root);
-    while (!waiting_.empty()) {
-      const fs::path folder = std::move(waiting_.back());
-      waiting_.pop_back();
-      list(folder);
+    listAll();
+    // One step only, so that links cannot lead in a circle.
+    if (found_.programs.empty()) {
+      waiting_ = std::exchange(links_, {});
+      std::erase_if(waiting_, [&](const fs::path& link) { return leadsBack(link, root); });
+      listAll();
     }
+    std::ranges::sort(found_.checkpoints);
+    std::ranges::sort(found_.archives);
     std::ranges::sort(found_.programs);
     std::ranges::sort(found_.failures);
     return std::move(found_);
   }
 
  private:
+  /// To a folder that was searched, or to one around it.
+  static bool leadsBack(const fs::path& link, const fs::path& root) {
+    std::error_code unknown;
+    const fs::path target = fs::canonical(link, unknown);
+    const fs::path searched = fs::canonical(root, unknown);
+    const auto [inTarget, inSearched] = std::ranges::mismatch(target, searched);
+    return inTarget == target.end() || inSearched == searched.end();
+  }
+
+  void listAll() {
+    while (!waiting_.empty()) {
+      const fs::path folder = std::move(waiting_.back());
+      waiting_.pop_back();
+      list(folder);
+    }
+  }
+
   void list(const fs::path& folder) {
     const FolderLock lock(folder);
     std::error_code error;
@@ -61,10 +85,15 @@ class FolderSearch {
     if (entry.is_directory(broken)) {
       if (const auto program = programOfWorkFolder(entry.path()))
         return considerUnfinished(*program);
-      if (!entry.is_symlink(broken) && !isToolFolder(name)) waiting_.push_back(entry.path());
+      if (!isToolFolder(name))
+        (entry.is_symlink(broken) ? links_ : waiting_).push_back(entry.path());
     } else if (entry.is_regular_file(broken) ? isProgramFile(entry.path())
                                              : !entry.is_other(broken) && isNamedAsProgram(entry)) {
       found_.programs.push_back(std::move(path));
+    } else if (isCheckpoint(entry.path())) {
+      found_.checkpoints.push_back(std::move(path));
+    } else if (isNamedAsArchive(entry.path())) {
+      found_.archives.push_back(std::move(path));
     }
   }
 
@@ -88,8 +117,33 @@ class FolderSearch {
 
   const std::function<bool(const std::string&)>& isExcluded_;
   std::vector<fs::path> waiting_;
+  std::vector<fs::path> links_;
   FolderContents found_;
 };
+
+/// Adds what `part` of a pattern matches in `folder`. As in a shell, a star passes over hidden
+/// names.
+void matchPart(const fs::path& folder, const std::string& part, std::vector<fs::path>& matches) {
+  std::error_code error;
+  if (part.find_first_of("*?") == std::string::npos) {
+    if (fs::exists(folder / toPath(part), error)) matches.push_back(folder / toPath(part));
+    return;
+  }
+  const bool anyDepth = part == "**";
+  if (anyDepth) matches.push_back(folder);
+  for (fs::directory_iterator entry(folder.empty() ? "." : folder, error);
+       !error && entry != fs::directory_iterator(); entry.increment(error)) {
+    const std::string name = fromPath(entry->path().filename());
+    if ((name.starts_with('.') && !part.starts_with('.')) || !matchesWildcards(part, name))
+      continue;
+    std::error_code broken;
+    if (!anyDepth) {
+      matches.push_back(folder / toPath(name));
+    } else if (entry->is_directory(broken) && !entry->is_symlink(broken) && !isToolFolder(name)) {
+      matchPart(folder / toPath(name), part, matches);
+    }
+  }
+}
 
 }  // namespace
 
@@ -98,11 +152,38 @@ FolderContents findProgramsIn(const std::string& folder,
   return FolderSearch(isExcluded).run(toPath(folder));
 }
 
-bool isNamedAsProgram(const fs::path& file) {
+std::vector<std::string> findProgramsIn(const Archive& archive) {
+  std::vector<std::string> programs;
+  for (const auto& [path, bytes] : archive.members()) {
+    if (isNamedAsProgram(toPath(path), &archive) ||
+        isProgram(identifyFile(std::string_view(bytes).substr(0, kIdentifyingBytes))))
+      programs.push_back(path);
+  }
+  return programs;
+}
+
+std::vector<std::string> expandPattern(const std::string& pattern) {
+  const fs::path whole = toPath(pattern);
+  std::vector<fs::path> matches{whole.root_path()};
+  for (const fs::path& part : whole.relative_path()) {
+    for (const fs::path& folder : std::exchange(matches, {}))
+      matchPart(folder, fromPath(part), matches);
+    std::ranges::sort(matches);
+    matches.erase(std::ranges::unique(matches).begin(), matches.end());
+  }
+  std::vector<std::string> paths;
+  paths.reserve(matches.size());
+  for (const fs::path& match : matches) paths.push_back(match.empty() ? "." : fromPath(match));
+  return paths;
+}
+
+bool isCheckpoint(const fs::path& file) { return file.extension() == ".pdparams"; }
+
+bool isNamedAsProgram(const fs::path& file, FileTree tree) {
   const fs::path extension = file.extension();
-  std::error_code absent;
-  return extension == ".pdmodel" || file.filename() == "__model__" ||
-         (extension == ".json" && fs::exists(combinedWeightsPath(file), absent));
+  return extension == ".pdmodel" ||
+         isOneOf(fromPath(file.filename()), {"__model__", "__model__.json"}) ||
+         (extension == ".json" && tree.isFile(combinedWeightsPath(file)));
 }
 
 bool isWeightsFile(const fs::path& file) {

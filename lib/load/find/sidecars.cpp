@@ -1,29 +1,119 @@
 #include "load/find/sidecars.h"
 
+#include <algorithm>
 #include <array>
-#include <string_view>
+#include <optional>
 #include <system_error>
 
+#include "load/file_kind.h"
+#include "load/find/search.h"
+#include "load/sidecars/sidecar.h"
 #include "support/files.h"
+#include "support/text.h"
 
 namespace proglint {
 namespace {
 
-/// Of PaddleX and PaddleOCR, PaddleX 2, PaddleDetection, PaddleSeg and Paddle Serving.
-constexpr auto kSidecarFiles = std::to_array<std::string_view>(
-    {"inference.yml", "model.yml", "infer_cfg.yml", "deploy.yaml", "serving_server_conf.prototxt",
-     "serving_server_conf.stream.prototxt"});
+namespace fs = std::filesystem;
+using Kind = SidecarFile::Kind;
+
+struct SidecarName {
+  std::string_view file;
+  /// Nothing for one that is only taken along.
+  std::optional<Kind> kind;
+  /// The programs that its toolkit looks for, the first choice first.
+  std::string_view programs;
+};
+
+constexpr auto kSidecarNames = std::to_array<SidecarName>({
+    {"inference.yml", Kind::PaddleX, "inference.json inference.pdmodel model.json model.pdmodel"},
+    {"model.yml"},
+    {"infer_cfg.yml", Kind::Detection,
+     "model.json model.pdmodel inference.json inference.pdmodel __model__"},
+    {"deploy.yaml", Kind::Segmentation, "model.json model.pdmodel"},
+    {kServingConfig, Kind::Serving, "model.pdmodel __model__"},
+    {"serving_server_conf.stream.prototxt"},
+});
+constexpr SidecarName kTritonName{kTritonConfig, Kind::Triton, "model.pdmodel model.json"};
+
+/// Whether the sidecar's toolkit would run `program`. Where no name tells, it must be alone.
+bool isMeantFor(const SidecarName& name, const SidecarFile& sidecar, const fs::path& program,
+                FileTree tree) {
+  const fs::path folder = program.parent_path();
+  std::vector<std::string_view> choices = split(name.programs, ' ');
+  const std::string named =
+      name.kind == Kind::Segmentation ? readSidecar(sidecar, tree).programFile.text : "";
+  if (!named.empty()) choices.insert(choices.begin(), named);
+  for (const std::string_view choice : choices) {
+    const fs::path file = folder / toPath(choice);
+    if (tree.isFile(file)) return file.lexically_normal() == program.lexically_normal();
+  }
+  return std::ranges::none_of(tree.filesIn(folder), [&](const fs::path& file) {
+    return file.stem() != program.stem() && isNamedAsProgram(file, tree);
+  });
+}
+
+void addProgramsIn(const fs::path& folder, std::vector<std::string>& programs) {
+  for (const fs::path& file : FileTree().filesIn(folder)) {
+    if (isNamedAsProgram(file) || isProgram(identifyFile(readFile(file, kIdentifyingBytes))))
+      programs.push_back(fromPath(file));
+  }
+}
 
 }  // namespace
 
-std::vector<std::filesystem::path> findSidecars(const std::filesystem::path& program) {
-  std::vector<std::filesystem::path> found;
-  for (const std::string_view name : kSidecarFiles) {
-    const std::filesystem::path file = folderOf(program) / name;
-    if (std::error_code absent; std::filesystem::is_regular_file(file, absent))
-      found.push_back(file.lexically_normal());
+std::vector<fs::path> findSidecars(const fs::path& program) {
+  std::vector<fs::path> found;
+  for (const SidecarName& name : kSidecarNames) {
+    const fs::path file = folderOf(program) / name.file;
+    if (FileTree().isFile(file)) found.push_back(file.lexically_normal());
   }
   return found;
+}
+
+fs::path tritonConfigFor(const fs::path& folder) {
+  const fs::path typed = (folder / "").lexically_normal().parent_path();
+  std::error_code unknown;
+  const bool hasName = typed.has_filename() && typed.filename() != "." && typed.filename() != "..";
+  const std::string name =
+      fromPath((hasName ? typed : fs::canonical(typed / ".", unknown)).filename());
+  if (name.empty() || name.find_first_not_of("0123456789") != std::string::npos) return {};
+  return (typed / ".." / kTritonConfig).lexically_normal();
+}
+
+std::vector<SidecarFile> sidecarsOf(const Model& model, FileTree tree) {
+  const fs::path program = toPath(model.path);
+  std::vector<SidecarFile> found;
+  const auto consider = [&](const SidecarName& name, const fs::path& file) {
+    if (!name.kind || file.empty() || !tree.isFile(file)) return;
+    const SidecarFile sidecar{*name.kind, fromPath(file)};
+    if (isMeantFor(name, sidecar, program, tree)) found.push_back(sidecar);
+  };
+  for (const SidecarName& name : kSidecarNames) consider(name, program.parent_path() / name.file);
+  consider(kTritonName, tritonConfigFor(program.parent_path()));
+  // Only `jit.load` of a ProgramDesc reads it.
+  if (program.extension() == ".pdmodel") {
+    const fs::path info = fs::path(program).replace_extension(".pdiparams.info");
+    if (tree.isFile(info)) found.push_back({Kind::ParameterInfo, fromPath(info)});
+  }
+  return found;
+}
+
+std::vector<std::string> programsOfSidecar(const fs::path& file) {
+  std::vector<std::string> programs;
+  const std::string name = fromPath(file.filename());
+  if (std::ranges::count(kSidecarNames, name, &SidecarName::file) > 0) {
+    addProgramsIn(file.parent_path(), programs);
+  } else if (name == kTritonConfig) {
+    std::error_code error;
+    for (fs::directory_iterator entry(folderOf(file), error);
+         !error && entry != fs::directory_iterator(); entry.increment(error)) {
+      const fs::path version = file.parent_path() / entry->path().filename();
+      if (!tritonConfigFor(version).empty()) addProgramsIn(version, programs);
+    }
+    std::ranges::sort(programs);
+  }
+  return programs;
 }
 
 }  // namespace proglint

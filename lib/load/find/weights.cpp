@@ -4,6 +4,7 @@
 #include <array>
 #include <system_error>
 
+#include "load/find/sidecars.h"
 #include "support/contains.h"
 #include "support/files.h"
 
@@ -17,16 +18,25 @@ using Layout = WeightsLocation::Layout;
 constexpr auto kOldProgramNames = std::to_array<std::string_view>({"__model__", "model"});
 constexpr auto kOldWeightsNames = std::to_array<std::string_view>({"__params__", "params"});
 
-bool isPlainFile(const fs::path& path) {
-  std::error_code absent;
-  return fs::is_regular_file(path, absent);
-}
-
 bool hasOldProgramName(const fs::path& program) {
   return contains(kOldProgramNames, fromPath(program.filename()));
 }
 
-bool holdsVariableFiles(const fs::path& folder, const Program& program) {
+/// Paddle Serving takes any `*.pdiparams`, and by default writes this one beside `model.pdmodel`.
+constexpr std::string_view kServingWeights = "params.pdiparams";
+
+/// Empty if there are none.
+fs::path findServingWeights(const fs::path& folder, const fs::path& name, FileTree tree) {
+  if (name.stem() == "model" && tree.isFile(folder / kServingWeights))
+    return folder / kServingWeights;
+  if (!tree.isFile(folder / kServingConfig)) return {};
+  std::vector<fs::path> files = tree.filesIn(folder);
+  const auto programs = std::ranges::count(files, ".pdmodel", &fs::path::extension);
+  std::erase_if(files, [](const fs::path& file) { return file.extension() != ".pdiparams"; });
+  return files.size() == 1 && programs <= 1 ? files.front() : fs::path();
+}
+
+bool holdsVariableFiles(const fs::path& folder, const Program& program, FileTree tree) {
   std::vector<std::string_view> names;
   for (const Variable& var : program.variables) {
     if (var.persistable && (var.type.holdsTensors() || var.type.kind == VarKind::Vocab))
@@ -37,22 +47,24 @@ bool holdsVariableFiles(const fs::path& folder, const Program& program) {
   const std::size_t step = names.size() / kMostTried + 1;
   for (std::size_t index = 0; index < names.size(); index += step) {
     const auto file = variableFile(folder, names[index]);
-    if (file && isPlainFile(*file)) return true;
+    if (file && tree.isFile(*file)) return true;
   }
   return false;
 }
 
 /// `isOwn` says that the folder is this program's, so that its weights need not carry its `name`.
 WeightsLocation searchFolder(const fs::path& folder, const Program& program, const fs::path& name,
-                             bool isOwn) {
+                             bool isOwn, FileTree tree = {}) {
   const fs::path named = folder / combinedWeightsPath(name);
-  if (isPlainFile(named)) return {Layout::Combined, fromPath(named)};
+  if (tree.isFile(named)) return {Layout::Combined, fromPath(named)};
   if (isOwn) {
     for (const std::string_view old : kOldWeightsNames) {
-      if (isPlainFile(folder / old)) return {Layout::Combined, fromPath(folder / old)};
+      if (tree.isFile(folder / old)) return {Layout::Combined, fromPath(folder / old)};
     }
   }
-  if (holdsVariableFiles(folder, program)) {
+  if (const fs::path serving = findServingWeights(folder, name, tree); !serving.empty())
+    return {Layout::Combined, fromPath(serving)};
+  if (holdsVariableFiles(folder, program, tree)) {
     return {.layout = Layout::Separate,
             .path = folder.empty() ? "." : fromPath(folder),
             .guessed = !isOwn};
@@ -75,7 +87,7 @@ WeightsLocation searchGiven(const std::string& given, const Program& program,
 }  // namespace
 
 WeightsLocation locateWeights(const Program& program, const fs::path& file,
-                              const WeightsChoice& choice) {
+                              const WeightsChoice& choice, FileTree tree) {
   if (choice.unread) return {.chosen = true};
   if (!choice.path.empty()) {
     WeightsLocation found = searchGiven(choice.path, program, file.filename());
@@ -83,7 +95,7 @@ WeightsLocation locateWeights(const Program& program, const fs::path& file,
     return found;
   }
   if (file.empty()) return {};
-  return searchFolder(file.parent_path(), program, file.filename(), hasOldProgramName(file));
+  return searchFolder(file.parent_path(), program, file.filename(), hasOldProgramName(file), tree);
 }
 
 fs::path combinedWeightsPath(const fs::path& program) {
@@ -101,14 +113,23 @@ std::vector<std::string> programsOfWeights(const std::string& weightsFile) {
   const fs::path weights = toPath(weightsFile);
   std::vector<std::string> programs;
   const auto consider = [&](const fs::path& program) {
-    if (program != weights && isPlainFile(program)) programs.push_back(fromPath(program));
+    if (program != weights && FileTree().isFile(program)) programs.push_back(fromPath(program));
   };
   if (weights.extension() == ".pdiparams") {
     for (const char* extension : {".json", ".pb", ".pbtxt", ".pdmodel", ""}) {
       consider(fs::path(weights).replace_extension(extension));
     }
+    if (!programs.empty()) return programs;
+    for (const fs::path& file : FileTree().filesIn(weights.parent_path())) {
+      if (isOneOf(fromPath(file.extension()), {".pdmodel", ".json"}) &&
+          !FileTree().isFile(combinedWeightsPath(file)) &&
+          findServingWeights(file.parent_path(), file.filename(), {}) == weights) {
+        consider(file);
+      }
+    }
   } else {
     for (const std::string_view name : kOldProgramNames) consider(weights.parent_path() / name);
+    consider(weights.parent_path() / "__model__.json");
   }
   return programs;
 }

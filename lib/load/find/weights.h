@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "ir/model.h"
+#include "load/file_tree.h"
 
 namespace proglint {
 
@@ -19,7 +20,7 @@ struct WeightsChoice {
 
 /// Where the weights of `program` are, if its file is `file`, which may be empty. Reads no file.
 WeightsLocation locateWeights(const Program& program, const std::filesystem::path& file,
-                              const WeightsChoice& choice = {});
+                              const WeightsChoice& choice = {}, FileTree tree = {});
 
 /// The usual place of a program's combined weights: X.pdiparams for X.pdmodel or X.json.
 std::filesystem::path combinedWeightsPath(const std::filesystem::path& program);

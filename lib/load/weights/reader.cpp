@@ -6,6 +6,7 @@
 #include <cerrno>
 #include <system_error>
 
+#include "load/archive/archive.h"
 #include "load/desc/variable.h"
 #include "load/desc/wire.h"
 #include "support/checked.h"
@@ -110,7 +111,12 @@ std::optional<std::int64_t> recordBytes(const Type& type) {
   return checkedAdd(*data, static_cast<std::int64_t>(header));
 }
 
-WeightsReader::WeightsReader(const std::filesystem::path& path) : path_(path) {
+WeightsReader::WeightsReader(const std::filesystem::path& path, const Archive* archive)
+    : path_(path), member_(archive != nullptr ? archive->find(path) : nullptr) {
+  if (member_ != nullptr) {
+    size_ = std::ssize(*member_);
+    return;
+  }
   std::error_code failure;
   size_ = static_cast<std::int64_t>(std::filesystem::file_size(path, failure));
   if (failure == std::errc::not_supported) {
@@ -148,6 +154,10 @@ std::string_view WeightsReader::piece(std::int64_t begin, std::int64_t end) {
   constexpr std::int64_t kLeastRead = 4096;
   const std::int64_t count = std::min(std::min(end, size_) - begin, kPieceBytes);
   if (count <= 0) return {};
+  if (member_ != nullptr) {
+    return std::string_view(*member_).substr(static_cast<std::size_t>(begin),
+                                             static_cast<std::size_t>(count));
+  }
   if (begin < bufferBegin_ || begin + count > bufferBegin_ + std::ssize(buffer_)) {
     buffer_.resize(static_cast<std::size_t>(std::min(std::max(count, kLeastRead), size_ - begin)));
     bufferBegin_ = begin;

@@ -12,6 +12,8 @@
 
 namespace proglint {
 
+class Archive;
+
 /// One stored variable. Offsets count from the start of its file.
 struct WeightsRecord {
   enum class State : std::uint8_t {
@@ -44,7 +46,8 @@ std::optional<std::int64_t> recordBytes(const Type& type);
 /// the system cannot read it.
 class WeightsReader {
  public:
-  explicit WeightsReader(const std::filesystem::path& path);
+  /// It reads from `archive` if that has the file, and then must not outlive it.
+  explicit WeightsReader(const std::filesystem::path& path, const Archive* archive = nullptr);
 
   [[nodiscard]] std::int64_t size() const { return size_; }
 
@@ -61,6 +64,7 @@ class WeightsReader {
  private:
   std::filesystem::path path_;
   std::ifstream file_;
+  const std::string* member_ = nullptr;
   std::int64_t size_ = 0;
   /// The bytes read last, from `bufferBegin_` on.
   std::string buffer_;

@@ -28,12 +28,13 @@ void writeGithubReport(std::ostream& out, const Batch& batch) {
   }
   // GitHub shows ten annotations of each level in a step.
   for (const auto& [file, found] : mostSevereFirst(batch.files)) {
-    const std::string path = printable(file->policy.names.inRepository);
+    const RepositoryLine where = inRepository(*file, *found);
+    const std::string path = printable(where.path);
     // The log shows the message alone, so it repeats the path.
     const std::string message = fmt::format("{}: {}", path, describeInFull(*found));
     out << fmt::format("::{} file={},line={},title=proglint ({})::{}\n",
                        found->severity == Severity::Note ? "notice" : severityName(found->severity),
-                       percentEscaped(path, "%:,"), lineInFile(*found), found->rule,
+                       percentEscaped(path, "%:,"), where.line, found->rule,
                        percentEscaped(message, "%\n"));
   }
 }

@@ -35,9 +35,9 @@ void writeGitlabReport(std::ostream& out, const Batch& batch) {
           unchecked.inRepository, 1);
   }
   for (const auto& [file, found] : mostSevereFirst(batch.files)) {
+    const RepositoryLine where = inRepository(*file, *found);
     write(found->rule, describeInOneLine(*found), found->fingerprint,
-          kGitlabSeverities[static_cast<std::size_t>(found->severity)],
-          file->policy.names.inRepository, lineInFile(*found));
+          kGitlabSeverities[static_cast<std::size_t>(found->severity)], where.path, where.line);
   }
   json.endArray();
   out << text << '\n';

@@ -66,7 +66,9 @@ class JunitSuite {
     const std::string place = formatPlace(found.place);
     const std::string name = fmt::format("{}{}{}", found.rule, place.empty() ? "" : " at ", place);
     const std::string_view severity = severityName(found.severity);
-    const std::string body = junitEscaped(fmt::format("{}: {}", severity, describeInFull(found)));
+    const std::string file = found.path.empty() ? "" : printable(fileAndLine("", found)) + ": ";
+    const std::string body =
+        junitEscaped(fmt::format("{}: {}{}", severity, file, describeInFull(found)));
     if (!fails) return addCase(name, "<system-out>" + body + "</system-out>");
     ++counts.failures;
     addCase(name, fmt::format(R"(<failure type="{}" message="{}">{}</failure>)", severity,

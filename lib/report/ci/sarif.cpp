@@ -55,8 +55,8 @@ void writeSarifRule(JsonWriter& json, const Rule& rule) {
   json.value(groupName(rule.group)).endArray().endObject().endObject();
 }
 
-void writeSarifPlace(JsonWriter& json, std::string_view path, std::int64_t line,
-                     const Place& place) {
+void writeSarifPlace(JsonWriter& json, const RepositoryLine& where, const Place& place) {
+  const auto& [path, line] = where;
   json.key("physicalLocation").beginObject().key("artifactLocation").beginObject();
   json.field("uri", sarifUri(path)).endObject().key("region").beginObject();
   // GitHub shows no message without a region, not even for a binary file.
@@ -68,15 +68,15 @@ void writeSarifPlace(JsonWriter& json, std::string_view path, std::int64_t line,
 }
 
 void writeSarifResult(JsonWriter& json, const FileReport& file, const Diagnostic& found) {
-  const std::string& path = file.policy.names.inRepository;
   json.newline().beginObject().field("ruleId", found.rule);
   json.field("level", severityName(found.severity));
   writeSarifMessage(json, describeInFull(found));
-  writeSarifPlace(json.key("locations").beginArray().beginObject(), path, lineInFile(found),
+  writeSarifPlace(json.key("locations").beginArray().beginObject(), inRepository(file, found),
                   found.place);
   json.endObject().endArray().key("relatedLocations").beginArray();
   for (std::size_t i = 0; i < std::min(found.related.size(), kMostSarifRelated); ++i) {
-    writeSarifPlace(json.beginObject().field("id", i), path, 1, found.related[i].place);
+    writeSarifPlace(json.beginObject().field("id", i), inRepository(file, found.related[i].path),
+                    found.related[i].place);
     writeSarifMessage(json, printable(found.related[i].message));
     json.endObject();
   }
@@ -92,7 +92,7 @@ void writeSarifInvocation(JsonWriter& json, std::span<const UncheckedPath> unche
     json.key("toolExecutionNotifications").beginArray();
     for (const UncheckedPath& one : unchecked) {
       writeSarifMessage(json.beginObject().field("level", "error"), printable(one.message));
-      writeSarifPlace(json.key("locations").beginArray().beginObject(), one.inRepository, 1, {});
+      writeSarifPlace(json.key("locations").beginArray().beginObject(), {one.inRepository}, {});
       json.endObject().endArray().endObject();
     }
     if (leftOut > 0) {

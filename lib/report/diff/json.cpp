@@ -15,6 +15,11 @@ class DiffJsonWriter {
     side("old", diff_.before, diff_.oldFigures);
     side("new", diff_.after, diff_.newFigures);
     list("interface", diff_.ports, [&](const InterfaceChange& one) { port(one); });
+    list("sidecars", diff_.sidecars, [&](const SidecarChange& one) {
+      json_.field("path", one.path)
+          .field("line", one.line > 0 ? std::optional(one.line) : std::nullopt);
+      json_.field("change", one.kind).field("breaking", one.breaking).field("message", one.message);
+    });
     list("parameters", diff_.parameters.all, [&](const ParameterChange& one) { parameter(one); });
     const OpChanges& ops = diff_.ops;
     json_.newline().key("ops").beginObject();

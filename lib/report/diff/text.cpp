@@ -67,6 +67,7 @@ class DiffPage {
 
   std::string write() && {
     ports();
+    sidecars();
     parameters();
     ops();
     attributes();
@@ -131,6 +132,14 @@ class DiffPage {
     heading("interface", {{breaking, "breaking"}, {diff_.ports.size() - breaking, "compatible"}});
     lines(diff_.ports,
           [&](const InterfaceChange& one) { line(signOfChange(one.kind), one.message); });
+  }
+
+  void sidecars() {
+    const auto breaking = static_cast<std::size_t>(
+        std::ranges::count(diff_.sidecars, true, &SidecarChange::breaking));
+    heading("sidecars", {{breaking, "breaking"}, {diff_.sidecars.size() - breaking, "other"}});
+    lines(diff_.sidecars,
+          [&](const SidecarChange& one) { line(signOfChange(one.kind), one.message); });
   }
 
   void parameters() {

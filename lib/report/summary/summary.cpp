@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/sidecars/sidecars.h"
 #include "load/byte_census.h"
 #include "semantics/format_rules.h"
 #include "targets/verdict.h"
@@ -31,10 +32,35 @@ void writeWeightsSummary(JsonWriter& json, const Weights& weights) {
   json.field("status", statusOfWeights(weights)).endObject();
 }
 
+void writeLimits(JsonWriter& json, Facts& facts) {
+  json.newline().key("limits").beginArray();
+  for (const SizeLimit& limit : facts.get<SizeLimits>().all) {
+    json.newline().beginObject().field("input", facts.program[limit.input].displayName());
+    json.field("axis", limit.axis).field("min", limit.least).field("max", limit.most);
+    json.field("multiple_of", limit.multipleOf);
+    json.fieldOrNull("fixed_by", limit.fixedBy ? facts.program[limit.fixedBy].type : "")
+        .endObject();
+  }
+  json.endArray();
+}
+
+void writeLayers(JsonWriter& json, const Summary& summary) {
+  json.newline().field("flops", summary.total.flops).key("layers").beginArray();
+  for (const LayerCost& layer : summary.layers) {
+    json.newline().beginObject().fieldOrNull("layer", layer.layer);
+    json.field("parameters", layer.parameters).field("flops", layer.flops).endObject();
+  }
+  json.endArray();
+}
+
 }  // namespace
 
 Summary::Summary(Facts& facts)
-    : signature(signatureOf(facts)), targets(acceptingTargets(facts.program)) {
+    : signature(signatureOf(facts)),
+      targets(acceptingTargets(facts.program)),
+      sizes(deployedSizes(facts)),
+      layers(layerCosts(facts, Shapes(facts, sizes))) {
+  for (const LayerCost& layer : layers) total.add(layer);
   const Program& program = facts.program;
   for (const std::string_view type : program.opTypes) opCounts.emplace_back(type, 0);
   for (const Op& op : program.ops) ++opCounts[op.typeIndex].second;
@@ -63,6 +89,7 @@ std::string summaryJson(Facts& facts, const Summary& summary) {
   JsonWriter json(text);
   json.field("exporter", program.exporterRelease()).field("version", program.version);
   writeSignatureJson(json, summary.signature);
+  writeLimits(json, facts);
   json.newline().field("block_count", program.blocks.size()).field("op_count", program.ops.size());
   json.key("op_counts").beginObject();
   for (const auto& [type, count] : summary.opCounts) json.newline().field(type, count);
@@ -74,6 +101,9 @@ std::string summaryJson(Facts& facts, const Summary& summary) {
     json.endObject();
   }
   writeWeightsSummary(json.endObject().endObject(), facts.get<Weights>());
+  json.key("sidecars").beginArray();
+  for (const SidecarFile& sidecar : facts.sidecars) json.value(sidecar.path);
+  writeLayers(json.endArray(), summary);
   json.newline().field("file_bytes", program.fileBytes).key("bytes").beginObject();
   for (const auto& part : summary.byteParts) json.field(part.key, part.bytes);
   json.endObject().newline().key("targets").array(summary.targets);

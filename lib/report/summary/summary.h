@@ -7,6 +7,8 @@
 #include <utility>
 #include <vector>
 
+#include "analysis/sizes/layer_costs.h"
+#include "analysis/sizes/limits.h"
 #include "analysis/weights/weights.h"
 #include "compare/signature.h"
 #include "report/style.h"
@@ -32,6 +34,10 @@ struct Summary {
   std::vector<BytePart> byteParts;
   std::int64_t byteTotal = 0;
   std::vector<std::string> targets;
+  /// What the FLOPs are counted for.
+  ShapeBindings sizes;
+  std::vector<LayerCost> layers;
+  LayerCost total;
 };
 
 std::string summaryText(Facts& facts, const Summary& summary, std::string_view path,

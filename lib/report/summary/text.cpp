@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <tuple>
 
 #include "report/check/listing.h"
 #include "report/summary/summary.h"
@@ -17,6 +18,32 @@ std::string groupedDigits(std::int64_t number) {
   std::string digits = std::to_string(number);
   for (std::size_t at = digits.size(); at > 3; at -= 3) digits.insert(at - 3, ",");
   return digits;
+}
+
+/// "1.23 G"
+std::string scaledCount(std::optional<std::int64_t> count) {
+  if (!count) return "unknown";
+  if (*count < 1000) return std::to_string(*count);
+  auto value = static_cast<double>(*count) / 1000;
+  std::string_view units = "kMGTPE";
+  for (; value >= 999.5; value /= 1000) units.remove_prefix(1);
+  return fmt::format("{:.3g} {}", value, units.front());
+}
+
+/// With the paths cut after `depth` names, and the layers that then share one added up.
+std::vector<LayerCost> layersAtDepth(std::span<const LayerCost> layers, std::size_t depth) {
+  std::vector<LayerCost> groups;
+  std::map<std::string, std::size_t> places;
+  for (const LayerCost& layer : layers) {
+    std::size_t end = 0;
+    for (std::size_t level = 0; level < depth && end < layer.layer.size(); ++level)
+      end = layer.layer.find('/', end + 1);
+    const auto [place, isNew] = places.try_emplace(
+        end < layer.layer.size() ? layer.layer.substr(0, end + 1) : layer.layer, groups.size());
+    if (isNew) groups.push_back({place->first});
+    groups[place->second].add(layer);
+  }
+  return groups;
 }
 
 class SummaryPage {
@@ -35,6 +62,53 @@ class SummaryPage {
       out_ += fmt::format("  {:{}}  ", printable(port.name), width);
       appendWrapped(out_, port.typeText(), 4);
     }
+  }
+
+  void limits(Facts& facts) {
+    const auto& all = facts.get<SizeLimits>().all;
+    if (!all.empty()) heading("limits", "");
+    for (const SizeLimit& limit : all) {
+      appendWrapped(out_ += "  ",
+                    fmt::format("{}, {}", facts.program[limit.input].displayName(),
+                                limit.describe(facts.program)),
+                    4);
+    }
+  }
+
+  void layers() {
+    constexpr std::size_t kFewestRows = 6;
+    constexpr std::size_t kMostRows = 12;
+    constexpr std::size_t kDeepest = 8;
+    if (summary_.layers.empty()) return;
+    const auto& flops = summary_.total.flops;
+    heading("layers", flops ? scaledCount(flops) + (*flops < 1000 ? " " : "") +
+                                  "FLOPs in convolutions and matrix products"
+                            : "some FLOPs are unknown; for dynamic inputs, give --shape");
+    for (const auto& [name, dims] : summary_.sizes.inputs)
+      appendWrapped(out_ += "  ", fmt::format("with {} {}", name, formatDims(dims)), 4);
+    std::vector<LayerCost> rows;
+    for (std::size_t depth = 1; depth <= kDeepest && rows.size() < kFewestRows; ++depth)
+      rows = layersAtDepth(summary_.layers, depth);
+    std::ranges::stable_sort(rows, std::greater(), [](const LayerCost& row) {
+      return std::tuple(!row.flops, row.flops, row.parameters);
+    });
+    if (rows.size() > kMostRows) {
+      LayerCost rest{counted(rows.size() - kMostRows + 1, "other")};
+      for (; rows.size() >= kMostRows; rows.pop_back()) rest.add(rows.back());
+      rows.push_back(rest);
+    }
+    out_ += fmt::format("  {:>8}  {:>13}  layer\n", "FLOPs", "parameters");
+    for (const LayerCost& row : rows) {
+      out_ +=
+          fmt::format("  {:>8}  {:>13}  ", scaledCount(row.flops), groupedDigits(row.parameters));
+      appendWrapped(out_, row.layer.empty() ? "(no layer)" : row.layer, 4);
+    }
+  }
+
+  void sidecars(std::span<const SidecarFile> all) {
+    if (!all.empty()) heading("sidecars", "");
+    for (const SidecarFile& sidecar : all)
+      appendWrapped(out_ += "  ", fromPath(toPath(sidecar.path).filename()), 4);
   }
 
   void ops() {
@@ -130,9 +204,12 @@ std::string summaryText(Facts& facts, const Summary& summary, std::string_view p
   std::string out = programHeadline(facts, path, style);
   SummaryPage page(out, summary, style);
   page.ports("inputs", summary.signature.inputs);
+  page.limits(facts);
   page.ports("outputs", summary.signature.outputs);
   page.ops();
   page.parameters(facts.get<Parameters>().totals, facts.get<Weights>());
+  page.layers();
+  page.sidecars(facts.sidecars);
   page.bytes(facts.program);
   page.targets();
   return out;

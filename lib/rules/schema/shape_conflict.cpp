@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "analysis/memory/estimate.h"
+#include "analysis/sizes/faults.h"
 #include "rules/shape_findings.h"
 
 namespace proglint::rules::shape_conflict {
@@ -8,8 +9,8 @@ namespace {
 
 void checkGivenSizes(RuleContext& context) {
   if (!givesSizes(context.facts.options)) return;
-  const ShapeProblem* fault = context.facts.get<SizedRun>().usage.fault();
-  if (fault == nullptr || context.hasErrorAt(context.program[fault->op])) return;
+  const auto fault = firstFault(context.facts, context.facts.get<SizedRun>().usage.shapes);
+  if (!fault || context.hasErrorAt(context.program[fault->op])) return;
   const auto& atAnySize = context.facts.get<Shapes>().problems();
   if (std::ranges::none_of(atAnySize, [&](const ShapeProblem& problem) {
         return problem.op == fault->op && problem.kind == fault->kind;

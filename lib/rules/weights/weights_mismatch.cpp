@@ -111,8 +111,9 @@ std::string describeExtent(const Weights& weights, const StoredParameter& first)
   const auto differing = std::ranges::count_if(
       stored, [](const StoredParameter& one) { return one.fit != Fit::Matches; });
   if (first.record.state == WeightsRecord::State::CutInData) {
-    const std::int64_t size =
-        weights.isCombined() ? weights.fileBytes : WeightsReader(weights.fileOf(first)).size();
+    const std::int64_t size = weights.isCombined()
+                                  ? weights.fileBytes
+                                  : WeightsReader(weights.fileOf(first), weights.archive).size();
     return fmt::format("That record lacks {}. {}", counted(first.record.end - size, "byte"),
                        &first == &stored.back() || !weights.isCombined()
                            ? "Paddle does not notice, and computes with whatever is in memory."

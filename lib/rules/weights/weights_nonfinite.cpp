@@ -111,7 +111,7 @@ void check(RuleContext& context) {
   std::vector<WithNan> withNan;
   for (const StoredParameter& one : weights.stored) {
     if (!one.isReadable()) continue;
-    if (!reader || !weights.isCombined()) reader.emplace(weights.fileOf(one));
+    if (!reader || !weights.isCombined()) reader.emplace(weights.fileOf(one), weights.archive);
     const NonFiniteCount count = countNonFinite(*reader, one.record);
     if (count.nans > 0) {
       withNan.push_back({&one, count});
@@ -135,7 +135,7 @@ extern const Rule kRule{
         "Paddle loads and runs them without a word, and returns NaN or nonsense. NaN in a "
         "parameter that is read is an error, and so is a batch-norm variance below minus epsilon. "
         "Infinity is a warning, and a mask of only zeros and negative infinity is not reported. "
-        "This is the one rule that reads the weights' data.",
+        "This is the one rule that reads all of the weights' data.",
     .example = "Training diverged in its last epoch, and that checkpoint was exported.",
     .remedy =
         "Export an earlier checkpoint. After a conversion to float16, keep the parameters that "

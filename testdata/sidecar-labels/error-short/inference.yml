@@ -1,0 +1,5 @@
+Global:
+  model_name: tiny
+PostProcess:
+  name: CTCLabelDecode
+  character_dict: [a]

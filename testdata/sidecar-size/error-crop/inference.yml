@@ -1,0 +1,6 @@
+Global:
+  model_name: tiny
+PreProcess:
+  transform_ops:
+  - CropImage:
+      size: 3
