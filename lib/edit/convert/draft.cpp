@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 #include <utility>
+#include <ranges>
 
 #include "edit/attribute_values.h"
 
@@ -96,14 +97,14 @@ void Draft::sweep() {
     for (const DraftOp& op : one.ops) forEachRead(op, [&](Ref var) { ++readers[var]; });
   }
   // A block comes after those whose variables it reads.
-  for (auto one = blocks.rbegin(); one != blocks.rend(); ++one) {
-    for (auto op = one->ops.rbegin(); op != one->ops.rend(); ++op) {
+  for (auto& one : std::views::reverse(blocks)) {
+    for (auto op = one.ops.rbegin(); op != one.ops.rend(); ++op) {
       forEachRef(op->outputs, [&](Ref var) {
         if (readers[var] > 0 || (*this)[var].named) op->removable = false;
       });
       if (op->removable) forEachRead(*op, [&](Ref var) { --readers[var]; });
     }
-    std::erase_if(one->ops, [](const DraftOp& op) { return op.removable; });
+    std::erase_if(one.ops, [](const DraftOp& op) { return op.removable; });
   }
 }
 

@@ -76,7 +76,7 @@ void Converter::convertSink(const Op& op) {
 }
 
 void Converter::addFeedsAndFetches() {
-  const Interface& ports = facts_.get<Interface>();
+  const auto& ports = facts_.get<Interface>();
   const auto holder = [&](std::string_view name, VarKind kind) {
     const Ref var = namedVariable(name, {.kind = kind});
     draft_[var].persistable = true;

@@ -41,7 +41,7 @@ class SizeFolder {
         absorbed_(program_.variables.size()) {}
 
   void run() {
-    const Storage& storage = round_.facts.get<Storage>();
+    const auto& storage = round_.facts.get<Storage>();
     for (const Op& op : program_.ops) {
       if (op.is(Trait::InPlace) && !op.writes.empty()) overwritten_[storage.tensor(op.writes[0])] = true;
     }
@@ -173,6 +173,7 @@ void fixInputShapes(const FixRound& round, const InputShapes& shapes) {
   const Program& program = round.facts.program;
   const std::vector<Port>& ports = round.facts.get<Interface>().inputs;
   std::vector<VarId> inputs;
+  inputs.reserve(ports.size());
   for (const Port& port : ports) inputs.push_back(port.var);
   checkBindings(program, inputs, {.inputs = {shapes.begin(), shapes.end()}});
   for (const Port& port : ports) {

@@ -58,7 +58,7 @@ UsageError nothingCalled(const Program& program, std::string_view name) {
 
 /// A fetch at the end gets what the last op left there.
 void requireUnchanged(Facts& facts, VarId var, std::string_view name, bool isLayer) {
-  const Storage& storage = facts.get<Storage>();
+  const auto& storage = facts.get<Storage>();
   const bool isNumbered = !formatRules(facts.program).declaresVariables;
   bool written = false;
   for (const Op& op : facts.program.ops) {

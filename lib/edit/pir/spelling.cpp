@@ -132,6 +132,7 @@ std::string PirSpelling::op(OpId id) const {
   }
   const TraitSet traits = traitsOf(added.type, editor_.program.format);
   std::vector<std::string> results;
+  results.reserve(added.outputs.size());
   for (const NewSlot& slot : added.outputs) {
     results.push_back(
         fmt::format(R"({{"%":{},"TT":{}}})", number(slot),

@@ -33,6 +33,7 @@ std::vector<Link> Pattern::match(Facts& facts, const Op& last) const {
   return chain;
 }
 
+// NOLINTBEGIN(misc-no-recursion): each call has fewer steps left.
 bool Pattern::matchValue(Facts& facts, VarId value, std::size_t count,
                          std::vector<Link>& chain) const {
   const Op* producer = producerOf(facts, value);
@@ -68,5 +69,6 @@ bool Pattern::matchOp(Facts& facts, const Op& op, std::size_t count,
   chain.resize(before);
   return false;
 }
+// NOLINTEND(misc-no-recursion)
 
 }  // namespace proglint
