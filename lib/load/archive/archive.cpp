@@ -24,24 +24,6 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t kArchiveBlockBytes = std::size_t{1} << 16U;
 
-#ifndef _WIN32
-/// libarchive gives names in the thread's locale, and none that the locale cannot spell.
-class Utf8Locale {
- public:
-  Utf8Locale() : own_(newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr)), before_(uselocale(own_)) {}
-  Utf8Locale(const Utf8Locale&) = delete;
-  Utf8Locale& operator=(const Utf8Locale&) = delete;
-  ~Utf8Locale() {
-    uselocale(before_);
-    if (own_ != nullptr) freelocale(own_);
-  }
-
- private:
-  locale_t own_;
-  locale_t before_;
-};
-#endif
-
 LoadError unsafeMember(std::string_view name, std::string_view what) {
   return corruptProgram("unsafe-archive", fmt::format("the archive's member {} {}", name, what),
                         "pack the model's folder again, with relative paths and with files in "
@@ -70,6 +52,24 @@ bool isFromMacOs(const fs::path& member) {
 }
 
 }  // namespace
+
+#ifndef _WIN32
+/// libarchive gives names in the thread's locale, and none that the locale cannot spell.
+class Utf8Locale {
+ public:
+  Utf8Locale() : own_(newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr)), before_(uselocale(own_)) {}
+  Utf8Locale(const Utf8Locale&) = delete;
+  Utf8Locale& operator=(const Utf8Locale&) = delete;
+  ~Utf8Locale() {
+    uselocale(before_);
+    if (own_ != nullptr) freelocale(own_);
+  }
+
+ private:
+  locale_t own_;
+  locale_t before_;
+};
+#endif
 
 class Archive::Reader {
  public:
