@@ -20,6 +20,7 @@ target_link_libraries(proglint_config PRIVATE proglint::toml)
 proglint_embed(ops releases)
 proglint_embed(ops exceptions)
 proglint_embed(ops counterparts)
+proglint_embed(analysis shape_tables)
 proglint_embed(targets profiles)
 proglint_embed(report assets)
 

@@ -21,6 +21,10 @@ void reportProblems(RuleContext& context, ShapeProblem::Kind kind, std::string_v
     if (problem.kind != kind || context.hasErrorAt(op)) continue;
     Finding finding = context.report(problem.message);
     finding.at(op).help(std::string(help));
+    if (problem.unlessFedOtherwise) {
+      finding.severity(Severity::Warning)
+          .detail("Paddle fails here unless the caller feeds another type than is declared.");
+    }
     if (problem.var) finding.about(context.program[problem.var].name);
   }
 }

@@ -14,15 +14,15 @@ namespace {
 
 std::string tensorText(std::string_view type) {
   static const std::map<std::string_view, std::string_view> kEnumNames{
-      {"bool", "BOOL"},    {"int8", "INT8"},    {"uint8", "UINT8"},
-      {"int32", "INT32"},  {"int64", "INT64"},  {"float16", "FP16"},
-      {"float32", "FP32"}, {"float64", "FP64"}, {"bfloat16", "BF16"}};
+      {"bool", "BOOL"},     {"int8", "INT8"},          {"uint8", "UINT8"},  {"int32", "INT32"},
+      {"int64", "INT64"},   {"float16", "FP16"},       {"float32", "FP32"}, {"float64", "FP64"},
+      {"bfloat16", "BF16"}, {"complex64", "COMPLEX64"}};
   const std::size_t bracket = type.find('[');
   return fmt::format("data_type: {} dims: [{}]", kEnumNames.at(type.substr(0, bracket)),
                      fmt::join(items(type.substr(bracket)), ", "));
 }
 
-std::string typeText(std::string_view type) {
+std::string typeText(std::string_view type, bool hasLod) {
   const auto [kind, tensor] = cut(type, ':');
   if (kind == "scopes") return "type: STEP_SCOPES";
   if (kind == "reader") return "type: READER";
@@ -31,18 +31,19 @@ std::string typeText(std::string_view type) {
   if (kind == "array") {
     return "type: LOD_TENSOR_ARRAY tensor_array { tensor { " + tensorText(tensor) + " } }";
   }
-  return "type: LOD_TENSOR lod_tensor { tensor { " + tensorText(type) + " } }";
+  return "type: LOD_TENSOR lod_tensor { tensor { " + tensorText(type) +
+         (hasLod ? " } lod_level: 1 }" : " } }");
 }
 
 std::string variablesText(const Words& words) {
   const bool isParameter = contains(words, "parameter");
   std::string text;
   for (const std::string_view name : items(words.at(0))) {
-    text +=
-        fmt::format("  vars {{ name: \"{}\" type {{ {} }}{}{}{} }}\n", name, typeText(words.at(1)),
-                    isParameter || contains(words, "persistable") ? " persistable: true" : "",
-                    contains(words, "checked") ? " need_check_feed: true" : "",
-                    isParameter ? " is_parameter: true" : "");
+    text += fmt::format("  vars {{ name: \"{}\" type {{ {} }}{}{}{} }}\n", name,
+                        typeText(words.at(1), contains(words, "lod")),
+                        isParameter || contains(words, "persistable") ? " persistable: true" : "",
+                        contains(words, "checked") ? " need_check_feed: true" : "",
+                        isParameter ? " is_parameter: true" : "");
   }
   return text;
 }

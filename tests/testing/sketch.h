@@ -8,7 +8,7 @@ namespace proglint::testing {
 /// The text form of a ProgramDesc, from a short notation with one statement a line:
 ///
 ///     var x,y float32[-1,4]            also rows:TYPE, array:TYPE, scopes, reader, raw
-///     var w float32[4,4] persistable   also parameter, checked (need_check_feed)
+///     var w float32[4,4] persistable   also parameter, checked (need_check_feed), lod
 ///     feed x 0                         and fetch y 0
 ///     scale X=x -> Out=y | scale=2.0 op_role=0
 ///     while X=x,w Condition=c -> Out=x StepScopes=s | sub_block=#1

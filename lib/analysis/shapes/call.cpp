@@ -8,12 +8,19 @@
 #include "ops/traits.h"
 #include "semantics/format_rules.h"
 #include "semantics/roles.h"
+#include "support/contains.h"
 
 namespace proglint::shapes {
 namespace {
 
-bool equalInEitherCase(std::string_view left, std::string_view right) {
-  return std::ranges::equal(left, right, [](char a, char b) { return (a | ' ') == (b | ' '); });
+/// `PriorBox` and `prior_box` are alike.
+bool spelledAlike(std::string_view left, std::string_view right) {
+  for (std::size_t i = 0, k = 0;; ++i, ++k) {
+    if (i < left.size() && left[i] == '_') ++i;
+    if (k < right.size() && right[k] == '_') ++k;
+    if (i == left.size() || k == right.size()) return i == left.size() && k == right.size();
+    if ((left[i] | ' ') != (right[k] | ' ')) return false;
+  }
 }
 
 bool hasKernel(Takes takes, DataType type) {
@@ -45,11 +52,14 @@ Call::Call(Engine& engine, const Op& called, Takes takes)
       takes_(takes) {}
 
 const Slot* Call::slotIn(std::span<const Slot> slots, Key key) const {
+  const Slot* alike = nullptr;
+  const std::string_view wanted = spelling(key);
   for (const Slot& slot : slots) {
-    if (format.positionalOperands ? equalInEitherCase(slot.name, key.pir) : slot.name == key.desc)
-      return &slot;
+    if (!spelledAlike(slot.name, wanted)) continue;
+    if (slot.name == wanted) return &slot;
+    if (alike == nullptr) alike = &slot;
   }
-  return nullptr;
+  return alike;
 }
 
 bool Call::isExport() const { return engine_.facts.get<Roles>().isExport(); }
@@ -198,7 +208,7 @@ void Call::out(const Tensor& result) {
     return;
   }
   for (const Slot& slot : op.outputs) {
-    const bool isMain = slot.name == "Out" || slot.name == "Output" || slot.name == "Y";
+    const bool isMain = isOneOf(slot.name, {"Out", "out", "Output", "Y"}) || op.outputs.size() == 1;
     if (isMain && !slot.vars.empty()) write(slot.vars.front(), result);
   }
 }
@@ -236,6 +246,18 @@ void Call::fail(ShapeProblem::Kind kind, VarId var, std::string_view attribute,
                 std::string_view what) {
   if (trusted_) {
     engine_.record({kind, op.id, var, attribute, fmt::format("{} {}", op.type, what)});
+  }
+  throw Abandoned{Cause::Fault};
+}
+
+void Call::refuseAsIndices(const Tensor& operand) {
+  if (trusted_) {
+    // Only a ProgramDesc's executor holds what is fed to the declared type.
+    engine_.record({.kind = ShapeProblem::Kind::DataType,
+                    .op = op.id,
+                    .var = operand.var,
+                    .message = fmt::format("{} needs integers, and is given {}", op.type, show(operand)),
+                    .unlessFedOtherwise = !format.declaresVariables && engine_.isInput(operand.var)});
   }
   throw Abandoned{Cause::Fault};
 }

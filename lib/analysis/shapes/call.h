@@ -14,7 +14,8 @@
 
 namespace proglint::shapes {
 
-/// A slot or attribute as a ProgramDesc and as PIR call it. Slots match in either case.
+/// A slot or attribute as a ProgramDesc and as PIR call it. Slots match whatever their case and
+/// underscores.
 struct Key {
   constexpr Key() = default;
   constexpr Key(const char* both) : desc(both), pir(both) {}
@@ -62,6 +63,10 @@ class Call {
   std::optional<Tensor> optional(Key slot);
   /// The variables of a slot, or the members of a PIR list. Valid until the next call.
   std::span<const Tensor> list(Key slot);
+  /// `list`, also where PIR takes one tensor in place of a list.
+  std::span<const Tensor> tensorsIn(Key slot);
+  /// An operand that must have one element.
+  Tensor single(Key slot);
   /// Whatever the variable holds, of any kind.
   Tensor read(VarId var);
 
@@ -95,7 +100,7 @@ class Call {
   [[nodiscard]] Tensor holdingReals(Tensor tensor, std::span<const double> reals) const;
   /// For contents that hang on the unknowns among `sources` in a way that is not followed.
   [[nodiscard]] Tensor holdingUnknown(Tensor tensor, DimSpan sources) const;
-  /// Sets the main result: PIR's first, or the slot Out, Output or Y.
+  /// Sets the main result: PIR's first, or the slot Out, Output or Y, or the only one.
   void out(const Tensor& result);
   void out(DataType type, const Dims& dims) { out(tensor(type, dims)); }
   void out(Key slot, const Tensor& result);
@@ -132,6 +137,8 @@ class Call {
     fail(ShapeProblem::Kind::Attribute, {}, spelling(key),
          fmt::format(message, std::forward<Args>(args)...));
   }
+  /// For indices, whose kernels go by what the tensor holds.
+  [[noreturn]] void refuseAsIndices(const Tensor& operand);
   [[nodiscard]] std::string show(const Tensor& operand) const;
   [[nodiscard]] std::string_view spelling(Key key) const {
     return format.positionalOperands ? key.pir : key.desc;
@@ -155,9 +162,6 @@ class Call {
   Tensor dense(Tensor tensor);
   /// The first of the source's input slots that is filled.
   [[nodiscard]] std::optional<Key> filledSlot(const Source& source) const;
-  Tensor single(Key slot);
-  /// `list`, also where PIR takes one tensor in place of a list.
-  std::span<const Tensor> tensorsIn(Key slot);
 
   Engine& engine_;
   Takes takes_;
@@ -167,11 +171,13 @@ class Call {
 
 using ShapeFunction = void (*)(Call&);
 
-/// A shape function with the ops that it serves, in either format, separated by spaces.
+/// A shape function with the ops that it serves, in either format, separated by spaces. The name
+/// of one of Paddle's `infer_meta` functions stands for its ops in shape_tables/infer_meta.txt.
 struct OpFamily {
   std::string_view names;
   ShapeFunction infer = nullptr;
   Takes takes = Takes::Anything;
+  std::string_view formula;
 };
 
 /// With no function if the op has none. `name` has no dialect and no in-place mark. A family that

@@ -1,4 +1,4 @@
-// The ops that the Engine runs itself: branches, loops and whatever else owns a block.
+// The ops that the Engine runs itself: branches, and whatever else owns a block.
 
 #include <algorithm>
 
@@ -9,11 +9,6 @@
 #include "semantics/control_flow.h"
 
 namespace proglint::shapes {
-namespace {
-
-Origin variesAt(const Op& op) { return Origin(Cause::Varies, op.id.index()); }
-
-}  // namespace
 
 Engine::Control Engine::findControl(const Op& op) {
   if (op.is(Trait::Feed, Trait::Reader, Trait::Parameter)) return &Engine::runInput;
@@ -68,17 +63,6 @@ void Engine::checkScopes(const Op& op, std::string_view slot) {
           {},
           fmt::format("{} keeps its scopes in `{}`, which is declared as a tensor", op.type,
                       scopes.name)});
-}
-
-void Engine::checkCarriedTypes(const Op& op) {
-  std::vector<Type> types;
-  for (const VarId result : op.writes) types.push_back(program[result].type);
-  try {
-    Call call(*this, op);
-    requireDeclaredAs(call, op.reads.subspan(1), types);
-  } catch (const Abandoned&) {
-    return;  // Its block can still be checked.
-  }
 }
 
 /// Lets each variable that was written since `mark` hold either value. Tells whether that is more
@@ -142,24 +126,6 @@ void Engine::runConditionalBlock(const Op& op) {
   passThrough(op);
 }
 
-void Engine::runLoopBlock(const Op& op) {
-  checkScopes(op, "StepScopes");
-  const VarId condition = conditionOf(op);
-  checkCondition(op, condition);
-  if (!mayEnter(op, 0)) return;
-  for (bool again = truthOf(condition) != false; again;) {
-    const std::size_t mark = trail_.size();
-    // With no budget for a second pass, nothing that this one finds can be relied on.
-    const std::size_t doubt = budget_ < 0 ? 1 : 0;
-    doubt_ += doubt;
-    runBlock(op.subBlocks.front());
-    doubt_ -= doubt;
-    checkCondition(op, condition);
-    again = joinWritesSince(op, mark) && doubt == 0;
-  }
-  passThrough(op);
-}
-
 void Engine::runGradientBlock(const Op& op) {
   const std::size_t mark = trail_.size();
   if (op.is(Trait::Branch, Trait::Loop) && mayEnter(op, 0)) {
@@ -213,35 +179,6 @@ void Engine::runIf(const Op& op) {
     const Tensor& first = valueOf(outcomes[0][i]);
     setResult(op, i, joined(arena(), first, valueOf(outcomes.back()[i]), variesAt(op), i));
   }
-}
-
-void Engine::runWhile(const Op& op) {
-  if (op.reads.empty() || !mayEnter(op, 0)) return;
-  checkCondition(op, op.reads.front());
-  const auto loop = loopOf(program, op);
-  if (!loop) return runOtherBlocks(op);
-  const Block& body = *loop->body;
-  const std::size_t count = body.arguments.size();
-  checkCarriedTypes(op);
-  std::vector<Tensor> carried;
-  for (const VarId initial : loop->initial) carried.push_back(valueOf(initial));
-  for (bool again = truthOf(op.reads.front()) != false; again;) {
-    const std::size_t mark = trail_.size();
-    for (std::size_t i = 0; i < count; ++i) shapes_.values_[body.arguments[i]] = keep(carried[i]);
-    const std::size_t doubt = budget_ < 0 ? 1 : 0;
-    doubt_ += doubt;
-    runBlock(body.id);
-    doubt_ -= doubt;
-    checkCondition(op, loop->nextCondition);
-    again = joinWritesSince(op, mark);
-    for (std::size_t i = 0; i < count; ++i) {
-      const Tensor both = joined(arena(), carried[i], valueOf(loop->next[i]), variesAt(op), i);
-      again = again || !sameFacts(both, carried[i]);
-      carried[i] = both;
-    }
-    again = again && doubt == 0;
-  }
-  for (std::size_t i = 0; i < count; ++i) setResult(op, i, carried[i]);
 }
 // NOLINTEND(misc-no-recursion)
 

@@ -27,7 +27,10 @@ Engine::Engine(Facts& known, const ShapeBindings& bindings, Shapes& shapes)
     if (seen[op.typeIndex]) continue;
     seen[op.typeIndex] = true;
     if (!isInCustomDialect(op.type)) {
-      handlers_[op.typeIndex] = {findFamily(op, plainName(op)), findControl(op)};
+      Handler& handler = handlers_[op.typeIndex];
+      handler.control = findControl(op);
+      if (handler.control == nullptr || op.is(Trait::Gradient))
+        handler.family = findFamily(op, plainName(op));
     }
   }
   shapes_.results_.resize(resultCount);
@@ -86,6 +89,11 @@ void Engine::commitResults(const Op& op, Cause cause) {
       fallback.trusted = false;
       result = keep(fallback);
     }
+    for (const auto& [truth, holds] : assumed_) {
+      if (truth != var || !product(result->dims).is(1) || !result->ranked) continue;
+      if (!result->values.empty() && result->values[0].known()) continue;
+      result = keep(Call(*this, op).holding(*result, {holds ? 1 : 0}));
+    }
     if (var) assign(var, result);
   }
 }
@@ -112,7 +120,9 @@ void Engine::setResult(const Op& op, std::size_t position, const Tensor& result)
   Tensor stored = result;
   stored.trusted = stored.trusted && doubt_ == 0;
   // PIR gives an absent result a number all the same.
-  if (program[op.writes[position]].type.kind == VarKind::Null) stored = {.kind = VarKind::Null};
+  const VarKind kind = program[op.writes[position]].type.kind;
+  if (kind == VarKind::Null) stored = {.kind = VarKind::Null};
+  if (kind == VarKind::SparseCoo || kind == VarKind::SparseCsr) stored.kind = kind;
   shapes_.results_[shapes_.firstResult_[op.id] + position] = keep(stored);
 }
 
@@ -130,6 +140,9 @@ void Engine::record(ShapeProblem problem) {
   faulty_[problem.op] = true;
   if (problem.var && blamed_[problem.var]) return;
   blamed_[problem.var] = true;
+  if (repeatedLoop_) {
+    problem.message += fmt::format(", in the second iteration of {}", program[repeatedLoop_].type);
+  }
   auto& problems = shapes_.problems_;
   // That the op also fixes a dimension no longer matters.
   if (!problems.empty() && problems.back().op == problem.op) problems.pop_back();

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "analysis/shapes/call.h"
+#include "semantics/control_flow.h"
 
 namespace proglint::shapes {
 
@@ -23,6 +24,7 @@ class Engine {
   Tensor listOf(std::span<const Tensor> members, bool trusted);
   Arena& arena() { return shapes_.arena_; }
 
+  [[nodiscard]] bool isInput(VarId var) const { return isInput_[var]; }
   void record(ShapeProblem problem);
   /// Whether `dim` hangs on an input dimension that no op has fixed yet, and no branch guards.
   [[nodiscard]] bool isFreeInputDim(const Op& op, Dim dim) const;
@@ -63,16 +65,21 @@ class Engine {
   bool joinWritesSince(const Op& op, std::size_t mark);
   void passThrough(const Op& op);
   void runConditionalBlock(const Op& op);
-  void runLoopBlock(const Op& op);
   void runGradientBlock(const Op& op);
   void runOtherBlocks(const Op& op);
   void runSelectInput(const Op& op);
   void runIf(const Op& op);
-  void runWhile(const Op& op);
-  void checkCarriedTypes(const Op& op);
   void runRegion(const Op& op);
   void runBranch(BlockId block, VarId condition);
   void checkScopes(const Op& op, std::string_view slot);
+
+  // loops.cpp
+  void runLoopBlock(const Op& op);
+  void runWhile(const Op& op);
+  void checkCarriedTypes(const Op& op);
+  void checkYieldedTypes(const Op& op, const Loop& loop);
+  void tryTwoIterations(const Op& op, const Loop& loop);
+  bool carryChangedShapes(const Loop& loop, std::size_t mark);
 
   // stacks.cpp
   void runStackCreate(const Op& op);
@@ -96,9 +103,20 @@ class Engine {
   std::size_t doubt_ = 0;
   /// Above zero in a branch that only some sizes of the inputs take.
   std::size_t sizeGuards_ = 0;
+  /// Above zero inside a loop.
+  std::size_t loops_ = 0;
+  /// While a loop's first iteration is tried: what must hold if it is to go on.
+  std::vector<std::pair<VarId, bool>> assumed_;
+  /// While its second iteration is tried.
+  OpId repeatedLoop_;
   /// Ops that may still be run, so that nested loops cannot take exponential time.
   std::int64_t budget_ = 0;
 };
+
+inline Origin variesAt(const Op& op) { return Origin(Cause::Varies, op.id.index()); }
+
+/// The values that are known to be true or false if `condition` is true.
+std::vector<std::pair<VarId, bool>> impliedTruths(Facts& facts, VarId condition);
 
 /// What holds for both. Where they differ, the result is unknown with that origin and salt.
 Tensor joined(Arena& arena, const Tensor& first, const Tensor& second, Origin origin,

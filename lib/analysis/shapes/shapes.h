@@ -52,6 +52,8 @@ struct ShapeProblem {
   std::string message;
   /// For Kind::Baked, the dimension.
   UnknownSize fixed;
+  /// Paddle runs the op if the caller feeds `var` with another type than is declared.
+  bool unlessFedOtherwise = false;
 };
 
 /// The data type, shape and small constant value of everything that ops write.

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "analysis/shapes/call.h"
+#include "analysis/shapes/functions/families.h"
 #include "ops/traits.h"
 #include "semantics/def_use.h"
 #include "semantics/format_rules.h"
@@ -86,19 +86,41 @@ VarId kernelOperand(const Op& op) {
 OpId findMisled(Facts& facts, const StaleDeclaration& stale) {
   // The predictor folds constants, and reads the result as what it is declared to be.
   const bool constant = facts.program[stale.op].is(Trait::Constant);
-  for (const Use& use : facts.get<DefUse>().readers(stale.var)) {
-    if (constant && facts.get<Roles>().isExport()) return use.op;
-    if (kernelOperand(facts.program[use.op]) == stale.var) return use.op;
-  }
-  return {};
+  const auto readers = facts.get<DefUse>().readers(stale.var);
+  if (constant && facts.get<Roles>().isExport()) return readers.front().op;
+  return findMisledReader(facts, stale.var, stale.computed->dataType);
+}
+
+/// Exporters stand a scalar in for a variable that a loop or a branch has yet to define.
+bool isPlaceholder(Facts& facts, const StaleDeclaration& stale) {
+  return facts.program[stale.op].is(Trait::Constant) && stale.computed->rank() == 0 &&
+         std::ranges::all_of(facts.get<DefUse>().readers(stale.var), [&](const Use& use) {
+           return facts.program[use.op].is(Trait::Loop, Trait::Yield);
+         });
 }
 
 }  // namespace
 
+OpId findMisledReader(Facts& facts, VarId var, DataType held) {
+  for (const Use& use : facts.get<DefUse>().readers(var)) {
+    const Op& reader = facts.program[use.op];
+    if (kernelOperand(reader) == var || shapes::castsFrom(reader, held)) return use.op;
+  }
+  return {};
+}
+
 StaleDeclarations::StaleDeclarations(Facts& facts)
     : shapes(findStale(facts, shapeIsStale)), dataTypes(findStale(facts, dataTypeIsStale)) {
-  if (!formatRules(facts.program).trustsDeclaredTypes) return;
-  for (StaleDeclaration& stale : dataTypes) stale.misled = findMisled(facts, stale);
+  if (formatRules(facts.program).trustsDeclaredTypes) {
+    for (StaleDeclaration& stale : dataTypes) stale.misled = findMisled(facts, stale);
+  }
+  const auto isPaddles = [&](const StaleDeclaration& stale) {
+    return !stale.misled && proglint::shapes::isMisdeclaredByPaddle(facts.program[stale.op]);
+  };
+  std::erase_if(dataTypes, isPaddles);
+  std::erase_if(shapes, [&](const StaleDeclaration& stale) {
+    return isPaddles(stale) || isPlaceholder(facts, stale);
+  });
 }
 
 }  // namespace proglint

@@ -18,12 +18,16 @@ struct StaleDeclaration {
 };
 
 /// Each list leaves out the results of ops whose operands are stale in the same way, so that a
-/// changed input gives one entry and not one for all that follows from it.
+/// changed input gives one entry and not one for all that follows from it. They also leave out
+/// what Paddle itself declares wrongly, unless an op is misled by it.
 struct StaleDeclarations {
   explicit StaleDeclarations(Facts& facts);
 
   std::vector<StaleDeclaration> shapes;
   std::vector<StaleDeclaration> dataTypes;
 };
+
+/// In PIR, an op that chooses its kernel by the declared type of `var`, and fails if it holds `held`.
+OpId findMisledReader(Facts& facts, VarId var, DataType held);
 
 }  // namespace proglint

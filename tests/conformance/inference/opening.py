@@ -85,15 +85,19 @@ def open_types(node: Any) -> None:
 
 
 def open_pir(program: bytes, feeds: dict[str, Dims]) -> tuple[bytes, dict[str, str]]:
-    """Also gives the value that each fetch op reads, by the op's name."""
+    """Also gives, by each fetch op's name, the value whose memory it reads."""
     tree, fetched = json.loads(program), {}
+    homes: dict[int, int] = {}
     for op in tree["program"]["regions"][0]["blocks"][0]["ops"]:
         if op["#"] == "p":
             continue
         attributes = {each["N"]: each["AT"] for each in op["A"]}
         name = attributes.get("name", {}).get("D")
         if op["#"] == "1.fetch":
-            fetched[name] = f"%{op['I'][0]['%']}"
+            fetched[name] = f"%{homes.get(op['I'][0]['%'], op['I'][0]['%'])}"
+        elif op["#"].endswith("_") and op["I"] and op["O"]:
+            changed = op["I"][1 if op["#"] == "1.assign_out_" else 0]["%"]
+            homes[op["O"][0]["%"]] = homes.get(changed, changed)
         if op["#"] not in ("1.data", "1.feed"):
             open_types(op)
         elif name in feeds and op["O"][0]["TT"]["#"] == "0.t_dtensor":

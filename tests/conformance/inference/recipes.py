@@ -110,6 +110,52 @@ def resizing(d: Draw) -> Any:
     return nn.interpolate(d.image(), mode=d.choice(["nearest", "bilinear", "bicubic"]), **how)
 
 
+def filled_array(d: Draw) -> Any:
+    array = p.tensor.create_array("float32")
+    for position in range(3):
+        p.tensor.array_write(d.weight(2, 3), p.full([1], position, "int64"), array)
+    return array
+
+
+def tensor_array(d: Draw) -> Any:
+    array = filled_array(d)
+    joined = p.tensor.manipulation.tensor_array_to_tensor(array, d.randrange(2), d.flag())
+    element = p.tensor.array_read(array, p.full([1], 1, "int64"))
+    return [*joined, element, p.tensor.array_length(array)]
+
+
+def gradients(d: Draw) -> Any:
+    x, weight = d.weight(3, 2), d.weight(3, 4)
+    x.stop_gradient = weight.stop_gradient = False
+    scores = p.erf(nn.relu(p.matmul(x.transpose([1, 0]), weight)))
+    return p.static.gradients(nn.cross_entropy(scores, d.ids(2, 1)), [x, weight])
+
+
+def in_pir(recipe: Callable[[Draw], Any]) -> Callable[[Draw], Any]:
+    """For ops that a ProgramDesc lacks."""
+
+    def build(d: Draw) -> Any:
+        if not hasattr(p.framework, "use_pir_api") or not p.framework.in_pir_mode():
+            raise NotImplementedError("only PIR has the op")
+        return recipe(d)
+
+    return build
+
+
+def array_ops(d: Draw) -> Any:
+    ops, array = p._pir_ops, filled_array(d)
+    made = [ops.slice_array(array, [1], [3]), ops.create_array_like(array, 0.0)]
+    made.append(ops.add_n_array([array, filled_array(d)]))
+    results = [ops.slice_array_dense(array, [1]), ops.array_pop(array, -1)]
+    return results + [p.tensor.array_length(each) for each in (*made, array)]
+
+
+def sparse_tensor(d: Draw) -> Any:
+    made = p.sparse.sparse_coo_tensor(d.ids(4, 1), d.weight(1, 2), [1, 3, 4, 5, 2])
+    convolved = p.sparse.nn.functional.conv3d(made, d.weight(1, 2, 3, 2, 6), stride=2, padding=1)
+    return [p.sparse.nn.functional.relu(made).to_dense(), convolved.to_dense()]
+
+
 RECIPES: dict[str, Callable[[Draw], Any]] = {
     each.__name__: each
     for each in (
@@ -120,8 +166,17 @@ RECIPES: dict[str, Callable[[Draw], Any]] = {
         reduction,
         pooling,
         resizing,
+        tensor_array,
+        gradients,
     )
 } | {
+    "identity": lambda d: p.eye(2, 3) + p.linspace(0, 1, 3),
+    "array_ops": in_pir(array_ops),
+    "sparse_tensor": in_pir(sparse_tensor),
+    "mask": in_pir(lambda d: p._pir_ops.masked_fill(d.any(2), d.weight(1) > 0, d.weight())),
+    "linear_v2": in_pir(
+        lambda d: p._pir_ops.linear_v2(d.weight(2, 3), d.weight(3, 4), d.weight(4), False)
+    ),
     "broadcast": lambda d: d.input(*d.sizes(3, 1, 2)) + d.input(*d.sizes(d.randrange(4), 1, 2)),
     "typed": lambda d: d.choice([p.sum, p.exp, p.abs, p.cumsum, p.mean, p.max, p.floor])(typed(d)),
     "where": lambda d: p.where(d.weight(2, 1) > 0, d.weight(2, 3), d.weight(1, 3)),

@@ -85,7 +85,7 @@ def outcome_of(report: dict[str, Any], name: str, actual: Dims) -> tuple[str, Di
             return "exact" if tensor["shape"] == actual else "wrong", tensor["shape"]
     if "tensors" not in report or name in report["unknown"]:
         return "unknown", None
-    # `memory` has no row for what takes no memory of its own: a parameter, a view, an empty tensor.
+    # `memory` has no row for what takes no memory of its own: a parameter or an empty tensor.
     return "unlisted", None
 
 

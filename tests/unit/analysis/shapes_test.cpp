@@ -137,6 +137,82 @@ TEST_CASE("a PIR loop carries what stays the same", "[shapes]") {
   CHECK(inferred.typeOf("%4") == "float32[4, -1]");
 }
 
+/// The body adds a column unless `%5` ends the loop. `reader` is given the first argument as `%4`.
+std::string growingLoop(const std::string& reader, const std::string& condition) {
+  return sketchPir(R"(
+    data -> 1:float32[2,1] | name='x'
+    data -> 2:bool[1] | name='c'
+    while 2 1 -> 3:float32[-1,-1]
+    { -1:float32[-1,-1]
+    )" + reader + R"(
+    is_empty -1 -> 5:bool[]
+    logical_not 5 -> 6:bool[]
+    if 6 -> 7:float32[-1,-1]
+    {
+    pad -1 12 -> 8:float32[-1,-1] | paddings=[0,0,0,1]
+    cf.yield 8
+    }
+    {
+    cf.yield -1
+    }
+    )" + condition +
+                   R"(
+    cf.yield 9 7
+    })");
+}
+
+TEST_CASE("a loop's body must take the shapes that its first iteration leaves", "[shapes]") {
+  const std::string constant =
+      "full -> 12:float32[1] | shape=dims:[1] value=0.0 dtype=dtype:float32\n";
+  const auto reshaped = [&](const std::string& shape) {
+    return constant + "full_int_array -> 10:int64[2] | dtype=dtype:int64 value=" + shape +
+           "\nreshape -1 10 -> 4:float32[-1,-1]";
+  };
+  const std::string untilDone = "logical_not 5 -> 11:bool[]\nlogical_and 2 11 -> 9:bool[1]";
+  const Inferred baked(growingLoop(reshaped("[2L,1L]"), untilDone));
+  REQUIRE(baked.all.problems().size() == 1);
+  CHECK_THAT(baked.all.problems()[0].message,
+             Catch::Contains("float32[2, 2]") && Catch::Contains("second iteration"));
+  CHECK(baked.typeOf("%3") == "float32[2, -1]");
+
+  CHECK(Inferred(growingLoop(reshaped("[2L,-1L]"), untilDone)).all.problems().empty());
+  // It may go on without having grown, or it never goes on.
+  CHECK(Inferred(growingLoop(reshaped("[2L,1L]"), "assign 2 -> 9:bool[1]")).all.problems().empty());
+  const std::string once = "full -> 9:bool[1] | shape=dims:[1] value=0.0 dtype=dtype:bool";
+  CHECK(Inferred(growingLoop(reshaped("[2L,1L]"), once)).all.problems().empty());
+}
+
+TEST_CASE("a ProgramDesc's loop is held to its second iteration too", "[shapes]") {
+  const Inferred inferred(overInput("float32[2,3]", R"(
+    relu X=x -> Out=y
+    while X=y Condition=c -> Out=y StepScopes=s | sub_block=#1
+    block 0
+    reshape2 X=y -> Out=a | shape=[6]
+    concat X=y,x -> Out=y)"));
+  REQUIRE(inferred.all.problems().size() == 1);
+  CHECK_THAT(inferred.all.problems()[0].message, Catch::Contains("float32[4, 3]"));
+}
+
+TEST_CASE("a loop that yields another type fails where a kernel goes by the declared", "[shapes]") {
+  const auto [reader, fails] = GENERATE(table<std::string, bool>({
+      {"sin 3 -> 5:float64[2]", true},
+      {"cast 3 -> 5:int32[2] | dtype=dtype:int32", true},
+      {"cast 3 -> 5:float32[2] | dtype=dtype:float32", false},
+      {"fetch 3 -> 5:float64[2] | name='y' col=0", false},
+  }));
+  const Inferred inferred(sketchPir(R"(
+    data -> 1:float64[2] | name='x'
+    data -> 2:bool[1] | name='c'
+    while 2 1 -> 3:float64[2]
+    { -1:float64[2]
+    cast -1 -> 4:float32[2] | dtype=dtype:float32
+    cf.yield 2 4
+    }
+    )" + reader));
+  INFO(reader);
+  CHECK(inferred.all.problems().size() == (fails ? 1 : 0));
+}
+
 TEST_CASE("nested loops that each need two passes are not run exponentially often", "[shapes]") {
   std::string ops;
   for (int depth = 0; depth < 60; ++depth) {

@@ -102,6 +102,37 @@ void sliceElement(Call& call) { call.out(elementOf(call, arrayOperand(call))); }
 
 void hasElements(Call& call) { call.out(DataType::Bool, {1}); }
 
+/// It shortens its operand, and gives that too.
+void popElement(Call& call) {
+  const Tensor array = arrayOperand(call);
+  const Tensor element = elementOf(call, array);
+  const Tensor shorter = arrayOf(call, element, larger(lengthOf(call, array) - 1, 0));
+  call.out(shorter);
+  call.out("out", element);
+  call.overwrite(array.var, shorter);
+}
+
+void sliceElements(Call& call) {
+  const Tensor array = arrayOperand(call);
+  const Dim length = lengthOf(call, array);
+  const auto position = [&](Key slot) {
+    const Dims given = call.numbers({slot});
+    if (given.size() != 1) throw Abandoned{Cause::Fault};
+    return given[0].below(0) ? larger(given[0] + length, 0) : smaller(given[0], length);
+  };
+  call.out(arrayOf(call, array, larger(position("ends") - position("starts"), 0)));
+}
+
+void arrayLikeOperand(Call& call) { call.out(arrayOperand(call)); }
+
+void addArrays(Call& call) {
+  const auto terms = call.read(call.op.firstInput("inputs")).members();
+  if (terms.empty()) throw Abandoned{};
+  Tensor total = terms[0];
+  for (const Tensor& term : terms) total = call.eitherOf(total, term);
+  call.out(total);
+}
+
 }  // namespace
 
 Families arrayOps() {
@@ -113,6 +144,10 @@ Families arrayOps() {
       {"tensor_array_to_tensor array_to_tensor", joinElements},
       {"slice_array_dense", sliceElement},
       {"has_elements", hasElements},
+      {"array_pop", popElement},
+      {"slice_array", sliceElements},
+      {"create_array_like tensor_to_array", arrayLikeOperand},
+      {"add_n_array", addArrays},
   });
   return kOps;
 }

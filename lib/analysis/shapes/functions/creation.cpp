@@ -132,7 +132,7 @@ void arange(Call& call) {
 }
 
 void linearSpace(Call& call) {
-  const Dim count = call.number({{"num", "number"}, "Num"}, 0);
+  const Dim count = call.number({{"num", call.name == "linspace" ? "number" : "num"}}, 0);
   call.out(call.dataType("dtype", DataType::Float32), {count});
 }
 
@@ -163,8 +163,8 @@ Families creationOps() {
       {"assign_value", assignValue},
       {"shape shape64", shapeOf},
       {"size numel", elementsOf},
-      {"range arange", arange, Takes::Numbers},
-      {"linspace", linearSpace},
+      {"range arange range_v2", arange, Takes::Numbers},
+      {"linspace logspace", linearSpace},
       {"eye", identityMatrix},
       {"randperm", permutation},
       {"seed", randomSeed},

@@ -162,6 +162,14 @@ void addAll(Call& call) {
   call.out(Call::like(total));
 }
 
+/// Integers give float64.
+void angleOfPoint(Call& call) {
+  const Tensor x = call.in({"X1", "x"});
+  const Tensor y = call.in({"X2", "y"});
+  requireSameType(call, x, y);
+  call.out(isFloatingPoint(x.dataType) ? x.dataType : DataType::Float64, broadcast(call, x, y));
+}
+
 void gatedUnit(Call& call) {
   const Tensor x = call.in("X");
   if (const auto y = call.optional("Y")) return call.out(x.dataType, requireSameShape(call, x, *y));
@@ -169,14 +177,46 @@ void gatedUnit(Call& call) {
   call.out(x.dataType, spliced(x.dims, x.rank() - 1, {x.dims.back() / 2}));
 }
 
+void closeness(Call& call) {
+  const Tensor x = call.in({"Input", "x"});
+  requireSameType(call, x, call.in({"Other", "y"}));
+  for (const Key slot : {"Rtol", "Atol"}) {
+    if (!call.has(slot)) continue;
+    const Tensor tolerance = call.single(slot);
+    if (call.name == "isclose") requireType(call, tolerance, DataType::Float64);
+    if (tolerance.dataType != DataType::Float32) requireType(call, tolerance, DataType::Float64);
+  }
+  call.out(DataType::Bool, call.name == "isclose" ? Dims(x.dims) : Dims());
+}
+
+void assertion(Call& call) { requireType(call, call.single("Cond"), DataType::Bool); }
+
+/// The operands hold shapes.
+void broadcastShapes(Call& call) {
+  const Tensor x = ranked(call, "X", 1);
+  const Tensor y = ranked(call, "Y", 1);
+  const Dims sizes = broadcast(call, x, call.contents(x), y, call.contents(y));
+  call.out(call.holding(call.tensor(x.dataType, {std::ssize(sizes)}), sizes));
+}
+
+void broadcastAll(Call& call) {
+  const auto operands = call.list({"X", "input"});
+  Dims dims;
+  for (const Tensor& each : operands) dims = broadcast(call, operands[0], dims, each, each.dims);
+  SmallVector<Tensor> results;
+  for (const Tensor& each : operands) results.add(call.tensor(each.dataType, dims));
+  call.outList("Out", results);
+}
+
 }  // namespace
 
 Families elementwiseOps() {
   static constexpr auto kOps = std::to_array<OpFamily>({
-      {"elementwise_add add grad_add elementwise_mul multiply elementwise_div divide", arithmetic},
+      {"elementwise_add add grad_add elementwise_mul multiply elementwise_div divide "
+       "ElementwiseInferMeta trunc_divide", arithmetic},
       {"elementwise_sub subtract elementwise_max maximum elementwise_min minimum elementwise_pow "
        "elementwise_mod remainder elementwise_floordiv floor_divide elementwise_fmax fmax "
-       "elementwise_fmin fmin elementwise_heaviside heaviside atan2 copysign",
+       "elementwise_fmin fmin elementwise_heaviside heaviside copysign",
        arithmetic, Takes::Numbers},
       {"bitwise_and bitwise_or bitwise_xor bitwise_left_shift bitwise_right_shift", arithmetic,
        Takes::BoolsAndIntegers},
@@ -188,6 +228,11 @@ Families elementwiseOps() {
       {"add_n", addAll, Takes::Numbers},
       {"sum", addAll},
       {"swiglu", gatedUnit, Takes::Floats},
+      {"isclose allclose", closeness},
+      {"assert", assertion},
+      {"shape_broadcast", broadcastShapes},
+      {"broadcast_tensors", broadcastAll},
+      {"atan2", angleOfPoint, Takes::Numbers},
   });
   return kOps;
 }

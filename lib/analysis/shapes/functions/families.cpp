@@ -1,29 +1,117 @@
 #include "analysis/shapes/functions/families.h"
 
+#include <algorithm>
 #include <unordered_map>
 
+#include "analysis/shape_tables.h"
+#include "ops/traits.h"
+#include "support/contains.h"
 #include "support/text.h"
 
 namespace proglint::shapes {
+namespace {
+
+using FamilyIndex = std::unordered_map<std::string_view, OpFamily>;
+
+/// Calls `visit` with what stands before and after the colon of each row. A row goes on in the
+/// indented lines below it.
+template <class Visit>
+void forEachTableRow(std::string_view table, Visit visit) {
+  while (!table.empty()) {
+    std::size_t end = table.find('\n');
+    while (table.substr(end + 1).starts_with(' ')) end = table.find('\n', end + 1);
+    const std::string_view row = table.substr(0, end);
+    table.remove_prefix(end + 1);
+    if (row.empty() || row.starts_with('#')) continue;
+    const std::size_t colon = row.find(": ");
+    visit(row.substr(0, colon), row.substr(colon + 2));
+  }
+}
+
+void addFamily(FamilyIndex& index, const OpFamily& family) {
+  for (const std::string_view name : split(family.names, ' ')) index.try_emplace(name, family);
+}
+
+const FamilyIndex& writtenFamilies() {
+  static const auto kIndex = [] {
+    FamilyIndex index(1024);
+    for (const Families families :
+         {algebraOps(), arrayOps(), creationOps(), detectionOps(), elementwiseOps(), fusedOps(),
+          gradientOps(), graphOps(), imageOps(), indexingOps(), joiningOps(), lossOps(),
+          matrixOps(), normalizationOps(), optimizerOps(), reductionOps(), reshapingOps(),
+          sequenceOps(), slicingOps(), unaryOps(), viewOps(), windowOps()}) {
+      for (const OpFamily& family : families) addFamily(index, family);
+    }
+    return index;
+  }();
+  return kIndex;
+}
+
+/// A formula comes before a pattern, since some kernels do not give what their pattern says.
+const FamilyIndex& tabledFamilies() {
+  static const auto kIndex = [] {
+    FamilyIndex index(512);
+    forEachTableRow(shape_tables::formulas(), [&](auto names, auto formula) {
+      addFamily(index, {names, inferByFormula, Takes::Anything, formula});
+    });
+    forEachTableRow(shape_tables::infer_meta(), [&](auto pattern, auto names) {
+      const auto found = writtenFamilies().find(pattern);
+      if (found != writtenFamilies().end()) addFamily(index, {names, found->second.infer});
+    });
+    return index;
+  }();
+  return kIndex;
+}
+
+/// `add` for `add_coo_dense_sp` and for `sparse_add`.
+std::string_view denseName(std::string_view name) {
+  if (name.starts_with("sparse_")) return name.substr(name.find('_') + 1);
+  if (!name.ends_with("_sp")) return name;
+  return name.substr(0, std::min({name.find("_coo"), name.find("_csr"), name.rfind("_sp")}));
+}
+
+/// An op on sparse tensors gives the shape of its dense namesake, but has other limits.
+void inferAsDense(Call& call) {
+  call.assume();
+  call.name = denseName(call.name);
+  const ShapeFunction infer = findFamily(call.op, call.name).infer;
+  if (infer != nullptr && infer != inferAsDense) infer(call);
+}
+
+}  // namespace
 
 OpFamily findFamily(const Op& op, std::string_view name) {
-  static const auto kByName = [] {
-    std::unordered_map<std::string_view, OpFamily> byName(1024);
-    for (const Families families :
-         {arrayOps(), creationOps(), detectionOps(), elementwiseOps(), gradientOps(), imageOps(),
-          indexingOps(), joiningOps(), lossOps(), matrixOps(), normalizationOps(), optimizerOps(),
-          reductionOps(), reshapingOps(), sequenceOps(), slicingOps(), unaryOps(), windowOps()}) {
-      for (const OpFamily& family : families) {
-        for (const std::string_view one : split(family.names, ' ')) byName[one] = family;
-      }
-    }
-    return byName;
-  }();
+  const FamilyIndex& written = writtenFamilies();
   const std::string_view dialect = op.type.substr(0, op.type.size() - op.name.size());
-  auto found = dialect.empty() ? kByName.end() : kByName.find(std::string(dialect).append(name));
-  if (found == kByName.end()) found = kByName.find(name);
-  if (found != kByName.end()) return found->second;
-  return {name, name.ends_with("_grad") ? inferGradient : nullptr};
+  // PIR names an op's form for selected rows apart.
+  if (!dialect.empty() && name.ends_with("_sr")) name.remove_suffix(3);
+  auto found = dialect.empty() ? written.end() : written.find(std::string(dialect).append(name));
+  if (found == written.end()) found = written.find(name);
+  if (found != written.end()) return found->second;
+  if (name.ends_with("_grad")) return {name, inferGradient};
+  found = tabledFamilies().find(name);
+  if (found != tabledFamilies().end()) return found->second;
+  return {name, denseName(name) == name ? nullptr : inferAsDense};
+}
+
+bool isMisdeclaredByPaddle(const Op& op) {
+  const std::string_view name = plainName(op);
+  bool listed = false;
+  forEachTableRow(shape_tables::misdeclared(), [&](auto /*what*/, auto names) {
+    listed = listed || contains(split(names, ' '), name);
+  });
+  // The ops of the formulas are too seldom used for Paddle to have got their declarations right.
+  return listed || findFamily(op, name).infer == inferByFormula;
+}
+
+std::vector<OpFamily> allFamilies() {
+  std::vector<OpFamily> families;
+  for (const FamilyIndex* index : {&writtenFamilies(), &tabledFamilies()}) {
+    for (const auto& [name, family] : *index) {
+      if (family.names.starts_with(name)) families.push_back(family);
+    }
+  }
+  return families;
 }
 
 }  // namespace proglint::shapes

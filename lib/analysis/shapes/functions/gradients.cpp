@@ -4,6 +4,7 @@
 #include <array>
 
 #include "analysis/shapes/functions/families.h"
+#include "support/contains.h"
 
 namespace proglint::shapes {
 namespace {
@@ -23,6 +24,12 @@ std::optional<Tensor> gradientWithoutOperand(Call& call, VarId gradient) {
     return call.tensor(remembered->dataType,
                        remembered->dims.subspan(zeroFirst ? 1 : 0, remembered->rank() - 1));
   }
+  // These leave the shape as it is, and their gradient ops are not given the operand.
+  const bool keepsShape =
+      isOneOf(call.name, {"scatter_grad", "scatter_nd_add_grad", "index_add_grad", "flip_grad",
+                          "set_value_grad", "tril_grad", "triu_grad", "fill_diagonal_grad"});
+  if (keepsShape && call.has("out_grad") && gradient == call.op.writes.front())
+    return Call::like(call.in("out_grad"));
   if (const VarId forward = namesake(call, gradient)) return Call::like(call.read(forward));
   return std::nullopt;
 }

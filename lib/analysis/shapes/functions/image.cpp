@@ -85,6 +85,7 @@ void padImage(Call& call) {
   const bool flat = call.name == "pad2d";
   const Tensor x = ranked(call, "X", flat ? 4 : 5);
   const std::size_t count = x.rank() - 2;
+  if (!flat) call.choice("mode", {"constant", "reflect", "replicate", "circular"});
   const Dims paddings = call.numbers({"paddings", "Paddings"});
   requireLength(call, "paddings", paddings, 2 * count);
   const std::size_t first = call.text("data_format", "NCHW").ends_with('C') ? 1 : 2;
@@ -141,19 +142,41 @@ void maxOut(Call& call) {
   call.out(x.dataType, spliced(x.dims, axis, {x.dims[axis] / positive(call, "groups", 1)}));
 }
 
+void correlate(Call& call) {
+  const Tensor x = ranked(call, "Input1", 4);
+  const Dim reach = call.integer("max_displacement", 0);
+  const Dim side = reach / positive(call, "stride2", 1) * 2 + 1;
+  const Dim border = (Dim(call.integer("kernel_size", 1)) - 1) / 2 + reach;
+  const Dim growth = (Dim(call.integer("pad_size", 0)) - border) * 2;
+  const Dim stride = positive(call, "stride1", 1);
+  call.out(x.dataType, {x.dims[0], side * side, ceilQuotient(x.dims[2] + growth, stride),
+                        ceilQuotient(x.dims[3] + growth, stride)});
+}
+
+/// Each level has four times the bins of the one before.
+void poolPyramid(Call& call) {
+  const Tensor x = ranked(call, "X", 4);
+  const std::int64_t levels = positive(call, "pyramid_height", 1);
+  if (levels > 30) throw Abandoned{Cause::Overflow};
+  call.out(x.dataType, {x.dims[0], x.dims[1] * (((std::int64_t{1} << (2 * levels)) - 1) / 3)});
+}
+
 }  // namespace
 
 Families imageOps() {
   static constexpr auto kOps = std::to_array<OpFamily>({
       {"linear_interp bilinear_interp bicubic_interp trilinear_interp nearest_interp "
        "linear_interp_v2 "
-       "bilinear_interp_v2 bicubic_interp_v2 trilinear_interp_v2 nearest_interp_v2",
+       "bilinear_interp_v2 bicubic_interp_v2 trilinear_interp_v2 nearest_interp_v2 "
+       "interp_antialias legacy_bilinear_interp legacy_nearest_interp",
        interpolate, Takes::Numbers},
       {"pad2d pad3d", padImage, Takes::Numbers},
       {"pixel_shuffle pixel_unshuffle", shufflePixels, Takes::Floats},
       {"grid_sampler grid_sample", sampleGrid, Takes::Floats},
       {"affine_grid", affineGrid, Takes::Floats},
       {"maxout", maxOut, Takes::Floats},
+      {"correlation", correlate},
+      {"spp", poolPyramid},
   });
   return kOps;
 }

@@ -69,9 +69,9 @@ void scatterInto(Call& call) {
 }
 
 void lookUpRows(Call& call) {
-  const Tensor table = call.in({"W", "weight"});
+  const Tensor table = call.in(call.has("W") ? "W" : "weight");
   requireRank(call, table, 2);
-  const Tensor ids = indicesIn(call, {"Ids", "x"});
+  const Tensor ids = indicesIn(call, call.has("Ids") ? "Ids" : "x");
   Dims dims = ids.dims;
   if (call.name == "lookup_table") {
     requireRank(call, ids, 1, kMaxRank);
@@ -111,12 +111,43 @@ void uniqueValues(Call& call) {
   call.out(x.dataType, axes.empty() ? Dims{count} : spliced(x.dims, axis, {count}));
   const DataType type = call.dataType("dtype", DataType::Int64);
   for (const Key slot : {"Indices", "Counts"}) call.out(slot, call.tensor(type, {count}));
-  call.out({"Index", "inverse"},
+  call.out({"Index", call.name == "unique" ? "inverse" : "index"},
            call.tensor(type, {axes.empty() ? product(x.dims) : x.dims[axis]}));
 }
 
 void searchSorted(Call& call) {
   call.out(call.flag("out_int32") ? DataType::Int32 : DataType::Int64, call.in("Values").dims);
+}
+
+/// The value is broadcast to what the indices select. A mask selects as much as the data says.
+void putAtIndices(Call& call) {
+  const Tensor x = call.in("X");
+  const Tensor value = call.in("Value");
+  requireSameType(call, x, value);
+  const auto indices = call.list("Indices");
+  const auto isMask = [](const Tensor& index) { return index.dataType == DataType::Bool; };
+  if (std::ranges::none_of(indices, isMask) && indices.size() <= x.rank()) {
+    Dims selected;
+    for (const Tensor& index : indices)
+      selected = broadcast(call, indices[0], selected, index, index.dims);
+    selected.append(x.dims.subspan(indices.size()));
+    const bool empty = product(selected).is(0) || product(x.dims).is(0);
+    const Dims sizes = withLeadingOnes(selected, value.rank());
+    const Dims given = withLeadingOnes(value.dims, sizes.size());
+    for (std::size_t i = 0; i < sizes.size() && !empty; ++i) {
+      if (given[i].is(1) || !differ(given[i], sizes[i])) continue;
+      call.conflict(value, "cannot broadcast {} to the {} elements that it selects of {}",
+                    call.show(value), formatShape(selected), call.show(x));
+    }
+  }
+  call.out(Call::like(x));
+}
+
+void multiplex(Call& call) {
+  indicesIn(call, {"Ids", "index"});
+  const auto choices = call.list({"X", "inputs"});
+  for (const Tensor& choice : choices) requireSameShape(call, choices[0], choice);
+  call.out(Call::like(choices[0]));
 }
 
 }  // namespace
@@ -127,13 +158,16 @@ Families indexingOps() {
       {"gather_nd", gatherPoints},
       {"take_along_axis index_sample", takeEach},
       {"put_along_axis", putEach},
-      {"scatter scatter_nd_add index_put index_add", scatterInto},
-      {"lookup_table lookup_table_v2 embedding", lookUpRows, Takes::Floats},
+      {"scatter scatter_nd_add index_add", scatterInto},
+      {"lookup_table lookup_table_v2 embedding sparse_weight_embedding "
+       "embedding_with_scaled_gradient", lookUpRows, Takes::Floats},
       {"one_hot one_hot_v2", oneHot, Takes::Integers},
       {"where_index nonzero", nonZero},
       {"masked_select", maskedSelect},
-      {"unique", uniqueValues},
+      {"unique unique_consecutive", uniqueValues},
       {"searchsorted", searchSorted},
+      {"index_put", putAtIndices},
+      {"multiplex", multiplex},
   });
   return kOps;
 }

@@ -154,7 +154,14 @@ void einsum(Call& call) {
       dims.add(*labels[equation[at]]);
     }
   }
-  call.out(operands[0].dataType, dims);
+  const DataType type = operands[0].dataType;
+  call.out(type, dims);
+  // The operands, and copies of them in another order, are kept for the gradient op.
+  SmallVector<Tensor> kept;
+  for (const Tensor& operand : operands) kept.add(call.tensor(type, operand.dims));
+  call.assume();
+  call.outList("XShape", SmallVector<Tensor>::repeated(kept.size(), call.tensor(type, {0})));
+  call.outList("InnerCache", kept);
 }
 
 void attention(Call& call) {
@@ -166,7 +173,7 @@ void attention(Call& call) {
 
 Families matrixOps() {
   static constexpr auto kOps = std::to_array<OpFamily>({
-      {"matmul matmul_v2 bmm", multiplyMatrices, Takes::Numbers},
+      {"matmul matmul_v2 bmm MatmulInferMeta", multiplyMatrices, Takes::Numbers},
       {"mul matmul_with_flatten fc", multiplyFolded, Takes::Floats},
       {"linear_v2", linearLayer, Takes::Floats},
       {"addmm baddbmm", multiplyAndAdd, Takes::Floats},

@@ -39,6 +39,7 @@ void requireUpdatedInPlace(Call& call, const char* input, std::string_view outpu
 void batchNorm(Call& call) {
   const Tensor x = call.in("X");
   const Dim channels = channelsOf(call, x, {"data_layout", "data_format"});
+  if (call.format.checksAttributes) requireWithin(call, "epsilon", 0, 0.001);
   requirePerChannel(call, x, channels, {"Scale", "Bias", "Mean", "Variance"});
   call.out(Call::like(x));
   const Tensor mean = Call::like(call.in("Mean"));
@@ -74,6 +75,7 @@ void layerNorm(Call& call) {
     call.refuse("begin_norm_axis", "has begin_norm_axis {}, which is past the last axis of {}",
                 start, call.show(x));
   }
+  if (call.format.checksAttributes) requireWithin(call, "epsilon", 0, 0.001);
   requirePerChannel(call, x, product(x.dims.subspan(start)), {"Scale", "Bias"});
   outWithMoments(call, x, x.dims.first(start));
 }
@@ -108,6 +110,7 @@ void affineChannel(Call& call) {
 void dataNorm(Call& call) {
   const Tensor x = call.in("X");
   const Dim channels = channelsOf(call, x, "data_layout");
+  if (call.format.checksAttributes) requireWithin(call, "epsilon", 0, 0.001);
   call.out(Call::like(x));
   for (const Key slot : {"Means", "Scales"}) call.out(slot, call.tensor(x.dataType, {channels}));
 }

@@ -42,7 +42,7 @@ void requireType(Call& call, const Tensor& operand, DataType type) {
 
 void requireIndices(Call& call, const Tensor& operand) {
   if (operand.dataType != DataType::Bool && !isFloatingPoint(operand.dataType)) return;
-  call.typeConflict(operand, "needs integers, and is given {}", call.show(operand));
+  call.refuseAsIndices(operand);
 }
 
 void requireSameType(Call& call, const Tensor& first, const Tensor& second) {
@@ -135,6 +135,13 @@ std::int64_t positive(Call& call, Key key, std::int64_t fallback) {
   return value;
 }
 
+void requireWithin(Call& call, Key key, double least, double most) {
+  const auto value = static_cast<float>(call.real(key, least));
+  if (value >= static_cast<float>(least) && value <= static_cast<float>(most)) return;
+  call.refuse(key, "has {} {}, which must be between {} and {}", call.spelling(key), value, least,
+              most);
+}
+
 void requireLength(Call& call, Key key, const Dims& list, std::size_t length) {
   if (list.size() == length) return;
   call.refuse(key, "has {} {}, and needs {}", call.spelling(key), formatShape(list),
@@ -153,6 +160,26 @@ bool channelsLast(Call& call, Key key) {
     call.refuse(key, "has {} \"{}\", which is no layout", call.spelling(key), layout);
   }
   return upper == "NHWC" || upper == "NDHWC";
+}
+
+DataType realType(DataType type) {
+  if (type == DataType::Complex64) return DataType::Float32;
+  return type == DataType::Complex128 ? DataType::Float64 : type;
+}
+
+DataType complexType(DataType type) {
+  if (type == DataType::Float32) return DataType::Complex64;
+  return type == DataType::Float64 ? DataType::Complex128 : type;
+}
+
+Dims withLeadingOnes(DimSpan dims, std::size_t rank) {
+  Dims longer = Dims::repeated(rank - std::min(rank, dims.size()), 1);
+  longer.append(dims);
+  return longer;
+}
+
+Dim diagonalLength(Dim rows, Dim columns, Dim offset) {
+  return larger(smaller(rows + smaller(offset, 0), columns - larger(offset, 0)), 0);
 }
 
 Dims spliced(DimSpan dims, std::size_t axis, const Dims& replacement) {

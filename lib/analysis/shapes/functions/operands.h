@@ -37,6 +37,8 @@ void requireDeclaredAs(Call& call, std::span<const VarId> vars, std::span<const 
 
 /// An attribute that has to be above zero.
 std::int64_t positive(Call& call, Key key, std::int64_t fallback);
+/// A real attribute that Paddle holds between two limits, both included.
+void requireWithin(Call& call, Key key, double least, double most);
 void requireLength(Call& call, Key key, const Dims& list, std::size_t length);
 
 /// Whether a layout attribute puts the channels last. Refuses what is no layout.
@@ -48,6 +50,13 @@ inline std::size_t axisAttribute(Call& call, Key key, std::int64_t fallback, std
 
 /// A scalar takes the axes 0 and -1.
 inline std::size_t atLeastOne(std::size_t rank) { return rank == 0 ? 1 : rank; }
+
+/// The type of a complex number's parts, and the reverse. Other types stay as they are.
+DataType realType(DataType type);
+DataType complexType(DataType type);
+
+Dims withLeadingOnes(DimSpan dims, std::size_t rank);
+Dim diagonalLength(Dim rows, Dim columns, Dim offset);
 
 /// `dims` with the one at `axis` replaced by any number of others.
 Dims spliced(DimSpan dims, std::size_t axis, const Dims& replacement);

@@ -13,7 +13,9 @@ namespace {
 void updateInPlace(Call& call) {
   const std::string_view suffix = call.format.updatedSuffix;
   for (const Slot& slot : call.op.outputs) {
-    auto sources = call.op.input(slot.name.substr(0, slot.name.rfind(suffix)));
+    // Ops that came after PIR have its slot names in a ProgramDesc too.
+    const std::size_t end = std::min(slot.name.rfind(suffix), slot.name.rfind("_out"));
+    auto sources = call.op.input(slot.name.substr(0, end));
     // Where the names do not pair up, a ProgramDesc still writes the variables that it reads.
     if (call.format.declaresVariables && sources.size() != slot.vars.size()) sources = slot.vars;
     for (std::size_t i = 0; i < std::min(sources.size(), slot.vars.size()); ++i) {
@@ -96,8 +98,9 @@ void scaleLoss(Call& call) {
 Families optimizerOps() {
   static constexpr auto kOps = std::to_array<OpFamily>({
       {"sgd momentum adam adamw", optimize, Takes::Floats},
-      {"adagrad adadelta adamax decayed_adagrad rmsprop lamb ftrl lars_momentum merged_adam "
-       "merged_momentum dgc_momentum nadam radam",
+      {"adagrad adadelta adamax decayed_adagrad rmsprop lamb lars_momentum merged_adam "
+       "merged_momentum dgc_momentum nadam radam asgd rprop dpsgd sparse_momentum fused_adam "
+       "proximal_gd pow2_decay_with_linear_warmup",
        updateInPlace},
       {"coalesce_tensor", coalesce},
       {"check_finite_and_unscale update_loss_scaling", scaleLoss, Takes::Floats},

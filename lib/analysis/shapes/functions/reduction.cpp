@@ -33,13 +33,13 @@ DataType reducedType(Call& call, const Tensor& x) {
 
 void reduceAxes(Call& call) {
   const Tensor x = call.in("X");
-  const bool modern = call.name == "logsumexp";
+  const bool modern = call.name == "logsumexp" || call.name == "nansum";
   const Key key(modern ? "axis" : "dim", "axis");
   Dims axes = call.numbers({key});
   if (call.format.checksAttributes && axes.empty() && call.op.attribute(key.desc) == nullptr)
     axes = {0};
-  const bool keep = call.flag({modern ? "keepdim" : "keep_dim", "keepdim"});
-  const bool all = call.flag({"reduce_all", ""});
+  const bool keep = call.op.flag("keepdim") || call.op.flag("keep_dim");
+  const bool all = call.op.flag("reduce_all");
   const Tensor result =
       call.tensor(reducedType(call, x), reducedDims(call, x, key, all ? Dims() : axes, keep));
   const bool multiplies = call.name.ends_with("prod") && !x.values.empty();
@@ -98,23 +98,47 @@ void pickAlongAxis(Call& call) {
                  reducedDims(call, x, "axis", {call.integer("axis", -1)}, call.flag("keepdim")));
 }
 
+Dims statisticDims(Call& call, const Tensor& x) {
+  const Dims axes = call.numbers({"axis", "AxisTensor", "AxisTensorList"});
+  return reducedDims(call, x, "axis", axes, call.flag("keepdim"));
+}
+
+void spreadOfValues(Call& call) {
+  const Tensor x = call.in("X");
+  call.out(x.dataType, statisticDims(call, x));
+}
+
+/// An average of two elements has the index of each.
+void middleValue(Call& call) {
+  const Tensor x = call.in("X");
+  Dims dims = statisticDims(call, x);
+  call.out(x.dataType, dims);
+  if (call.op.text("mode") == "avg") dims.add(2);
+  if (call.release.majorVersion() < 3) dims = {product(x.dims) * 2};
+  for (const Key slot : {"MedianIndex", "medians"})
+    call.out(slot, call.tensor(DataType::Int64, dims));
+}
+
 }  // namespace
 
 Families reductionOps() {
   static constexpr auto kOps = std::to_array<OpFamily>({
-      {"reduce_sum pd_op.sum reduce_mean pd_op.mean reduce_all all reduce_any any", reduceAxes},
+      {"reduce_sum pd_op.sum nansum reduce_mean pd_op.mean reduce_all all reduce_any any",
+       reduceAxes},
       {"reduce_max max reduce_min min reduce_prod prod reduce_amax amax reduce_amin amin",
        reduceAxes, Takes::Numbers},
       {"logsumexp frobenius_norm", reduceAxes, Takes::Floats},
       {"mean", reduceToScalar},
       {"mean_all l1_norm dist", reduceToScalar, Takes::Floats},
       {"squared_l2_norm", squaredNorm, Takes::Floats},
-      {"equal_all allclose is_empty", wholeTensorTest},
+      {"equal_all is_empty", wholeTensorTest},
       {"p_norm", vectorNorm, Takes::Floats},
       {"arg_max argmax arg_min argmin", extremeIndex, Takes::Numbers},
       {"top_k top_k_v2 topk", topValues, Takes::Numbers},
       {"argsort", sortValues, Takes::Numbers},
       {"kthvalue mode", pickAlongAxis, Takes::Numbers},
+      {"std var variance", spreadOfValues},
+      {"median nanmedian", middleValue},
   });
   return kOps;
 }

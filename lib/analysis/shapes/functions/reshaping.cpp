@@ -135,12 +135,6 @@ void transpose(Call& call) {
   outRearranged(call, x, dims, x.rank() < 2);
 }
 
-Dims withLeadingOnes(DimSpan dims, std::size_t rank) {
-  Dims longer = Dims::repeated(rank - std::min(rank, dims.size()), 1);
-  longer.append(dims);
-  return longer;
-}
-
 void outExpanded(Call& call, const Tensor& x, Dims target) {
   const Dims asked = target;
   const std::size_t added = target.size() - std::min(target.size(), x.rank());
@@ -206,12 +200,12 @@ void padEachAxis(Call& call) {
 
 Families reshapingOps() {
   static constexpr auto kOps = std::to_array<OpFamily>({
-      {"reshape reshape2", reshape},
+      {"reshape reshape2 ReshapeInferMeta", reshape},
       {"flatten_contiguous_range pd_op.flatten", flattenRange},
       {"flatten flatten2", flattenToMatrix},
       {"squeeze squeeze2", squeeze},
       {"unsqueeze unsqueeze2", unsqueeze},
-      {"transpose transpose2", transpose},
+      {"transpose transpose2 TransposeInferMeta", transpose},
       {"expand_v2 pd_op.expand", expand},
       {"expand_as_v2 expand_as", expandAs},
       {"tile expand", tile},

@@ -51,12 +51,16 @@ void recurrentLayer(Call& call) {
     call.conflict({}, "has mode {} and {}", mode, counted(states.size(), "initial state"));
   }
   checkRecurrentWeights(call, x, gates, hidden, cells, directions);
-  call.out(x.dataType, {x.dims[0], x.dims[1], hidden * directions});
+  const Dims dims{x.dims[0], x.dims[1], hidden * directions};
+  call.out(x.dataType, dims);
   call.outList("State", states);
-  // Both are the kernel's workspace.
-  for (const Key slot : {Key("Reserve"), Key("DropoutState", "dropout_state_out")}) {
-    call.out(slot, call.tensor(DataType::UInt8, {0}));
-  }
+  // In training the CPU's kernel keeps a dropout mask, and each layer's gates and states.
+  const bool trains = !call.flag("is_test");
+  const Dim layers = cells / directions;
+  const Dim kept = (gates + (mode == "LSTM" ? 2 : 0) + (mode == "GRU" ? 1 : 0) + 1) * layers - 1;
+  call.out({"DropoutState", "dropout_state_out"},
+           call.tensor(DataType::UInt8, trains ? dims : Dims{0}));
+  call.out("Reserve", call.tensor(x.dataType, trains ? Dims{kept, product(dims)} : Dims{0}));
 }
 
 /// `gru` and `lstm`, whose input is already projected to the gates.

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "analysis/shapes/functions/families.h"
+#include "support/contains.h"
 #include "support/text.h"
 
 namespace proglint::shapes {
@@ -63,8 +64,13 @@ Selection selectRanges(Call& call, const Tensor& x, const Source& stepSource) {
     const std::size_t axis = call.axis("axes", axes[i], x.rank());
     if (steps[i].is(0)) call.refuse(stepSource.name, "has a step of 0");
     const bool oldRules = call.release.majorVersion() < 3 && steps[i].below(0);
+    // A computed index of -1 is written as the range from it to one more.
+    const bool takesLast = starts[i].is(-1) && ends[i].is(0) && steps[i].is(1) &&
+                           (contains(call.op.integers("decrease_axis"), axes[i].value()) ||
+                            contains(call.op.integers("decrease_axes"), axes[i].value()));
+    const Dim end = takesLast ? kOpenEnd : ends[i];
     selection.range =
-        (oldRules ? oldBackwardRangeOf : rangeOf)(x.dims[axis], starts[i], ends[i], steps[i]);
+        (oldRules ? oldBackwardRangeOf : rangeOf)(x.dims[axis], starts[i], end, steps[i]);
     selection.dims[axis] = selection.range.length;
     selection.step = steps[i];
   }
@@ -146,10 +152,7 @@ void diagonal(Call& call) {
   for (std::size_t i = 0; i < x.rank(); ++i) {
     if (i != rows && i != columns) dims.add(x.dims[i]);
   }
-  if (call.name == "diagonal") {
-    dims.add(
-        larger(smaller(x.dims[rows] + smaller(offset, 0), x.dims[columns] - larger(offset, 0)), 0));
-  }
+  if (call.name == "diagonal") dims.add(diagonalLength(x.dims[rows], x.dims[columns], offset));
   call.out(x.dataType, dims);
 }
 

@@ -39,8 +39,7 @@ void logicalNot(Call& call) {
 
 void realPart(Call& call) {
   Tensor result = Call::like(call.in("X"));
-  if (result.dataType == DataType::Complex64) result.dataType = DataType::Float32;
-  if (result.dataType == DataType::Complex128) result.dataType = DataType::Float64;
+  result.dataType = realType(result.dataType);
   call.out(result);
 }
 
@@ -132,6 +131,10 @@ void triangle(Call& call) {
 void dropOut(Call& call) {
   const Tensor x = call.in("X");
   call.out(Call::like(x));
+  if (call.format.checksAttributes) {
+    call.choice("dropout_implementation", {"downgrade_in_infer", "upscale_in_train"});
+    if (!call.has("dropout_prob")) requireWithin(call, "dropout_prob", 0, 1);
+  }
   const bool hasMask = !call.flag("is_test");
   call.out("Mask", call.tensor(DataType::UInt8, hasMask ? Dims(x.dims) : Dims{0}));
 }
@@ -161,6 +164,8 @@ void quantize(Call& call) {
        {Key("OutScale", "out_scale"), Key("OutState", "out_state"), Key("OutAccum", "out_accum")}) {
     call.out(slot, call.tensor(x.dataType, scales));
   }
+  if (const auto window = call.op.integer("window_size"))
+    call.out("OutScales", call.tensor(x.dataType, {*window}));
 }
 
 /// The result has the type of the scale, whatever the operand is stored as.
@@ -172,6 +177,10 @@ void dequantize(Call& call) {
 
 }  // namespace
 
+bool castsFrom(const Op& op, DataType type) {
+  return op.name == "cast" && dataTypeNamed(op.text("dtype").value_or("")) != type;
+}
+
 Families unaryOps() {
   static constexpr auto kOps = std::to_array<OpFamily>({
       {"relu relu6 leaky_relu elu celu selu gelu silu swish mish sigmoid logsigmoid hard_sigmoid "
@@ -181,23 +190,25 @@ Families unaryOps() {
        "cosh "
        "asinh acosh atanh sqrt rsqrt reciprocal erf erfinv lgamma digamma logit i0 i1 bernoulli "
        "poisson "
-       "label_smooth sequence_softmax clip_by_norm add_position_encoding inverse cholesky "
-       "temporal_shift shuffle_channel channel_shuffle lrn",
+       "sequence_softmax clip_by_norm add_position_encoding "
+       "temporal_shift shuffle_channel channel_shuffle",
        sameAsOperand, Takes::Floats},
       {"square sign pow round trunc conj cumprod", sameAsOperand, Takes::Numbers},
       {"bitwise_not", sameAsOperand, Takes::BoolsAndIntegers},
-      {"fill_zeros_like fill fill_any fill_diagonal sequence_reverse lod_reset row_conv "
-       "shard_index "
-       "c_allreduce_sum c_allreduce_max c_allreduce_min c_allreduce_prod c_allreduce_avg "
-       "c_reduce_sum "
-       "c_broadcast c_identity mp_allreduce_sum all_reduce allreduce broadcast io_copy layout "
-       "print "
-       "nan_to_num",
+      {"UnchangedInferMeta ClipByNormInferMeta AllReduceInferMeta fill_zeros_like fill_zeros_like2 "
+       "fill_any fill_diagonal fill_diagonal_tensor sequence_reverse sequence_scatter lod_reset "
+       "row_conv shard_index nan_to_num rint random uniform_inplace uniform_random_inplace minus "
+       "polygon_box_transform similarity_focus fused_softmax_mask fused_softplus io_copy layout "
+       "index_elementwise_put index_elementwise_put_with_tensor c_allreduce_max c_allreduce_min "
+       "c_allreduce_prod c_allreduce_avg c_reduce_sum c_reduce_max c_reduce_min c_reduce_prod "
+       "c_broadcast c_identity allreduce broadcast reduce barrier all_to_all alltoall "
+       "partial_allgather",
        sameAsOperand},
       {"exp expm1 log log2 log10 log1p", realFunction, Takes::Numbers},
-      {"assign assign_out share_data memcpy memcpy_d2h memcpy_h2d depend fetch shadow_feed",
+      {"assign assign_out share_data memcpy memcpy_d2h memcpy_h2d depend fetch fetch_v2 "
+       "shadow_feed assign_array memcpy_d2h_multi_io",
        copyOperand},
-      {"isnan isinf isfinite isnan_v2 isinf_v2 isfinite_v2", predicate},
+      {"IsfiniteInferMeta", predicate},
       {"logical_not", logicalNot},
       {"abs real imag angle", realPart, Takes::Numbers},
       {"cast", castTo},

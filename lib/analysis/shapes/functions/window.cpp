@@ -154,7 +154,9 @@ void pool(Call& call) {
   if (!call.name.starts_with("max_") && !call.name.starts_with("lp_")) {
     call.choice("pooling_type", {"max", "avg"});
   }
-  if (call.flag("global_pooling") && !call.flag("adaptive")) {
+  if (call.flag("global_pooling") && call.flag("adaptive") && call.name.starts_with("max_")) {
+    for (std::size_t i = 0; i < axes.count(); ++i) sizes[i] = axes.size(i);
+  } else if (call.flag("global_pooling") && !call.flag("adaptive")) {
     sizes = Dims::repeated(axes.count(), 1);
   } else if (!call.flag("adaptive")) {
     const Window window(call, axes.count(), false);
@@ -190,9 +192,10 @@ void patches(Call& call) {
 
 Families windowOps() {
   static constexpr auto kOps = std::to_array<OpFamily>({
-      {"conv2d depthwise_conv2d conv3d deformable_conv deformable_conv_v1", convolve,
+      {"conv2d depthwise_conv2d conv3d deformable_conv deformable_conv_v1 fused_conv2d "
+       "fused_conv3d", convolve,
        Takes::Floats},
-      {"conv2d_transpose depthwise_conv2d_transpose conv3d_transpose", convolveTransposed,
+      {"conv2d_transpose depthwise_conv2d_transpose conv3d_transpose Conv2dTransposeInferMeta", convolveTransposed,
        Takes::Floats},
       {"pool2d pool3d lp_pool2d max_pool2d_with_index max_pool3d_with_index", pool, Takes::Floats},
       {"unfold im2sequence", patches, Takes::Floats},

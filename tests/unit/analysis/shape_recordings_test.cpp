@@ -1,0 +1,121 @@
+// Replays what Paddle made of the programs of `python3 -m tests.conformance record`.
+
+#include <set>
+
+#include "analysis/shapes/functions/families.h"
+#include "load/load.h"
+#include "ops/traits.h"
+#include "support/contains.h"
+#include "support/files.h"
+#include "support/text.h"
+#include "testing/catch.h"
+#include "testing/paths.h"
+#include "testing/sketch.h"
+
+namespace proglint::testing {
+namespace {
+
+struct Recording {
+  bool pir = false;
+  bool ofPaddle3 = false;
+  std::string notation;
+  bool refused = false;
+  /// Each result's name, and its type and shape, or its shape alone.
+  std::vector<std::pair<std::string, std::string>> results;
+
+  [[nodiscard]] std::string content() const {
+    if (pir) return sketchPir(notation);
+    return sketch(notation) +
+           fmt::format("version {{ version: {} }}", ofPaddle3 ? 3003001 : 2006002);
+  }
+};
+
+std::vector<Recording> readRecordings() {
+  const std::string text = readFile(toPath(sourcePath("testdata/shapes/recordings.txt")));
+  std::vector<Recording> all;
+  for (const std::string_view line : split(text, '\n')) {
+    if (line.empty() || line.starts_with('#')) continue;
+    const auto words = split(line, ' ');
+    if (words[0] == "@") {
+      all.push_back({.pir = words.at(1) == "pir", .ofPaddle3 = words.at(2).starts_with('3')});
+    } else if (words[0] == "=") {
+      all.back().results.emplace_back(words.at(1), words.at(2));
+    } else if (words[0] == "!") {
+      all.back().refused = true;
+    } else {
+      all.back().notation.append(line).append("\n");
+    }
+  }
+  return all;
+}
+
+/// `inferred` as a recording spells it. Only a size that depends on data may be left to `recorded`.
+std::string spelledLike(const shapes::Tensor& inferred, std::string_view recorded) {
+  if (!inferred.ranked) return "no rank";
+  const std::size_t bracket = recorded.find('[');
+  const auto sizes = split(recorded.substr(bracket + 1, recorded.size() - bracket - 2), ',');
+  std::string text(bracket == 0 ? "" : dataTypeName(inferred.dataType));
+  text += '[';
+  for (std::size_t i = 0; i < inferred.rank(); ++i) {
+    const shapes::Dim dim = inferred.dims[i];
+    const bool hangsOnData = !dim.known() && dim.origin().cause() == shapes::Cause::Data;
+    const bool open = i < sizes.size() && (hangsOnData || (dim.known() && sizes[i] == "-1"));
+    text += i == 0 ? "" : ",";
+    text += open ? std::string(sizes[i]) : std::to_string(dim.value());
+  }
+  return text + ']';
+}
+
+VarId variableNamed(const Program& program, std::string_view name) {
+  for (const Variable& var : program.variables) {
+    if (var.name == name) return var.id;
+  }
+  return {};
+}
+
+TEST_CASE("shapes, types and faults are those that Paddle recorded", "[shapes]") {
+  for (const Recording& recording : readRecordings()) {
+    INFO(recording.notation);
+    const Program program = loadProgram(recording.content());
+    Facts facts(program);
+    const Shapes inferred(facts);
+    INFO((inferred.problems().empty() ? "" : inferred.problems()[0].message));
+    CHECK(inferred.problems().empty() != recording.refused);
+    for (const auto& [name, recorded] : recording.results) {
+      INFO(name);
+      CHECK(spelledLike(inferred.of(variableNamed(program, name)), recorded) == recorded);
+    }
+  }
+}
+
+TEST_CASE("every shape function and formula has a recording", "[shapes]") {
+  std::set<std::pair<std::uintptr_t, std::string_view>> recorded;
+  const auto identity = [](const shapes::OpFamily& family) {
+    return std::pair(reinterpret_cast<std::uintptr_t>(family.infer), family.formula);
+  };
+  for (const Recording& recording : readRecordings()) {
+    const Program program = loadProgram(recording.content());
+    // Paddle's refusal says nothing about the results, of an op that has any.
+    for (const Op& op : program.ops) {
+      if (!recording.results.empty() || op.writes.empty())
+        recorded.insert(identity(shapes::findFamily(op, plainName(op))));
+    }
+  }
+  for (const shapes::OpFamily& family : shapes::allFamilies()) {
+    INFO(family.names);
+    // No CPU wheel of the recorded releases can run these.
+    if (isOneOf(family.names,
+                {"flash_attn", "rms_norm", "filter_by_instag", "number_count", "assign_pos"}))
+      continue;
+    // Its kernel needs AVX-512.
+    if (family.names.starts_with("fused_bias_residual_layernorm")) continue;
+    // Only Paddle's passes make the first two; the others take strings, or arrays with a LoD.
+    if (isOneOf(family.names,
+                {"shape_broadcast", "has_elements", "faster_tokenizer", "beam_search_decode"}))
+      continue;
+    CHECK(recorded.contains(identity(family)));
+  }
+}
+
+}  // namespace
+}  // namespace proglint::testing
