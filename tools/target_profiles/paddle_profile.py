@@ -12,6 +12,8 @@ Ops = dict[str, dict[str, Any]]
 
 # The types that releases have widened.
 NUMERIC = {"int", "ints", "long", "longs", "float", "floats", "float64", "float64s"}
+# Their CPU kernels are registered, and only say that they need a GPU.
+CPU_STUBS = {"batch_fc", "rank_attention"}
 
 
 @functools.cache
@@ -44,6 +46,8 @@ def add_kernels(profile: Profile, ops: Ops, gpu_ops: Ops, own_gpu_wheel: bool) -
             any(kernels.values()) or facts["kernel"] in on_gpu - {"deprecated"}
         ):
             continue
+        if facts["kernel"] in CPU_STUBS or op in CPU_STUBS:
+            kernels["cpu"] = []
         profile.add("cpu", op, [short(name) for name in kernels["cpu"] if name in DATA_TYPE_CODES])
         # Paddle falls back on the CPU, so only what the GPU adds is of interest.
         if more := [t for t in kernels["gpu"] if t in DATA_TYPE_CODES and t not in kernels["cpu"]]:

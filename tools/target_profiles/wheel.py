@@ -25,9 +25,12 @@ VARIANTS = ("", "_raw", "_infer", "_sr", "_raw_sr", "_with_num", "_array", "_wit
 DELETION = "???"
 
 Kernels = dict[str, list[str]]  # Data types by device.
+# Where an op's kernel is registered under another name.
+KERNEL_NAMES = {"det": "determinant"}
 
 
 def phi_kernels(registered: dict[str, list[str]], name: str) -> list[tuple[str, str]]:
+    name = KERNEL_NAMES.get(name, name)
     keys = [key for variant in VARIANTS for key in registered.get(name + variant, [])]
     fields = [key.strip("()").split(", ") for key in keys]
     return [(DEVICES[backend], dtype) for backend, _, dtype in fields if backend in DEVICES]

@@ -29,6 +29,9 @@ void check(RuleContext& context) {
   IdMap<VarId, Write> unread(program.variables.size());
   for (const OpId id : context.facts.get<ExecutionOrder>().ops()) {
     const Op& op = program[id];
+    // A `data` op only names the input that a feed op has filled.
+    if (op.reads.empty() && op.writes.size() == 1 && op.text("name") == program[op.writes[0]].name)
+      continue;
     for (const VarId var : op.reads) unread[var] = {};
     for (const Slot& slot : op.outputs) {
       for (const VarId var : slot.vars) {

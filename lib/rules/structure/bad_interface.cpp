@@ -47,6 +47,15 @@ void checkColumns(RuleContext& context, std::span<const Port> ports, std::string
   }
 }
 
+/// With no parameter and no weights, nothing says that a PIR program is meant for the predictor.
+/// The executor takes what only the predictor refuses.
+Severity predictorsSeverity(RuleContext& context) {
+  const bool bare = !formatRules(context.program).declaresVariables &&
+                    context.facts.get<Parameters>().all.empty() &&
+                    context.facts.weights.layout != WeightsLocation::Layout::Combined;
+  return bare ? Severity::Warning : Severity::Error;
+}
+
 void checkNames(RuleContext& context, std::span<const Port> ports, std::string_view noun) {
   std::unordered_map<std::string_view, const Port*> seen;
   for (const Port& port : ports) {
@@ -58,6 +67,7 @@ void checkNames(RuleContext& context, std::span<const Port> ports, std::string_v
     } else if (!isNew &&
                (earlier->second->var != port.var || earlier->second->column != port.column)) {
       reportPort(context, port, fmt::format("two {}s are named `{}`", noun, port.name))
+          .severity(predictorsSeverity(context))
           .related(context.program[earlier->second->op], "the other one")
           .detail("Callers find them by name, and the predictor refuses the model.")
           .help("give each a name of its own");
@@ -128,6 +138,7 @@ void check(RuleContext& context) {
   if (!ports.outputs.empty() || program.has(Trait::HandsOn)) return;
   context.report("the export has {} and no output", counted(ports.inputs.size(), "input"))
       .at(program.topBlock().id)
+      .severity(predictorsSeverity(context))
       .detail("It has no fetch op, so running it returns nothing.")
       .help("export it again with the variables to return; for half of a program, pass --partial");
 }
