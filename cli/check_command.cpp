@@ -2,6 +2,7 @@
 #include "analysis/memory/estimate.h"
 #include "cli/check_reports.h"
 #include "cli/rule_flags.h"
+#include "driver/job_pipeline.h"
 #include "edit/fixes/fixable.h"
 #include "report/check/listing.h"
 #include "rules/context.h"
@@ -16,6 +17,7 @@ class Check : public Command {
     std::vector<Option> all{pathsOption(paths_)};
     reports_.addTo(all);
     all.push_back({"--no-listing", "", "Leave the ops out of text and JSON", &noListing_});
+    all.push_back(jobOption(job_));
     rules_.addTo(all);
     all.push_back(
         {"--write-baseline", "FILE", "Accept today's findings and write them here", &newBaseline_});
@@ -32,10 +34,13 @@ class Check : public Command {
     ModelOptions given = analysis_.get();
     given.settings = rules_.layer();
     given.shapesAreShared = true;
-    Batch batch =
-        examineFiles(paths_, given, console,
-                     [&](Facts& facts, FileReport& report) { examine(facts, report, style); },
-                     {.rules = rulesNamed("all"), .reviews = true, .newBaseline = newBaseline_});
+    const auto each = [&](Facts& facts, FileReport& report) { examine(facts, report, style); };
+    const Judging judging{.rules = rulesNamed("all"), .reviews = true, .newBaseline = newBaseline_};
+    const JobReporting ofJob{reports_.wants("text"), reports_.wants("json"), !noListing_, style};
+    // The report on a job takes the place of its ranks' ops.
+    noListing_ = noListing_ || job_;
+    Batch batch = job_ ? examineJob(paths_, given, console, each, judging, ofJob)
+                       : examineFiles(paths_, given, console, each, judging);
     for (FileReport& report : batch.files) {
       if (!report.format && !noListing_) report.json = R"("blocks":[])";
     }
@@ -53,7 +58,7 @@ class Check : public Command {
     if (reports_.wants("json")) markFixable(facts, report.policy, report.diagnostics);
     if (reports_.wants("text")) {
       report.variablesFreed = facts.get<EagerDeletion>().freeCount();
-      report.text = programHeadline(facts, report.path, style);
+      if (!job_) report.text = programHeadline(facts, report.path, style);
       if (!noListing_) appendTextListing(report.text, facts, style);
     }
     if (reports_.wants("json") && !noListing_) report.json = jsonListing(facts);
@@ -65,6 +70,7 @@ class Check : public Command {
   AnalysisFlags analysis_;
   std::string newBaseline_;
   bool noListing_ = false;
+  bool job_ = false;
 };
 
 }  // namespace

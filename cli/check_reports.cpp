@@ -32,6 +32,7 @@ void writeCheckReport(std::ostream& out, std::string_view format, const Batch& b
   if (format == "gitlab") return writeGitlabReport(out, batch);
   if (format == "junit") return writeJunitReport(out, batch);
   if (batch.files.empty() && !batch.unchecked.empty()) return;
+  if (!batch.jobText.empty()) out << batch.jobText << '\n';
   writeTextReport(out, batch.files, style);
   writeTextSummary(out, batch.files, batch.totals, style);
 }

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+#include <ostream>
 #include <utility>
 
 #include "analysis/memory/bindings.h"
@@ -16,6 +18,24 @@ namespace proglint {
 Option pathsOption(std::vector<std::string>& paths) {
   return {"PATH", "", "Models, archives, or folders to search; - is standard input",
           &paths, {}, true};
+}
+
+Option jobOption(bool& given) {
+  return {"--job", "", "The programs are the ranks of one job, numbered by their names", &given};
+}
+
+void addFusionSizes(std::vector<Option>& options, parallel::FusionSizes& sizes) {
+  options.push_back(
+      {"--fuse-memory-size", "MIB",
+       "Merge layers up to this size; 0 makes one group (default: -1, a group for each layer)",
+       &sizes.mebibytes});
+  options.push_back({"--fuse-group-size", "N",
+                     "If above 1, stop merging past N gradients (default: 1)", &sizes.pairs});
+}
+
+parallel::FusionSizes checkedFusionSizes(parallel::FusionSizes sizes) {
+  if (!std::isfinite(sizes.mebibytes)) throw UsageError("--fuse-memory-size must be a number");
+  return sizes;
 }
 
 void OutputFlags::addTo(std::vector<Option>& options, std::vector<std::string> formats) {
@@ -33,6 +53,7 @@ Style OutputFlags::style(const Console& console) const {
 }
 
 int OutputFlags::write(const Batch& batch, Console& console) const {
+  if (!batch.jobText.empty()) console.out << batch.jobText << '\n';
   isJson() ? writeJsonReport(console.out, batch)
            : writeTextReport(console.out, batch.files, style(console));
   return batch.exitCode();

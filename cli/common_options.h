@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <limits>
+#include "analysis/parallel/fusion.h"
 #include "cli/command.h"
 #include "driver/pipeline.h"
 #include "report/style.h"
@@ -14,6 +15,13 @@ namespace proglint {
 
 /// The required `PATH...` of the commands that take several.
 Option pathsOption(std::vector<std::string>& paths);
+
+/// `--job`
+Option jobOption(bool& given);
+
+/// `--fuse-memory-size` and `--fuse-group-size`. Checking them throws UsageError.
+void addFusionSizes(std::vector<Option>& options, parallel::FusionSizes& sizes);
+parallel::FusionSizes checkedFusionSizes(parallel::FusionSizes sizes);
 
 /// `--format` and `--color`.
 struct OutputFlags {

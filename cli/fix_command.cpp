@@ -60,7 +60,9 @@ class Fix : public Command {
          &targets_},
         {"--shape", "NAME=DIMS", "Fix an input's size, and fold what becomes constant", &shapes_},
         {"--fetch", "NAME", "Make this variable or layer an output, and drop the rest", &outputs_},
+        {"--fuse-gradients", "", "All-reduce each group of gradients as one buffer", &fuse_},
     };
+    addFusionSizes(all, fusion_);
     output_.addTo(all);
     analysis_.addRelease(all);
     analysis_.addWeights(all);
@@ -155,6 +157,7 @@ class Fix : public Command {
                       .inferenceMode = inference_,
                       .outputs = outputs_,
                       .release = analysis_.get().analysis.release};
+    if (fuse_) chosen.fusion = checkedFusionSizes(fusion_);
     for (const std::string& text : renames_) chosen.renames.push_back(parseRename(text));
     for (const std::string& text : shapes_) {
       auto [name, dims] = parseShape(text);
@@ -235,6 +238,8 @@ class Fix : public Command {
   bool restore_ = false;
   bool removeFeeds_ = false;
   bool inference_ = false;
+  bool fuse_ = false;
+  parallel::FusionSizes fusion_;
   OutputFlags output_;
   AnalysisFlags analysis_;
 };

@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
-#include <cmath>
 #include <ostream>
 #include <utility>
 
 #include "cli/common_options.h"
+#include "driver/job_pipeline.h"
 #include "report/check/listing.h"
 #include "report/parallel/report.h"
 #include "report/text_report.h"
@@ -37,22 +37,24 @@ class Parallel : public Command {
     std::vector<Option> all{
         pathsOption(paths_),
         {"--devices", "N", "The number of replicas (default: 2)", &devices_},
-        {"--fuse-memory-size", "MIB",
-         "Merge layers up to this size; 0 makes one group (default: -1, a group for each layer)",
-         &sizes_.mebibytes},
-        {"--fuse-group-size", "N", "If above 1, stop merging past N gradients (default: 1)",
-         &sizes_.pairs},
+        jobOption(job_),
+        {"--devices-per-node", "N", "Tell the traffic within nodes from that between them",
+         &topology_.devicesPerNode},
+        {"--hierarchical", "", "All-reduce within each node, then between the nodes",
+         &topology_.hierarchical},
+        {"--communicators", "N", "Deal the all-reduces out to N rings (default: 1)",
+         &topology_.communicators},
         {"--no-listing", "", "Leave the edges, groups and buffers out of the text", &noListing_}};
+    addFusionSizes(all, sizes_);
     output_.addTo(all, {"text", "json", "dot"});
     analysis_.addRelease(all);
     return all;
   }
 
   int run(Console& console) override {
-    if (devices_ < 1)
-      throw UsageError(fmt::format("--devices must be at least 1, not {}", devices_));
-    if (!std::isfinite(sizes_.mebibytes)) throw UsageError("--fuse-memory-size must be a number");
+    checkFlags();
     const Style style = output_.style(console);
+    if (job_) return runJob(console, style);
     const auto examine = [&](Facts& facts, FileReport& report) { describe(facts, report, style); };
     const Batch batch =
         examineFiles(paths_, analysis_.get(), console, examine, {.rules = parallelRules()});
@@ -60,8 +62,34 @@ class Parallel : public Command {
   }
 
  private:
+  void checkFlags() const {
+    if (devices_ < 1)
+      throw UsageError(fmt::format("--devices must be at least 1, not {}", devices_));
+    checkedFusionSizes(sizes_);
+    if (topology_.communicators < 1) throw UsageError("--communicators must be at least 1");
+    const std::int64_t perNode = topology_.devicesPerNode;
+    if (perNode < 0) throw UsageError("--devices-per-node cannot be negative");
+    if (topology_.hierarchical && perNode < 2)
+      throw UsageError("--hierarchical needs --devices-per-node, with at least 2");
+    if (!job_ && perNode > 0 && devices_ % perNode != 0) {
+      throw UsageError(
+          fmt::format("--devices must be a multiple of --devices-per-node, and is {}", devices_));
+    }
+    if (job_ && output_.format == "dot") throw UsageError("--job has no dot format");
+  }
+
+  int runJob(Console& console, const Style& style) const {
+    std::vector<const Rule*> rules = parallelRules();
+    for (const Rule* rule : rulesNamed(groupName(Group::Job))) rules.push_back(rule);
+    const JobReporting reporting{!output_.isJson(), output_.isJson(), !noListing_, style,
+                                 topology_};
+    return output_.write(
+        examineJob(paths_, analysis_.get(), console, runParallelRules, {.rules = rules}, reporting),
+        console);
+  }
+
   void describe(Facts& facts, FileReport& report, const Style& style) const {
-    const parallel::Replication replication(facts, devices_, sizes_);
+    const parallel::Replication replication(facts, devices_, sizes_, topology_);
     runParallelRules(facts, report);
     if (output_.isJson()) {
       report.json = replicationJson(facts, replication);
@@ -80,6 +108,8 @@ class Parallel : public Command {
   std::vector<std::string> paths_;
   std::int64_t devices_ = 2;
   parallel::FusionSizes sizes_;
+  parallel::Topology topology_;
+  bool job_ = false;
   bool noListing_ = false;
   OutputFlags output_;
   AnalysisFlags analysis_;

@@ -4,6 +4,8 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <set>
+#include <utility>
 
 #include "analysis/memory/budget.h"
 #include "compare/saved_interface.h"
@@ -237,6 +239,22 @@ Suppression readSuppression(ConfigTable& table) {
   return read;
 }
 
+/// `placed` holds the rings and ranks of the groups before it.
+RingMembers readGroup(ConfigTable& table, std::set<std::pair<std::int64_t, std::int64_t>>& placed) {
+  const Node* ring = table.find("ring");
+  const Node* ranks = table.find("ranks");
+  table.refuseUnknownKeys(" in [[groups]]");
+  if (ring == nullptr || ranks == nullptr || !ranks->is_array() || ranks->as_array()->empty())
+    table.refuse("a group needs a `ring` and a list of `ranks`");
+  RingMembers read{table.number(*ring, "ring", 0)};
+  for (const Node& node : *ranks->as_array()) {
+    const std::int64_t rank = read.ranks.emplace_back(table.number(node, "ranks", 0));
+    if (!placed.emplace(read.ring, rank).second)
+      table.refuse(node.source(), fmt::format("rank {} is on ring {} twice", rank, read.ring));
+  }
+  return read;
+}
+
 toml::table parseToml(const std::filesystem::path& file) {
   const std::string text = readFile(file, kMaxConfigBytes + 1);
   const std::string name = fromPath(file);
@@ -274,6 +292,8 @@ Config readConfig(const std::filesystem::path& file) {
   for (ConfigTable& table : top.tables("suppressions")) {
     config.suppressions.push_back(readSuppression(table));
   }
+  std::set<std::pair<std::int64_t, std::int64_t>> placed;
+  for (ConfigTable& table : top.tables("groups")) config.groups.push_back(readGroup(table, placed));
   top.refuseUnknownKeys("");
   return config;
 }

@@ -6,6 +6,7 @@
 
 #include "config/settings.h"
 #include "config/suppression.h"
+#include "ir/job.h"
 
 namespace proglint {
 
@@ -26,6 +27,7 @@ struct Config {
   std::vector<PathPattern> exclude;
   std::vector<Override> overrides;
   std::vector<Suppression> suppressions;
+  std::vector<RingMembers> groups;
 };
 
 /// Throws UsageError, with the line, if the file cannot be read or says something unknown. The

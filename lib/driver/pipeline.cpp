@@ -150,8 +150,8 @@ void conclude(Batch& batch, Judging judging, const Console& console) {
   for (const std::string& message : judge(batch, judging)) console.tell(message);
 }
 
-Batch examineFiles(std::span<const std::string> paths, const ModelOptions& options,
-                   Console& console, const Examine& examine, const Judging& judging) {
+Batch gatherFiles(std::span<const std::string> paths, const ModelOptions& options, Console& console,
+                  const Examine& examine) {
   const RunOptions& run = console.options;
   if (run.jobs < 0) throw UsageError("--jobs takes a number of threads, or 0 for one a core");
   Workspace workspace(run.configFile, run.isolated, options.settings);
@@ -166,6 +166,12 @@ Batch examineFiles(std::span<const std::string> paths, const ModelOptions& optio
     if (!failure.empty()) addUnchecked(batch, work.items[index].path, failure, workspace, console);
     if (report) batch.files.push_back(std::move(*report));
   }
+  return batch;
+}
+
+Batch examineFiles(std::span<const std::string> paths, const ModelOptions& options,
+                   Console& console, const Examine& examine, const Judging& judging) {
+  Batch batch = gatherFiles(paths, options, console, examine);
   conclude(batch, judging, console);
   return batch;
 }

@@ -36,6 +36,10 @@ void addUnchecked(Batch& batch, const std::string& path, std::string message,
 /// Judges the batch, and tells the console what the judge has to say.
 void conclude(Batch& batch, Judging judging, const Console& console);
 
+/// All of examineFiles but the judging, for a command that has findings to add first.
+Batch gatherFiles(std::span<const std::string> paths, const ModelOptions& options, Console& console,
+                  const Examine& examine);
+
 /// Loads, examines and judges each model, searching folders, on as many threads as
 /// `console.options` allows. A file that gives no program is reported with that finding, and no
 /// file stops the others. Throws UsageError for a bad config or baseline.

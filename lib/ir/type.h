@@ -66,6 +66,19 @@ enum class VarKind : std::uint8_t {
 /// For messages: "dense tensor".
 std::string_view varKindName(VarKind kind);
 
+/// How a tensor of Paddle 3's automatic parallelism lies on a mesh of ranks.
+struct Distribution {
+  std::span<const std::int64_t> meshShape;
+  /// Row by row.
+  std::span<const std::int64_t> ranks;
+  /// For each dimension of the tensor, the axis of the mesh that splits it, or -1.
+  std::span<const std::int64_t> splitBy;
+  /// The axes along which each rank holds one term of a sum.
+  std::span<const std::int64_t> partialAxes;
+  /// Some rank holds less than the whole shape.
+  bool split = false;
+};
+
 /// A type as the file declares it. Paddle trusts little of it at run time.
 struct Type {
   VarKind kind = VarKind::Unknown;
@@ -73,11 +86,13 @@ struct Type {
   /// Tells a scalar from a variable with no description: both have no dims.
   bool hasShape = false;
   std::int32_t lodLevel = 0;
-  /// Any negative dimension is dynamic.
+  /// Any negative dimension is dynamic. Of a distributed tensor, those of this rank's share.
   std::span<const std::int64_t> dims;
   /// The element types of a Vector.
   const Type* firstMember = nullptr;
   std::uint32_t memberCount = 0;
+  /// Null unless it is distributed.
+  const Distribution* distribution = nullptr;
 
   [[nodiscard]] std::span<const Type> members() const { return {firstMember, memberCount}; }
 

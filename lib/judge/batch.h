@@ -20,6 +20,8 @@ struct FileReport {
   /// Nothing for a file that gave no program.
   std::optional<Format> format;
   std::optional<ProgramKind> kind;
+  /// With `--job`.
+  std::optional<std::int64_t> rank;
   /// The command's own part, if that format was asked for: whole lines of text, and members for
   /// the file's JSON object.
   std::string text;
@@ -72,6 +74,10 @@ struct Batch {
   std::vector<UncheckedPath> unchecked;
   /// The folders that were searched, as absolute paths.
   std::vector<std::string> folders;
+  /// The report on the job that the files make, if that format was asked for: whole lines of text,
+  /// and a JSON object.
+  std::string jobText;
+  std::string jobJson;
   /// Set by `judge`.
   Totals totals;
 

@@ -70,6 +70,7 @@ void writeJsonReport(std::ostream& out, const Batch& batch) {
     json.newline().beginObject().field("path", file.path);
     json.fieldOrNull("format", file.format ? formatName(*file.format) : "");
     json.fieldOrNull("kind", file.kind ? programKindName(*file.kind) : "");
+    if (file.rank) json.field("rank", file.rank);
     // A listing can be large, so it goes out without another copy.
     if (!file.json.empty()) out << std::exchange(text, {}) << ',' << file.json;
     json.newline().key("diagnostics").beginArray();
@@ -81,6 +82,7 @@ void writeJsonReport(std::ostream& out, const Batch& batch) {
     json.endArray().endObject();
   }
   json.endArray();
+  if (!batch.jobJson.empty()) json.newline().key("job").raw(batch.jobJson);
   if (!batch.unchecked.empty()) {
     json.newline().key("unchecked").beginArray();
     for (const UncheckedPath& one : batch.unchecked)

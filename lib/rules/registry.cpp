@@ -20,7 +20,7 @@ namespace proglint {
 std::string_view groupName(Group group) {
   constexpr auto kGroupNames = std::to_array<std::string_view>(
       {"file", "structure", "schema", "flow", "unused", "roles", "parallel", "weights", "export",
-       "sidecar", "memory", "policy", "target"});
+       "sidecar", "memory", "policy", "target", "job"});
   return kGroupNames[static_cast<std::size_t>(group)];
 }
 

@@ -7,6 +7,7 @@
 
 namespace proglint {
 
+class JobContext;
 class RuleContext;
 
 /// Rules run in this order, so that one can stay silent about what an earlier one has explained.
@@ -24,6 +25,7 @@ enum class Group : std::uint8_t {
   Memory,
   Policy,
   Target,
+  Job,
 };
 
 std::string_view groupName(Group group);
@@ -44,6 +46,8 @@ struct Rule {
   std::string_view remedy;
   /// Null for what only the loader, the judge or one command can find.
   void (*check)(RuleContext&) = nullptr;
+  /// For a rule about the ranks of a job, which runs once all of them are read.
+  void (*checkJob)(JobContext&) = nullptr;
 
   /// Whether `selector` is its name or that of its group.
   [[nodiscard]] bool goesBy(std::string_view selector) const {

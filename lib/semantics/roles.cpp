@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "ops/traits.h"
+#include "semantics/halves.h"
 #include "semantics/interface.h"
 #include "support/contains.h"
 
@@ -53,7 +54,7 @@ bool onlyInitializes(const Program& program) {
 
 ProgramKind classify(Facts& facts, const Roles& roles, bool hasInterface) {
   const Program& program = facts.program;
-  if (facts.options.partial) return ProgramKind::Partial;
+  if (facts.get<Halves>().isOne) return ProgramKind::Partial;
   const OpCensus census = takeCensus(program, roles);
   if (census.gradient && census.optimizer && census.forward) return ProgramKind::Training;
   // Gradients alone do not make an export a training program: some models return them.
@@ -115,7 +116,10 @@ Roles::Roles(Facts& facts) : masks_(facts.program.ops.size()) {
   const auto& ports = facts.get<Interface>();
   const bool hasInterface = !ports.inputs.empty() || !ports.outputs.empty();
   kind_ = classify(facts, *this, hasInterface);
-  isExport_ = kind_ == ProgramKind::Inference && hasInterface;
+  // In PIR every program has inputs, and a rank's is dumped before anything is fetched from it.
+  const bool isDumpOfRank =
+      program.isPir() && ports.outputs.empty() && program.has(Trait::Communicates);
+  isExport_ = kind_ == ProgramKind::Inference && hasInterface && !isDumpOfRank;
 }
 
 }  // namespace proglint

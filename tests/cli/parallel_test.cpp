@@ -67,11 +67,12 @@ TEST_CASE("one type makes one buffer, and two make one for each group", "[parall
   CHECK(buffers[0]["elements"] == 3 * 512 * 512 + 2);
   CHECK(file["fusion"]["pinned"] == Lines{"a.b@GRAD", "a.w@GRAD", "b.w@GRAD", "c.w@GRAD"});
   CHECK(file["gradients"]["sparse"][0]["parameter"] == "table");
-  CHECK(file["all_reduces"] == nlohmann::json{{"unfused", 4},
-                                              {"fused", 3},
-                                              {"in_program", 0},
-                                              {"bytes", 3145736},
-                                              {"ring_bytes", 4718604}});
+  const auto& exchanged = file["all_reduces"];
+  CHECK(exchanged["unfused"] == 4);
+  CHECK(exchanged["fused"] == 3);
+  CHECK(exchanged["in_program"] == 0);
+  CHECK(exchanged["bytes"] == 3145736);
+  CHECK(exchanged["ring_bytes"] == 4718604);
   CHECK(replicated(threeLayers("float64[2]"))["fusion"]["buffers"].size() == 4);
 }
 
@@ -130,6 +131,36 @@ TEST_CASE("names stay text in a drawing, and findings stay out of it", "[paralle
   CHECK(faulty.exitCode == 1);
   CHECK(faulty.out.ends_with("}\n"));
   CHECK(hasSubstring(faulty.err, "unsafe-fusion"));
+}
+
+TEST_CASE("all-reduces take turns on the communicators, and nodes split their traffic",
+          "[parallel]") {
+  constexpr int kLayer = 1 << 20;
+  constexpr int kAll = 3 * kLayer + 8;
+  Lines flags{"--devices", "8", "--devices-per-node", "4", "--communicators", "2"};
+  const auto flat = replicated(threeLayers(), flags)["all_reduces"];
+  CHECK(flat["communicators"][0]["unfused_bytes"] == 2 * kLayer);
+  CHECK(flat["communicators"][1]["fused_bytes"] == kLayer + 8);
+  CHECK(flat["traffic"]["between_nodes"] == 2 * kAll * 14 / 8);
+  flags.emplace_back("--hierarchical");
+  CHECK(replicated(threeLayers(), flags)["all_reduces"]["traffic"] ==
+        nlohmann::json{{"within_nodes", 12 * kAll}, {"between_nodes", 2 * kAll}});
+  CHECK(runCli({"parallel", "-", "--hierarchical"}, threeLayers()).exitCode == 2);
+}
+
+TEST_CASE("a program with collectives has only the all-reduces that it holds", "[parallel]") {
+  const auto with = [](const std::string& op) {
+    return replicated(sketch(R"(
+        var c.w,lr float32[512,512] parameter
+        var c.w@GRAD float32[512,512]
+        mul_grad Y=c.w -> Y@GRAD=c.w@GRAD | op_role=1 op_role_var=['c.w','c.w@GRAD']
+        )" + op))["all_reduces"];
+  };
+  CHECK(with("send_v2 X=lr | ring_id=20 peer=1")["bytes"] == 0);
+  const auto own = with("c_allreduce_sum X=c.w@GRAD -> Out=c.w@GRAD | ring_id=0");
+  CHECK(own["unfused"] == 1);
+  CHECK(own["bytes"] == 1 << 20);
+  CHECK(own["added"] == false);
 }
 
 TEST_CASE("parallel refuses sizes that mean nothing", "[parallel]") {

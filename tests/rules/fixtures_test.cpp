@@ -91,6 +91,8 @@ TEST_CASE("each rule fires once on its fixtures and is silent on its near misses
   for (const Rule* rule : allRules()) {
     // Only `proglint memory` gives it; see cli/judge_test.cpp.
     if (rule->name == "unknown-size") continue;
+    // These take several programs; see job_rules_test.cpp.
+    if (rule->group == Group::Job) continue;
     DYNAMIC_SECTION(rule->name) {
       const auto folder = toPath(sourcePath("testdata")) / rule->name;
       REQUIRE(std::filesystem::is_directory(folder));

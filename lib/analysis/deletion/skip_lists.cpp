@@ -6,6 +6,7 @@
 
 #include "ops/traits.h"
 #include "semantics/gradient_pairs.h"
+#include "semantics/halves.h"
 
 namespace proglint {
 namespace {
@@ -92,7 +93,7 @@ SkipLists::SkipLists(Facts& facts) : keepers_(facts.program.variables.size()) {
   const Program& program = facts.program;
   if (program.blocks.size() == 1) return;
   const auto recomputed =
-      facts.options.partial ? std::map<OpId, SkipNames>() : recomputeSkipLists(facts);
+      facts.get<Halves>().isOne ? std::map<OpId, SkipNames>() : recomputeSkipLists(facts);
   for (const Op& op : program.ops) {
     if (op.subBlocks.empty()) continue;
     const auto fresh = recomputed.find(op.id);

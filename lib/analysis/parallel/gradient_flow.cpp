@@ -62,10 +62,38 @@ std::string doubtAbout(const GradientFlow& flow, const Program& program,
   return "";
 }
 
+/// Whether the type says that each of several ranks holds one term of a sum.
+bool isPartial(const Distribution& distribution) {
+  return std::ranges::any_of(distribution.partialAxes, [&](std::int64_t axis) {
+    return axis >= 0 && axis < std::ssize(distribution.meshShape) &&
+           distribution.meshShape[axis] > 1;
+  });
+}
+
+/// Under automatic parallelism the types say which gradients are still to be summed.
+void findPartialGradients(GradientFlow& flow, const Program& program, const GradientTrace& trace) {
+  for (const auto& [update, state] : trace.updates) {
+    const Distribution* distribution = program[update.gradient].type.distribution;
+    if (state.reduction && !state.local) {
+      flow.reduction = state.reduction;
+      ++flow.reducedCount;
+    } else if (state.local && distribution != nullptr && isPartial(*distribution)) {
+      flow.unreduced.push_back(
+          {{update}, state.local, {}, trace.states.read(update.gradient).reduction});
+    }
+  }
+  if (!flow.unreduced.empty() && trace.hiddenShare) flow.doubt = doubtAbout(flow, program, trace);
+}
+
 }  // namespace
 
 GradientFlow::GradientFlow(Facts& facts) {
   const Program& program = facts.program;
+  const auto& updates = facts.get<Updates>().all;
+  if (!updates.empty() && program[updates.front().parameter].type.distribution != nullptr) {
+    findPartialGradients(*this, program, facts.get<GradientTrace>());
+    return;
+  }
   if (!program.has(Trait::Reduces)) return;
   const auto& trace = facts.get<GradientTrace>();
   const auto acrossReplicas = [&](OpId op) {

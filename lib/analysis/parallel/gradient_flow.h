@@ -31,10 +31,10 @@ struct GradientFlow {
   explicit GradientFlow(Facts& facts);
 
   std::vector<EarlyReduction> early;
-  /// Empty unless other gradients are reduced.
+  /// Empty unless other gradients are reduced, or their types say that they should be.
   std::vector<UnreducedGradients> unreduced;
   std::size_t reducedCount = 0;
-  /// One of the collectives that reduce a gradient.
+  /// One of the collectives that reduce a gradient, if any does.
   OpId reduction;
   /// If not empty, why the unreduced gradients may be meant so.
   std::string doubt;

@@ -5,6 +5,19 @@
 #include "ops/traits.h"
 
 namespace proglint::shapes {
+namespace {
+
+/// Such an op is given the whole tensor's shape, and Paddle puts the share's in before it runs.
+bool isToldWholeShape(const Program& program, const Op& op) {
+  const auto isSplit = [&](VarId var) {
+    const Distribution* distribution = program[var].type.distribution;
+    return distribution != nullptr && distribution->split;
+  };
+  return std::ranges::any_of(op.writes, isSplit) &&
+         (op.is(Trait::Reshapes) || std::ranges::none_of(op.reads, isSplit));
+}
+
+}  // namespace
 
 Engine::Engine(Facts& known, const ShapeBindings& bindings, Shapes& shapes)
     : facts(known),
@@ -67,7 +80,7 @@ void Engine::runOp(const Op& op) {
   try {
     if (handler.control != nullptr) {
       (this->*handler.control)(op);
-    } else if (handler.family.infer != nullptr) {
+    } else if (handler.family.infer != nullptr && !isToldWholeShape(program, op)) {
       Call call(*this, op, handler.family.takes);
       handler.family.infer(call);
     } else {

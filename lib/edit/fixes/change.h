@@ -21,6 +21,7 @@ enum class FixKind : std::uint8_t {
   UnusedParameter,
   UnusedVariable,
   InferenceMode,
+  FusedGradient,
   Rename,
 };
 

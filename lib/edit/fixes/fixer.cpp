@@ -9,6 +9,7 @@
 #include "edit/convert/convert.h"
 #include "edit/desc/writer.h"
 #include "edit/fixes/fixes.h"
+#include "edit/fixes/fuse_gradients.h"
 #include "edit/fixes/revision.h"
 #include "edit/fixes/self_check.h"
 #include "edit/fixes/surgery.h"
@@ -45,6 +46,7 @@ class Fixer {
     operate();
     if (converts && !convert()) return std::move(fixed_);
     fixUntilDone();
+    fuse();
     noteParametersThatStay();
     for (const Parameter& kept : facts().get<Parameters>().all) {
       fixed_.parameters.emplace_hint(fixed_.parameters.end(), kept.name, kept.name);
@@ -129,6 +131,14 @@ class Fixer {
     revision_.edit([&](Editor& editor) { fixInputShapes(roundOf(editor), options_.shapes); });
     revision_.edit([&](Editor& editor) {
       if (!options_.shapes.empty()) foldSizes(roundOf(editor));
+    });
+  }
+
+  void fuse() {
+    if (!options_.fusion) return;
+    revision_.edit([&](Editor& editor) {
+      const std::string obstacle = fuseGradients(roundOf(editor), *options_.fusion);
+      if (!obstacle.empty()) fixed_.notes.push_back("no gradients are fused: " + obstacle);
     });
   }
 

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "analysis/parallel/fusion.h"
 #include "config/file_policy.h"
 #include "edit/fixes/change.h"
 #include "edit/fixes/renames.h"
@@ -24,6 +25,8 @@ struct FixOptions {
   /// The new outputs, as variables or layers; empty to keep them.
   std::vector<std::string> outputs;
   InputShapes shapes;
+  /// How gradients are grouped, if they are to be fused.
+  std::optional<parallel::FusionSizes> fusion;
   /// The result is rewritten for these, and must pass their rules.
   std::vector<std::shared_ptr<const Target>> targets;
   /// What PIR is converted for; null for the oldest.

@@ -68,6 +68,7 @@ constexpr auto kAttributeTags = std::to_array<std::pair<std::string_view, Attrib
     {"1.a_dtype", AttributeType::DataType},
     {"1.a_place", AttributeType::Place},
     {"1.a_scalar", AttributeType::Scalar},
+    {"4.a_op_dist", AttributeType::Longs},
 });
 
 template <class T, class Convert>
@@ -116,7 +117,7 @@ void decodeArray(const JsonNode& array, Arena& arena, Attribute& attribute) {
   }
 }
 
-Type decodeUnnestedType(const JsonNode& node, Arena& arena) {
+Type decodeLocalType(const JsonNode& node, Arena& arena) {
   Type type{.kind = lookUpTag(kKindTags, node)};
   const JsonNode& data = node["D"];
   if (type.kind != VarKind::Vector && data.at(1).is(JsonNode::Kind::Array)) {
@@ -124,6 +125,33 @@ Type decodeUnnestedType(const JsonNode& node, Arena& arena) {
     type.dims = wholeNumbers(data.at(1), arena);
     type.hasShape = true;
   }
+  return type;
+}
+
+/// A mesh is its shape, its ranks and the names of its axes.
+std::span<const std::int64_t> ranksOfMesh(const JsonNode& mesh, Arena& arena) {
+  return wholeNumbers(mesh["D"].at(1), arena);
+}
+
+/// A distributed type is the whole tensor's, its place on a mesh, and the dims of this rank's
+/// share.
+Type decodeUnnestedType(const JsonNode& node, Arena& arena) {
+  if (node["#"].text() != "4.t_dist_dtensor") return decodeLocalType(node, arena);
+  const JsonNode& data = node["D"];
+  const JsonNode& placement = data.at(1)["D"];
+  Type type = decodeLocalType(data.at(0), arena);
+  Distribution& distribution = arena.make<Distribution>(1).front();
+  distribution = {
+      .meshShape = wholeNumbers(placement.at(0)["D"].at(0), arena),
+      .ranks = ranksOfMesh(placement.at(0), arena),
+      .splitBy = wholeNumbers(placement.at(1), arena),
+      .partialAxes = convertEach<std::int64_t>(
+          placement.at(2), arena, [](const JsonNode& axis) { return axis.at(0).integer(); })};
+  distribution.split =
+      std::ranges::any_of(distribution.splitBy, [](std::int64_t axis) { return axis >= 0; });
+  type.hasShape = type.hasShape && data.at(2).is(JsonNode::Kind::Array);
+  type.dims = wholeNumbers(data.at(2), arena);
+  type.distribution = &distribution;
   return type;
 }
 
@@ -165,6 +193,10 @@ Attribute decodePirAttribute(const JsonNode& entry, Arena& arena) {
       break;
     case IntArray:
       attribute.value = wholeNumbers(data, arena);
+      break;
+    case Longs:
+      // Of an op's distribution, the ranks that run it. Its operands' types repeat the rest.
+      attribute.value = ranksOfMesh(data.at(0), arena);
       break;
     case Place:
       attribute.value = data.at(0).integer();

@@ -40,6 +40,8 @@ std::string headingOfChanges(FixKind kind, std::size_t count) {
       return "removed " + counted(count, "unused variable");
     case FixKind::InferenceMode:
       return "set inference mode on " + counted(count, "op");
+    case FixKind::FusedGradient:
+      return "fused " + counted(count, "gradient");
     case FixKind::Rename:
       break;
   }
@@ -50,6 +52,8 @@ std::string lineOfChange(const Change& change) {
   if (change.kind == FixKind::Rename) {
     return fmt::format("`{}` to `{}`", change.variable, change.newName);
   }
+  if (change.kind == FixKind::FusedGradient)
+    return fmt::format("`{}` into `{}`", change.variable, change.newName);
   if (change.opType.empty()) {
     return change.variable.empty() ? change.detail
                                    : fmt::format("`{}` {}", change.variable, change.detail);
@@ -89,7 +93,8 @@ void appendRefusals(std::string& out, std::span<const Refusal> refusals) {
   for (const auto& [cause, ops] : groups) {
     appendIndented(out, 2, fmt::format("`{}` {}", cause.first, cause.second));
     for (const Refusal* op : ops) {
-      appendIndented(out, 4, formatPlace(op->place) + (op->layer.empty() ? "" : " in ") + op->layer);
+      appendIndented(out, 4,
+                     formatPlace(op->place) + (op->layer.empty() ? "" : " in ") + op->layer);
     }
   }
 }

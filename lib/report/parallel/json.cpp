@@ -123,10 +123,18 @@ class ReplicationWriter {
 
   void traffic() {
     json_.newline().key("all_reduces").beginObject();
-    json_.field("unfused", replication_.unfusedAllReduces)
-        .field("fused", replication_.fusedAllReduces);
-    json_.field("in_program", replication_.ownReductions).field("bytes", replication_.bytes);
-    json_.field("ring_bytes", replication_.ringBytes).endObject();
+    json_.field("unfused", replication_.unfused.count).field("fused", replication_.fused.count);
+    json_.field("in_program", replication_.ownReductions);
+    json_.field("bytes", replication_.unfused.bytes).field("ring_bytes", replication_.ringBytes);
+    json_.field("added", !replication_.hasOwnCollectives);
+    writeTraffic(json_, replication_.traffic);
+    json_.key("communicators").beginArray();
+    for (const auto& [ring, unfused, fused] : replication_.communicators) {
+      json_.newline().beginObject().field("ring", ring);
+      json_.field("unfused", unfused.count).field("unfused_bytes", unfused.bytes);
+      json_.field("fused", fused.count).field("fused_bytes", fused.bytes).endObject();
+    }
+    json_.endArray().endObject();
   }
 
   void separation() {
@@ -151,6 +159,16 @@ class ReplicationWriter {
 };
 
 }  // namespace
+
+void writeTraffic(JsonWriter& json, const std::optional<Traffic>& traffic) {
+  json.key("traffic");
+  if (!traffic) {
+    json.value(nullptr);
+    return;
+  }
+  json.beginObject().field("within_nodes", traffic->withinNodes);
+  json.field("between_nodes", traffic->betweenNodes).endObject();
+}
 
 std::string replicationJson(Facts& facts, const Replication& replication) {
   std::string out;

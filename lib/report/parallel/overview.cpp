@@ -124,14 +124,26 @@ class Overview {
 
   void traffic() {
     if (replication_.devices == 1) return line("all-reduces", fmt::format("none: {}", kOneDevice));
-    line("all-reduces", fmt::format("{} a step, {} with fusion{}", replication_.unfusedAllReduces,
-                                    replication_.fusedAllReduces,
-                                    replication_.ownReductions == 0
-                                        ? ""
-                                        : fmt::format("; the program has {} of its own",
-                                                      replication_.ownReductions)));
-    line("traffic", fmt::format("{} a step either way; in a ring each device sends {}",
-                                sizeText(replication_.bytes), sizeText(replication_.ringBytes)));
+    const bool own = replication_.hasOwnCollectives;
+    if (own && replication_.unfused.count == 0) {
+      return line("all-reduces",
+                  "none of gradients: the program has collectives of its own, so Paddle adds none");
+    }
+    line("all-reduces", fmt::format("{} a step{}, {} with fusion", replication_.unfused.count,
+                                    own ? " in the program" : "", replication_.fused.count));
+    line("traffic",
+         fmt::format("{} a step either way; in a ring each device sends {}",
+                     sizeText(replication_.unfused.bytes), sizeText(replication_.ringBytes)));
+    if (replication_.traffic && replication_.topology.devicesPerNode > 0) {
+      line("", (replication_.topology.hierarchical ? "hierarchically, " : "") +
+                   describeTraffic(*replication_.traffic));
+    }
+    if (replication_.communicators.size() < 2) return;
+    for (const auto& [ring, unfused, fused] : replication_.communicators) {
+      line(fmt::format("ring {}", ring),
+           fmt::format("{} on {}; with fusion {} on {}", counted(unfused.count, "all-reduce"),
+                       sizeText(unfused.bytes), fused.count, sizeText(fused.bytes)));
+    }
   }
 
   std::string_view lastBatch() {
@@ -169,6 +181,13 @@ std::string describeTie(const Program& program, const Tie& tie) {
   }
   return fmt::format("{} {} {} to other devices", tie.count, program[tie.op].type,
                      one ? "op talks" : "ops talk");
+}
+
+std::string describeTraffic(const Traffic& traffic) {
+  const std::string within = "all devices together send " + formatBytes(traffic.withinNodes);
+  if (traffic.betweenNodes == 0) return within;
+  return fmt::format("{} within nodes and {} between them", within,
+                     formatBytes(traffic.betweenNodes));
 }
 
 void appendOverview(std::string& out, Facts& facts, const Replication& replication,

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
 #include "analysis/parallel/replication.h"
 #include "analysis/parallel/separation.h"
 #include "report/style.h"
+#include "support/json_writer.h"
 
 namespace proglint::parallel {
 
@@ -31,6 +33,11 @@ std::string_view whyNoGradients(Facts& facts);
 
 /// "4 c_allreduce_sum ops talk to other devices"
 std::string describeTie(const Program& program, const Tie& tie);
+
+/// "all devices together send 1.5 KiB within nodes and 300 B between them"
+std::string describeTraffic(const Traffic& traffic);
+/// The member `traffic` of the open object.
+void writeTraffic(JsonWriter& json, const std::optional<Traffic>& traffic);
 
 inline constexpr std::string_view kOneDevice = "there is only one device";
 

@@ -8,6 +8,7 @@
 #include "semantics/def_use.h"
 #include "semantics/effects.h"
 #include "semantics/format_rules.h"
+#include "semantics/halves.h"
 #include "semantics/interface.h"
 #include "semantics/roles.h"
 #include "support/contains.h"
@@ -155,6 +156,10 @@ void check(RuleContext& context) {
   for (const UnwrittenRead& read : reads) {
     if (misdeclared.contains(program[read.var].displayName())) continue;
     if (isStraySlot(context.facts, program[read.op], *read.slot)) continue;
+    if (!program[read.var].declared() && program[read.var].name.starts_with("%-") &&
+        context.facts.get<Halves>().lacksArguments) {
+      continue;
+    }
     const Op* writer = firstWriter(context, read.var);
     if (writer != nullptr && writer->is(Trait::Parameter) && !program[read.var].persistable) {
       unloaded.push_back(read);

@@ -35,6 +35,8 @@ void reportUnreduced(RuleContext& context, const parallel::GradientFlow& flow,
   if (unreduced.lateReduction) {
     finding.related(program[unreduced.lateReduction], "it is reduced here, after the update")
         .help("move the all-reduce before the optimizer op");
+  } else if (!flow.reduction) {
+    finding.help("its type is partial: all-reduce it before the optimizer op");
   } else {
     finding.related(program[flow.reduction], "another gradient is reduced here")
         .help(fmt::format("all-reduce the {} like the others, before the optimizer op",
@@ -59,7 +61,8 @@ extern const Rule kRule{
         "Each device then trains its own copy of that parameter, and a checkpoint holds only one. "
         "Gradients are followed through sums, casts, scaling, fused buffers and sub-blocks, and "
         "sharding's reduction to one rank counts. Where devices hold different parameters by "
-        "design, as with experts or split layers, the rule is listed as skipped.",
+        "design, as with experts or split layers, the rule is listed as skipped. Under Paddle "
+        "3's automatic parallelism, it reports the gradients whose type is still partial.",
     .example = "Three of four gradients have a `c_allreduce_sum`, and the fourth has none.",
     .remedy = "All-reduce the gradient after it is complete and before the optimizer op.",
     .check = check,

@@ -1,5 +1,6 @@
 #include "rules/context.h"
 #include "semantics/gradient_pairs.h"
+#include "semantics/halves.h"
 
 namespace proglint::rules::unpaired_gradient_op {
 namespace {
@@ -36,7 +37,7 @@ void reportUnpaired(RuleContext& context, const GradientPair& pair) {
 }
 
 void check(RuleContext& context) {
-  if (context.facts.options.partial) return context.skip("the program is partial");
+  if (context.facts.get<Halves>().isOne) return context.skip("the program is partial");
   for (const GradientPair& pair : context.facts.get<GradientPairs>().all) {
     pair.forwards.size() == 1 ? checkGradientCount(context, pair) : reportUnpaired(context, pair);
   }
