@@ -138,17 +138,61 @@ std::string findings(proto::ProgramDesc& program, int ops) {
   return last;
 }
 
+/// One rank of a data-parallel job: a fourth of its ops are all-reduces, each of one gradient.
+std::string replica(proto::ProgramDesc& program, int ops) {
+  proto::BlockDesc& block = *program.mutable_blocks(0);
+  const auto fixed = [&](const std::string& name, bool persistable, int size = 64) {
+    declare(block, name);
+    proto::VarDesc& var = *block.mutable_vars()->rbegin();
+    var.set_persistable(persistable);
+    auto& dims = *var.mutable_type()->mutable_dense_tensor()->mutable_tensor()->mutable_dims();
+    dims.Clear();
+    dims.Add(size);
+    return name;
+  };
+  const auto withRole = [](proto::OpDesc& op, int role) -> proto::OpDesc& {
+    for (proto::OpAttr& attribute : *op.mutable_attrs()) {
+      if (attribute.name() == "op_role") attribute.set_i(role);
+    }
+    return op;
+  };
+  Names values{"x"};
+  Names weights;
+  for (int i = 0; i < ops / 4; ++i) {
+    weights.push_back(fixed("layer_" + std::to_string(i) + ".w_0", true));
+    values.push_back(temporary(block, i));
+    addOp(block, "elementwise_mul", {{"X", {values[i]}}, {"Y", {weights[i]}}},
+          {{"Out", {values.back()}}});
+  }
+  std::string arriving = values.back();
+  for (int i = ops / 4; i-- > 0;) {
+    const std::string gradient = fixed(weights[i] + "@GRAD", false);
+    const std::string leaving = declare(block, values[i] + "@GRAD");
+    withRole(addOp(block, "elementwise_mul_grad",
+                   {{"X", {values[i]}}, {"Y", {weights[i]}}, {"Out@GRAD", {arriving}}},
+                   {{"X@GRAD", {leaving}}, {"Y@GRAD", {gradient}}}),
+             1);
+    withRole(addOp(block, "c_allreduce_sum", {{"X", {gradient}}}, {{"Out", {gradient}}}), 1);
+    arriving = leaving;
+  }
+  const std::string rate = fixed("learning_rate", true, 1);
+  for (const std::string& weight : weights) {
+    withRole(addOp(block, "sgd",
+                   {{"Param", {weight}}, {"Grad", {weight + "@GRAD"}}, {"LearningRate", {rate}}},
+                   {{"ParamOut", {weight}}}),
+             2);
+  }
+  return values.back();
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
   const std::map<std::string, std::string (*)(proto::ProgramDesc&, int)> shapes{
-      {"chain", chain},
-      {"wide", wide},
-      {"rewritten", rewritten},
-      {"branches", branches},
-      {"findings", findings}};
+      {"chain", chain},       {"wide", wide},         {"rewritten", rewritten},
+      {"branches", branches}, {"findings", findings}, {"replica", replica}};
   if (argc != 3 || !shapes.contains(argv[1])) {
-    std::cerr << "usage: make_program chain|wide|rewritten|branches|findings OPS\n";
+    std::cerr << "usage: make_program chain|wide|rewritten|branches|findings|replica OPS\n";
     return 2;
   }
   proto::ProgramDesc program;

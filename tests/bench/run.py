@@ -184,8 +184,25 @@ def folders(bench: Bench) -> None:
         row(name, one, two, f"{one.seconds / two.seconds:.2f}", rate)
 
 
+def job(bench: Bench) -> None:
+    """Each file is read and summed up on its own, so copies cost as much as different ranks."""
+    replica = bench.generate("replica", 5000)
+    folder = bench.scratch / "job"
+    folder.mkdir()
+    header("ranks of 5,000 ops", "`check --no-listing`", "with `--job`", "time", "as JSON")
+    for ranks in (64, 256, 1024):
+        for rank in range(ranks):
+            if not (file := folder / f"rank{rank}.pdmodel").exists():
+                file.hardlink_to(replica)
+        check = bench.proglint("check", folder, "--no-weights", "--no-listing")
+        json = [*check, "--format", "json"]
+        costs = bench.compare(check, [*check, "--job"], json, [*json, "--job"], rounds=3)
+        ratios = (f"{costs[i + 1].seconds / costs[i].seconds:.2f}" for i in (0, 2))
+        row(f"{ranks:,}", *costs[:2], *ratios)
+
+
 def main() -> None:
-    sections = [protobuf, pir, paddle, scaling, limits, commands, folders]
+    sections = [protobuf, pir, paddle, scaling, limits, commands, folders, job]
     by_name = {section.__name__: section for section in sections}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(by_name))

@@ -31,24 +31,34 @@ class ConformanceError(Exception):
 
 
 def call_under(
-    release: str, function: str, *args: Any, environment: dict[str, str] | None = None
+    release: str,
+    function: str,
+    *args: Any,
+    environment: dict[str, str] | None = None,
+    wrapper: tuple[str, ...] = (),
 ) -> Any:
     """The result of `function`, written "module:name" relative to this package.
 
     Arguments and result are pickled, so the result should hold nothing of Paddle's or NumPy's.
     """
-    return call_with(paddle_python(release), function, *args, environment=environment)
+    return call_with(
+        paddle_python(release), function, *args, environment=environment, wrapper=wrapper
+    )
 
 
 def call_with(
-    python: Path, function: str, *args: Any, environment: dict[str, str] | None = None
+    python: Path,
+    function: str,
+    *args: Any,
+    environment: dict[str, str] | None = None,
+    wrapper: tuple[str, ...] = (),
 ) -> Any:
     """The same in any interpreter."""
     with tempfile.TemporaryDirectory() as folder:
         exchange = Path(folder) / "call"
         exchange.write_bytes(pickle.dumps((function, args)))
         status = subprocess.run(
-            [python, "-m", __name__, exchange],
+            [*wrapper, python, "-m", __name__, exchange],
             cwd=ROOT,
             env=os.environ | REPEATABLE | (environment or {}),
             stdout=sys.stderr,

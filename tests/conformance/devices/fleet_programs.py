@@ -1,4 +1,4 @@
-"""Have fleet write one rank's program under each of its strategies. Needs Paddle's GPU wheel.
+"""Have fleet write each rank's program under each of its strategies. Needs Paddle's GPU wheel.
 
 Nothing is run and no peer is contacted, so no GPU is needed.
 """
@@ -141,23 +141,25 @@ def write(recipe: Recipe, rank: int, model: Path) -> None:
         clip = None if strategy.dgc or recipe.sparse else nn.ClipGradByGlobalNorm(1.0)
         optimizer = getattr(paddle.optimizer, recipe.optimizer)(0.1, grad_clip=clip)
         fleet.distributed_optimizer(optimizer, strategy).minimize(loss)
-    main = static.default_main_program()
+    main, startup = static.default_main_program(), static.default_startup_program()
     main = (main._pipeline_opt or {}).get("section_program", main)
+    startup = (startup._pipeline_opt or {}).get("startup_program", startup)
+    model.with_name("startup.pdmodel").write_bytes(startup.desc.serialize_to_string())
     model.write_bytes(main.desc.serialize_to_string())
 
 
 def build_all(folder: Path) -> int:
-    """Writes the first and the last rank's program for each recipe. Returns the exit status."""
+    """Writes RECIPE/rankN/ with a program and its startup program. Returns the exit status."""
     # Paddle's strategy reads a property that protobuf 7 has made private.
     if not hasattr(FieldDescriptor, "label"):
         FieldDescriptor.label = property(lambda described: described._label)
     status = 0
     for name, recipe in RECIPES.items():
-        for rank in (0, recipe.ranks - 1):
-            model = folder / f"{name}-rank{rank}" / "model.pdmodel"
+        for rank in range(recipe.ranks):
+            model = folder / name / f"rank{rank}" / "model.pdmodel"
             model.parent.mkdir(parents=True, exist_ok=True)
             if not model.exists() and (failure := isolated(write, recipe, rank, model)):
-                print(f"cannot build {model.parent.name}: {failure}", file=sys.stderr)
+                print(f"cannot build rank {rank} of {name}: {failure}", file=sys.stderr)
                 status = 1
     return status
 

@@ -6,6 +6,7 @@ import pickle
 import subprocess
 from collections import Counter
 from collections.abc import Callable
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -39,13 +40,16 @@ def fleet_programs(folder: Path) -> list[Path]:
     )
     if done.returncode != 0:
         raise ConformanceError("fleet did not write all of its programs")
-    return sorted(folder.glob("*/model.pdmodel"))
+    return sorted(folder.glob("*/rank*/model.pdmodel"))
 
 
 def answers(work: Path, seed: int, count: int) -> dict[str, Any]:
     kept = work / f"answers-{seed}-{count}.pickle"
     if not kept.exists():
-        fleet = fleet_programs(work / "fleet")
+        # The first and the last rank of each job.
+        by_job = groupby(fleet_programs(work / "fleet"), lambda program: program.parents[1])
+        jobs = [list(ranks) for _, ranks in by_job]
+        fleet = [program for ranks in jobs for program in (ranks[0], ranks[-1])]
         arguments = (work, fleet, SIZES, seed, count)
         found = call_under(PADDLE_2, "devices.answers:answers", *arguments, environment=LOGGING)
         kept.write_bytes(pickle.dumps(found | {"fleet": fleet}))
@@ -90,7 +94,7 @@ def try_rules(proglint: Path, sound: list[Path], faults: dict[Path, str]) -> boo
         given = [each["rule"] for each in found[path]["diagnostics"]]
         outcome = "found once" if given == [rule] else "found otherwise" if given else "missed"
         outcomes[rule, "skipped" if found[path]["skipped"] else outcome] += 1
-        if given != [rule] and (given or not path.parent.name.startswith(PARTLY_VISIBLE)):
+        if given != [rule] and (given or not path.parents[1].name.startswith(PARTLY_VISIBLE)):
             unexpected.append(f"{path}: {rule} is {outcome}")
     for (rule, outcome), count in sorted(outcomes.items()):
         print(f"seeded {rule}: {count} {outcome}")
