@@ -168,10 +168,11 @@ std::string replica(proto::ProgramDesc& program, int ops) {
   for (int i = ops / 4; i-- > 0;) {
     const std::string gradient = fixed(weights[i] + "@GRAD", false);
     const std::string leaving = declare(block, values[i] + "@GRAD");
-    withRole(addOp(block, "elementwise_mul_grad",
-                   {{"X", {values[i]}}, {"Y", {weights[i]}}, {"Out@GRAD", {arriving}}},
-                   {{"X@GRAD", {leaving}}, {"Y@GRAD", {gradient}}}),
-             1);
+    proto::OpDesc& backward =
+        addOp(block, "elementwise_mul_grad",
+              {{"X", {values[i]}}, {"Y", {weights[i]}}, {"Out@GRAD", {arriving}}},
+              {{"X@GRAD", {leaving}}, {"Y@GRAD", {gradient}}});
+    addAttribute(withRole(backward, 1), "axis", proto::INT).set_i(-1);
     withRole(addOp(block, "c_allreduce_sum", {{"X", {gradient}}}, {{"Out", {gradient}}}), 1);
     arriving = leaving;
   }

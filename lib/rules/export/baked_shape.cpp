@@ -1,11 +1,18 @@
 #include "analysis/shapes/shapes.h"
+#include "ops/traits.h"
 #include "rules/context.h"
+#include "semantics/roles.h"
 
 namespace proglint::rules::baked_shape {
 namespace {
 
 void check(RuleContext& context) {
   const Program& program = context.program;
+  // Fleet gives each receive of a pipeline the size of a micro-batch, and leaves the inputs
+  // dynamic.
+  if (program.has(Trait::PointToPoint) &&
+      context.facts.get<Roles>().kind() == ProgramKind::Training)
+    return;
   for (const ShapeProblem& problem : context.facts.get<Shapes>().problems()) {
     const Op& op = program[problem.op];
     if (problem.kind != ShapeProblem::Kind::Baked || context.hasErrorAt(op)) continue;
