@@ -60,7 +60,8 @@ std::optional<Value> asWhole(const Attribute& given, AttributeType type, Arena& 
     return !isAnyOf(type, {Kind::Int, Kind::Ints}) || std::in_range<std::int32_t>(number);
   };
   if (!std::ranges::all_of(numbers, fits)) return std::nullopt;
-  return oneOrAll(numbers, isAnyOf(type, {Kind::Ints, Kind::Longs, Kind::Bools, Kind::IntArray}), arena);
+  return oneOrAll(numbers, isAnyOf(type, {Kind::Ints, Kind::Longs, Kind::Bools, Kind::IntArray}),
+                  arena);
 }
 
 bool inFloatRange(double number) {
@@ -98,13 +99,16 @@ std::optional<Value> castValue(const Value& value, AttributeType type, Arena& ar
     return shaped ? std::optional(copyValue(*shaped, arena)) : std::nullopt;
   }
   if (!given.texts().empty()) return std::nullopt;
-  if (isAnyOf(type, {Kind::Int, Kind::Long, Kind::Bool, Kind::Ints, Kind::Longs, Kind::Bools, Kind::IntArray, Kind::Place, Kind::Block})) {
+  if (isAnyOf(type, {Kind::Int, Kind::Long, Kind::Bool, Kind::Ints, Kind::Longs, Kind::Bools,
+                     Kind::IntArray, Kind::Place, Kind::Block})) {
     return asWhole(given, type, arena);
   }
   if (isAnyOf(type, {Kind::Scalar, Kind::Scalars}) && given.reals().empty()) {
     return asWhole(given, type == Kind::Scalar ? Kind::Long : Kind::Longs, arena);
   }
-  if (!isAnyOf(type, {Kind::Float, Kind::Double, Kind::Floats, Kind::Doubles, Kind::Scalar, Kind::Scalars})) return std::nullopt;
+  if (!isAnyOf(type, {Kind::Float, Kind::Double, Kind::Floats, Kind::Doubles, Kind::Scalar,
+                      Kind::Scalars}))
+    return std::nullopt;
   return asReal(given, type, arena);
 }
 

@@ -111,7 +111,8 @@ TEST_CASE("every op with no exact equivalent is listed with its layer", "[conver
   CHECK(hasSubstring(text.out, "block 0, op 2 in /Net/B/"));
   CHECK_FALSE(std::filesystem::exists(toPath(folder.path("out/m.pdmodel"))));
   CHECK(runCli({"fix", input, "-o", folder.path("out/m.pdmodel"), "--fetch", "%1"}).exitCode == 0);
-  const CliResult json = runCli({"fix", input, "--to", "protobuf", "--dry-run", "--format", "json"});
+  const CliResult json =
+      runCli({"fix", input, "--to", "protobuf", "--dry-run", "--format", "json"});
   CHECK(schemaViolations(json.out, "docs/schemas/fix.schema.json").empty());
 }
 

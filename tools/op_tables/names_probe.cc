@@ -1,4 +1,5 @@
-// Loaded into Paddle by the generator: op_compat.yaml as the wheel has it built in, one fact a line.
+// Loaded into Paddle by the generator: op_compat.yaml as the wheel has it built in, one fact a
+// line.
 #include <sstream>
 #include <string>
 #include <vector>

@@ -253,11 +253,12 @@ void Call::fail(ShapeProblem::Kind kind, VarId var, std::string_view attribute,
 void Call::refuseAsIndices(const Tensor& operand) {
   if (trusted_) {
     // Only a ProgramDesc's executor holds what is fed to the declared type.
-    engine_.record({.kind = ShapeProblem::Kind::DataType,
-                    .op = op.id,
-                    .var = operand.var,
-                    .message = fmt::format("{} needs integers, and is given {}", op.type, show(operand)),
-                    .unlessFedOtherwise = !format.declaresVariables && engine_.isInput(operand.var)});
+    engine_.record(
+        {.kind = ShapeProblem::Kind::DataType,
+         .op = op.id,
+         .var = operand.var,
+         .message = fmt::format("{} needs integers, and is given {}", op.type, show(operand)),
+         .unlessFedOtherwise = !format.declaresVariables && engine_.isInput(operand.var)});
   }
   throw Abandoned{Cause::Fault};
 }

@@ -27,7 +27,8 @@ struct StaleDeclarations {
   std::vector<StaleDeclaration> dataTypes;
 };
 
-/// In PIR, an op that chooses its kernel by the declared type of `var`, and fails if it holds `held`.
+/// In PIR, an op that chooses its kernel by the declared type of `var`, and fails if it holds
+/// `held`.
 OpId findMisledReader(Facts& facts, VarId var, DataType held);
 
 }  // namespace proglint

@@ -63,8 +63,10 @@ void attributeForms(const RewriteRound& round) {
   const Program& program = round.facts.program;
   const Profile& profile = round.target.profile;
   OpForms forms(allReleases().front());
-  const auto refused = perOpType(program, [&](const Op& op) { return profile.words("refuses", op.type); });
-  const auto declared = perOpType(program, [&](const Op& op) { return profile.words("attributes", op.type); });
+  const auto refused =
+      perOpType(program, [&](const Op& op) { return profile.words("refuses", op.type); });
+  const auto declared =
+      perOpType(program, [&](const Op& op) { return profile.words("attributes", op.type); });
   for (const Op& op : program.ops) {
     const OpForm* form = refused[op.typeIndex].empty() ? nullptr : forms.find(op.type);
     if (form != nullptr) suitConverter(round, op, *form, refused[op.typeIndex]);

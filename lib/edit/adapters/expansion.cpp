@@ -30,7 +30,8 @@ Expansion::Value Expansion::add(std::string_view type, std::vector<Input> inputs
   return {.step = steps_.size()};
 }
 
-Expansion::Value Expansion::declare(Value output, DataType dataType, std::vector<std::int64_t> dims) {
+Expansion::Value Expansion::declare(Value output, DataType dataType,
+                                    std::vector<std::int64_t> dims) {
   if (output.step > 0) steps_[output.step - 1].output = {dataType, std::move(dims)};
   return output;
 }
@@ -41,7 +42,8 @@ void Expansion::apply() {
     return var && var != out && !round_.facts.get<DefUse>().readers(var).empty();
   };
   const auto lacksInput = [](const Step& step) {
-    return std::ranges::any_of(step.inputs, [](const Input& one) { return !one.value.var && one.value.step == 0; });
+    return std::ranges::any_of(
+        step.inputs, [](const Input& one) { return !one.value.var && one.value.step == 0; });
   };
   if (!possible_ || steps_.empty() || !out || std::ranges::any_of(op.writes, isNeeded) ||
       std::ranges::any_of(steps_, lacksInput)) {
@@ -51,13 +53,15 @@ void Expansion::apply() {
   std::vector<VarId> outputs;
   std::vector<std::string_view> types;
   for (const Step& step : steps_) {
-    outputs.push_back(&step == &steps_.back() ? out : editor.createTemporary(op.block, step.output));
+    outputs.push_back(&step == &steps_.back() ? out
+                                              : editor.createTemporary(op.block, step.output));
     NewOp made{std::string(step.type), {}, {{"Out", {outputs.back()}}}};
     for (const auto& [slot, value] : step.inputs) {
       made.inputs.push_back({std::string(slot), {value.var ? value.var : outputs[value.step - 1]}});
     }
     if (forms_.find(step.type)->schema.output("XShape") != nullptr) {
-      made.outputs.push_back({"XShape", {editor.createTemporary(op.block, {step.output.dataType})}});
+      made.outputs.push_back(
+          {"XShape", {editor.createTemporary(op.block, {step.output.dataType})}});
     }
     const OpId id = editor.insertBefore(op.id, std::move(made));
     for (const Attribute& attribute : step.attributes) editor.setAttribute(id, attribute);

@@ -28,7 +28,9 @@ class Expansion {
       : op(replaced), round_(round), forms_(forms) {}
 
   [[nodiscard]] Value input(std::string_view slot = "X") const { return {op.firstInput(slot)}; }
-  [[nodiscard]] const Type& typeOf(Value input) const { return round_.facts.program[input.var].type; }
+  [[nodiscard]] const Type& typeOf(Value input) const {
+    return round_.facts.program[input.var].type;
+  }
 
   /// Its output is declared like `X`. That of the last step is the replaced op's `Out`.
   Value add(std::string_view type, std::vector<Input> inputs,

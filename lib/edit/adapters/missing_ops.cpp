@@ -11,7 +11,8 @@ namespace {
 using Value = Expansion::Value;
 using Numbers = std::vector<std::int64_t>;
 
-Value unary(Expansion& to, std::string_view type, Value x, std::initializer_list<Setting> settings = {}) {
+Value unary(Expansion& to, std::string_view type, Value x,
+            std::initializer_list<Setting> settings = {}) {
   return to.add(type, {{"X", x}}, settings);
 }
 
@@ -46,7 +47,8 @@ void flatten(Expansion& to) {
   const std::int64_t axis = to.op.integer("axis").value_or(1);
   if (axis < 1 || axis >= rankOf(to)) return;
   const Value joined = flattenFrom(to, axis);
-  if (axis > 1) unary(to, "flatten_contiguous_range", joined, {{"start_axis", 0}, {"stop_axis", axis - 1}});
+  if (axis > 1)
+    unary(to, "flatten_contiguous_range", joined, {{"start_axis", 0}, {"stop_axis", axis - 1}});
 }
 
 void mul(Expansion& to) {
@@ -55,7 +57,8 @@ void mul(Expansion& to) {
       !isFloatingPoint(to.typeOf(to.input("Y")).dataType)) {
     return;
   }
-  binary(to, "matmul_v2", axis + 1 == rankOf(to) ? to.input() : flattenFrom(to, axis), to.input("Y"));
+  binary(to, "matmul_v2", axis + 1 == rankOf(to) ? to.input() : flattenFrom(to, axis),
+         to.input("Y"));
 }
 
 void prelu(Expansion& to) {
@@ -63,23 +66,27 @@ void prelu(Expansion& to) {
   const bool channelsFirst = to.op.text("data_format").value_or("NCHW").starts_with("NC");
   if (mode == "element") return;
   const Type& weights = to.typeOf(to.input("Alpha"));
-  const Value slopes = to.declare(unary(to, "reshape2", to.input("Alpha"), {{"shape", Numbers{-1}}}),
-                                  weights.dataType, {elementCount(weights.dims).value_or(-1)});
+  const Value slopes =
+      to.declare(unary(to, "reshape2", to.input("Alpha"), {{"shape", Numbers{-1}}}),
+                 weights.dataType, {elementCount(weights.dims).value_or(-1)});
   const Value above = unary(to, "relu", to.input());
   const Value below = binary(to, "elementwise_sub", to.input(), above);
   const std::int64_t axis = mode == "channel" && channelsFirst ? 1 : -1;
-  binary(to, "elementwise_add", above, binary(to, "elementwise_mul", below, slopes, {{"axis", axis}}));
+  binary(to, "elementwise_add", above,
+         binary(to, "elementwise_mul", below, slopes, {{"axis", axis}}));
 }
 
 void affineChannel(Expansion& to) {
   const std::int64_t axis = to.op.text("data_layout") == "NCHW" ? 1 : -1;
   if (axis < 0 && to.op.text("data_layout") != "NHWC") return;
-  const Value scaled = binary(to, "elementwise_mul", to.input(), to.input("Scale"), {{"axis", axis}});
+  const Value scaled =
+      binary(to, "elementwise_mul", to.input(), to.input("Scale"), {{"axis", axis}});
   binary(to, "elementwise_add", scaled, to.input("Bias"), {{"axis", axis}});
 }
 
 Value shapeOf(Expansion& to, std::string_view slot) {
-  return to.declare(to.add("shape", {{"Input", to.input(slot)}}), DataType::Int32, {rankOf(to, slot)});
+  return to.declare(to.add("shape", {{"Input", to.input(slot)}}), DataType::Int32,
+                    {rankOf(to, slot)});
 }
 
 void expandAs(Expansion& to) {
@@ -92,8 +99,9 @@ void shuffleChannels(Expansion& to, std::int64_t groups) {
   const Type& type = to.typeOf(to.input());
   if (rankOf(to) != 4 || groups < 1 || type.dims[1] < groups) return;
   const std::int64_t each = type.dims[1] / groups;
-  const Value split = to.declare(unary(to, "reshape2", to.input(), {{"shape", Numbers{0, groups, each, -1}}}),
-                                 type.dataType, {type.dims[0], groups, each, -1});
+  const Value split =
+      to.declare(unary(to, "reshape2", to.input(), {{"shape", Numbers{0, groups, each, -1}}}),
+                 type.dataType, {type.dims[0], groups, each, -1});
   const Value swapped = to.declare(unary(to, "transpose2", split, {{"axis", Numbers{0, 2, 1, 3}}}),
                                    type.dataType, {type.dims[0], each, groups, -1});
   to.add("reshape2", {{"X", swapped}, {"Shape", shapeOf(to, "X")}},
@@ -111,12 +119,14 @@ void timesSigmoid(Expansion& to) {
 }
 
 void mish(Expansion& to) {
-  const Value soft = unary(to, "softplus", to.input(), {{"threshold", to.op.real("threshold").value_or(20)}});
+  const Value soft =
+      unary(to, "softplus", to.input(), {{"threshold", to.op.real("threshold").value_or(20)}});
   binary(to, "elementwise_mul", to.input(), unary(to, "tanh", soft));
 }
 
 void softsign(Expansion& to) {
-  binary(to, "elementwise_div", to.input(), unary(to, "scale", unary(to, "abs", to.input()), {{"bias", 1}}));
+  binary(to, "elementwise_div", to.input(),
+         unary(to, "scale", unary(to, "abs", to.input()), {{"bias", 1}}));
 }
 
 void clipTo(Expansion& to, double low, double high) {

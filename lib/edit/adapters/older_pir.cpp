@@ -23,7 +23,9 @@ bool isWidthOf(AttributeType stored, AttributeType declared) {
   return std::ranges::any_of(
       std::initializer_list<std::pair<AttributeType, AttributeType>>{
           {Long, Int}, {Longs, Ints}, {Double, Float}, {Doubles, Floats}},
-      [&](auto pair) { return pair == std::pair(stored, declared) || pair == std::pair(declared, stored); });
+      [&](auto pair) {
+        return pair == std::pair(stored, declared) || pair == std::pair(declared, stored);
+      });
 }
 
 /// `signature` is the profile's: the count of operands, then `name:type` for each attribute.

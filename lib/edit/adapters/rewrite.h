@@ -28,8 +28,8 @@ struct RewriteRound {
 };
 
 /// Replaces something that a target refuses by what computes the same. It runs again until it edits
-/// nothing, and what it leaves unused is removed afterwards. To add one, write a file in this folder
-/// that defines `proglint::rewrites::NAME`, and give it a row in rewrites.inc.
+/// nothing, and what it leaves unused is removed afterwards. To add one, write a file in this
+/// folder that defines `proglint::rewrites::NAME`, and give it a row in rewrites.inc.
 struct Rewrite {
   /// FormatRules::profileName.
   std::string_view format;

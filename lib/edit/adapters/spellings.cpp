@@ -73,7 +73,8 @@ void replaceByConstant(Facts& facts, Editor& editor, const Op& op, DataType type
   const std::string text = std::to_string(values.front());
   std::vector<Setting> settings{{"shape", dims}, {"dtype", dataTypeCode(type)}};
   if (values.size() == 1) {
-    settings.insert(settings.end(), {{"value", values.front()}, {"str_value", std::string_view(text)}});
+    settings.insert(settings.end(),
+                    {{"value", values.front()}, {"str_value", std::string_view(text)}});
   } else if (form.typeOf("values") != AttributeType::Unknown) {
     settings.push_back({"values", values});
   } else {

@@ -28,7 +28,8 @@ std::optional<Attribute> typedList(const Op& op, Arena& arena) {
                                       &ValueList::dataType);
   if (list == kLists.end()) return std::nullopt;
   const Attribute* values = op.attribute("values");
-  const auto value = castValue(values != nullptr ? values->value : Attribute::Value(), list->type, arena);
+  const auto value =
+      castValue(values != nullptr ? values->value : Attribute::Value(), list->type, arena);
   return value ? std::optional(Attribute{list->name, list->type, *value}) : std::nullopt;
 }
 
@@ -37,7 +38,8 @@ void respell(const RewriteRound& round, std::string_view type, int firstWithScal
   const Program& program = round.facts.program;
   const auto stored = std::ranges::find(program.opVersions, type, &OpVersion::type);
   if (stored == program.opVersions.end() || stored->version < firstWithScalars ||
-      round.target.isOpList() || round.target.profile.number("op-version", type) >= firstWithScalars) {
+      round.target.isOpList() ||
+      round.target.profile.number("op-version", type) >= firstWithScalars) {
     return;
   }
   Arena arena;
@@ -50,7 +52,8 @@ void respell(const RewriteRound& round, std::string_view type, int firstWithScal
   }
   for (const auto& [op, list] : lists) {
     for (const ValueList& other : kLists) {
-      if (op->attribute(other.name) == nullptr) round.editor.setAttribute(op->id, {other.name, other.type});
+      if (op->attribute(other.name) == nullptr)
+        round.editor.setAttribute(op->id, {other.name, other.type});
     }
     if (!list.holdsNothing()) round.editor.setAttribute(op->id, list);
     round.editor.removeAttribute(op->id, "values");

@@ -9,8 +9,8 @@ void unsyncedBatchNorm(const RewriteRound& round) {
   for (const Op& op : round.facts.program.ops) {
     if (plainName(op) != "sync_batch_norm") continue;
     const bool isStored = op.flag("is_test") && !op.flag("trainable_statistics");
-    const bool runs = hasOp(round.target, op) &&
-                      (!round.target.isPaddle() || round.target.device == "gpu");
+    const bool runs =
+        hasOp(round.target, op) && (!round.target.isPaddle() || round.target.device == "gpu");
     if (!isStored || runs) continue;
     round.editor.setType(op.id, op.name == op.type ? "batch_norm" : "pd_op.batch_norm_");
     round.record(op, "is written as `batch_norm`");

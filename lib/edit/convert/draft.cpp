@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 #include <utility>
-#include <ranges>
 
 #include "edit/attribute_values.h"
 
@@ -51,8 +51,8 @@ void Draft::add(DraftOp op, std::initializer_list<Setting> settings) {
   for (const Setting& setting : settings) {
     const auto attribute = known.typed(setting, arena);
     if (!attribute) {
-      throw NoEquivalent{fmt::format("has a value that `{}` of `{}` cannot hold", setting.name,
-                                     op.type)};
+      throw NoEquivalent{
+          fmt::format("has a value that `{}` of `{}` cannot hold", setting.name, op.type)};
     }
     op.attributes.push_back(*attribute);
   }

@@ -13,8 +13,8 @@ namespace proglint {
 /// What each PIR value became: one variable, or the members of a list.
 using Bindings = IdMap<VarId, Refs>;
 
-/// One PIR op on its way into a draft. Whatever an adapter takes, it answers for; `translate` writes
-/// the rest by the tables, and nothing that neither could place is ever dropped.
+/// One PIR op on its way into a draft. Whatever an adapter takes, it answers for; `translate`
+/// writes the rest by the tables, and nothing that neither could place is ever dropped.
 ///
 /// Every member may throw NoEquivalent.
 class OpConversion {

@@ -61,7 +61,8 @@ bool Overwrites::isLastUse(VarId var, const Op& op) const {
 // NOLINTNEXTLINE(misc-no-recursion): at most kMostHops deep.
 bool Overwrites::hasLiveSource(VarId var, std::size_t depth) const {
   const Variable& root = program_[storage_.tensor(var)];
-  const OpId ownerId = root.isBlockArgument ? program_[root.block].owner : uses_.soleWriter(root.id);
+  const OpId ownerId =
+      root.isBlockArgument ? program_[root.block].owner : uses_.soleWriter(root.id);
   if (!ownerId || !program_[ownerId].is(Trait::TakesYields)) return false;
   if (depth == kMostHops) return true;
   const Op& owner = program_[ownerId];

@@ -6,14 +6,14 @@
 
 #include <optional>
 #include "analysis/flow/liveness.h"
+#include "edit/export/destination.h"
 #include "edit/export/weights_transfer.h"
 #include "edit/fixes/safe_fixes.h"
-#include "rules/context.h"
 #include "ops/traits.h"
+#include "rules/context.h"
 #include "support/contains.h"
 #include "support/files.h"
 #include "support/usage_error.h"
-#include "edit/export/destination.h"
 
 namespace proglint {
 namespace {

@@ -43,7 +43,8 @@ class SizeFolder {
   void run() {
     const auto& storage = round_.facts.get<Storage>();
     for (const Op& op : program_.ops) {
-      if (op.is(Trait::InPlace) && !op.writes.empty()) overwritten_[storage.tensor(op.writes[0])] = true;
+      if (op.is(Trait::InPlace) && !op.writes.empty())
+        overwritten_[storage.tensor(op.writes[0])] = true;
     }
     for (const Op& op : program_.ops) {
       if (shapes_.reaches(op.block)) survey(op, storage);
@@ -113,7 +114,8 @@ class SizeFolder {
       const AttributeSchema* attribute = schema->attribute(names.descName(operand));
       const auto vars = op.input(slot);
       const auto isRival = [&, own = std::pair(operand, slot)](const Counterpart::Pair& other) {
-        return other.name == own.first && other.value != own.second && !op.input(other.value).empty();
+        return other.name == own.first && other.value != own.second &&
+               !op.input(other.value).empty();
       };
       if (attribute == nullptr || vars.empty() || std::ranges::any_of(names.tensorSlots, isRival) ||
           (attribute->type != AttributeType::Ints && attribute->type != AttributeType::Longs) ||

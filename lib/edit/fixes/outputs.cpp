@@ -68,7 +68,8 @@ void requireUnchanged(Facts& facts, VarId var, std::string_view name, bool isLay
       throw UsageError(fmt::format("--fetch: a later `{}` overwrites `{}` in place", op.type,
                                    facts.program[var].displayName()));
     }
-    written = written || (contains(op.writes, var) && (isNumbered || (isLayer && liesIn(op, name))));
+    written =
+        written || (contains(op.writes, var) && (isNumbered || (isLayer && liesIn(op, name))));
   }
 }
 

@@ -22,7 +22,7 @@ std::vector<Diagnostic> findingsOnTargets(Facts& result, const Settings& setting
 /// The same for the release that a program was converted for. That is on a GPU if
 /// the `original` does not run on a CPU either.
 std::vector<Diagnostic> findingsOnRelease(Facts& result, const Program& original,
-                                        const Settings& settings, const Release& release);
+                                          const Settings& settings, const Release& release);
 
 Diagnostic diagnoseRefusals(std::span<const Refusal> refusals, const Release& release);
 

@@ -16,8 +16,12 @@ namespace {
 
 AttributeType elementTypeOf(AttributeType list) {
   using enum AttributeType;
-  for (const auto& [many, one] : {std::pair(Ints, Int), {Longs, Long}, {Floats, Float},
-                                  {Doubles, Double}, {Bools, Bool}, {Strings, String}}) {
+  for (const auto& [many, one] : {std::pair(Ints, Int),
+                                  {Longs, Long},
+                                  {Floats, Float},
+                                  {Doubles, Double},
+                                  {Bools, Bool},
+                                  {Strings, String}}) {
     if (list == many) return one;
   }
   return Unknown;

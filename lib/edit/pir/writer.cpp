@@ -144,8 +144,9 @@ class PirWriter {
     std::vector<TextSplice> values;
     std::vector<std::string> all;
     for (std::size_t i = 0; i < entries.size(); ++i) {
-      const auto set = std::ranges::find(edits.attributes, op.attributes[i].name,
-                                         [](const SetAttribute& one) { return one.attribute.name; });
+      const auto set =
+          std::ranges::find(edits.attributes, op.attributes[i].name,
+                            [](const SetAttribute& one) { return one.attribute.name; });
       if (set != edits.attributes.end()) {
         values.push_back(replacing(jsonMember(entries[i], "AT"), pirValue(set->attribute)));
         all.push_back(pirAttribute(set->attribute));
@@ -175,8 +176,8 @@ class PirWriter {
         const auto set = std::ranges::find(edits->inputs, op.inputs[i].name, &NewSlot::name);
         if (set != edits->inputs.end()) members[i] = set->vars.at(0);
       }
-      splices_.push_back(replacing(jsonMember(resultsOf(textOf(op)).front(), "TT"),
-                                   spelling_.listType(members)));
+      splices_.push_back(
+          replacing(jsonMember(resultsOf(textOf(op)).front(), "TT"), spelling_.listType(members)));
       return;
     }
     for (std::size_t i = 0; i < op.writes.size(); ++i) {
@@ -196,7 +197,8 @@ class PirWriter {
 };
 
 std::string applySplices(std::string_view source, std::vector<TextSplice> splices) {
-  std::ranges::sort(splices, {}, [](const TextSplice& one) { return std::pair(one.begin, one.end); });
+  std::ranges::sort(splices, {},
+                    [](const TextSplice& one) { return std::pair(one.begin, one.end); });
   std::string out;
   out.reserve(source.size());
   const char* copied = source.data();

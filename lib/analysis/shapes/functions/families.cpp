@@ -36,10 +36,11 @@ const FamilyIndex& writtenFamilies() {
   static const auto kIndex = [] {
     FamilyIndex index(1024);
     for (const Families families :
-         {algebraOps(), arrayOps(), creationOps(), detectionOps(), elementwiseOps(), fusedOps(),
-          gradientOps(), graphOps(), imageOps(), indexingOps(), joiningOps(), lossOps(),
-          matrixOps(), normalizationOps(), optimizerOps(), reductionOps(), reshapingOps(),
-          sequenceOps(), slicingOps(), unaryOps(), viewOps(), windowOps()}) {
+         {algebraOps(),   arrayOps(),     creationOps(), detectionOps(),     elementwiseOps(),
+          fusedOps(),     gradientOps(),  graphOps(),    imageOps(),         indexingOps(),
+          joiningOps(),   lossOps(),      matrixOps(),   normalizationOps(), optimizerOps(),
+          reductionOps(), reshapingOps(), sequenceOps(), slicingOps(),       unaryOps(),
+          viewOps(),      windowOps()}) {
       for (const OpFamily& family : families) addFamily(index, family);
     }
     return index;

@@ -160,7 +160,8 @@ Families indexingOps() {
       {"put_along_axis", putEach},
       {"scatter scatter_nd_add index_add", scatterInto},
       {"lookup_table lookup_table_v2 embedding sparse_weight_embedding "
-       "embedding_with_scaled_gradient", lookUpRows, Takes::Floats},
+       "embedding_with_scaled_gradient",
+       lookUpRows, Takes::Floats},
       {"one_hot one_hot_v2", oneHot, Takes::Integers},
       {"where_index nonzero", nonZero},
       {"masked_select", maskedSelect},

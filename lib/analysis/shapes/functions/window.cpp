@@ -193,10 +193,10 @@ void patches(Call& call) {
 Families windowOps() {
   static constexpr auto kOps = std::to_array<OpFamily>({
       {"conv2d depthwise_conv2d conv3d deformable_conv deformable_conv_v1 fused_conv2d "
-       "fused_conv3d", convolve,
-       Takes::Floats},
-      {"conv2d_transpose depthwise_conv2d_transpose conv3d_transpose Conv2dTransposeInferMeta", convolveTransposed,
-       Takes::Floats},
+       "fused_conv3d",
+       convolve, Takes::Floats},
+      {"conv2d_transpose depthwise_conv2d_transpose conv3d_transpose Conv2dTransposeInferMeta",
+       convolveTransposed, Takes::Floats},
       {"pool2d pool3d lp_pool2d max_pool2d_with_index max_pool3d_with_index", pool, Takes::Floats},
       {"unfold im2sequence", patches, Takes::Floats},
   });

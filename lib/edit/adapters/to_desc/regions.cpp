@@ -39,7 +39,8 @@ void Converter::convertBranch(const Op& op) {
     }
     draft_.enterBlock();
     const Refs yielded = convertRegion(op, region, op.writes.size());
-    for (std::size_t i = 0; i < yielded.size(); ++i) draft_.assign(yielded[i], candidates[i].back());
+    for (std::size_t i = 0; i < yielded.size(); ++i)
+      draft_.assign(yielded[i], candidates[i].back());
     addBlockOp(op,
                {.type = "conditional_block",
                 .inputs = {{"Input", {}}, {"Cond", {region == 0 ? holds : fails}}},
@@ -61,7 +62,8 @@ void Converter::convertLoop(const Op& op) {
   }
   Refs carried;
   for (std::size_t i = 0; i < op.reads.size(); ++i) {
-    const Ref var = draft_.temporary("loop", program_[i == 0 ? op.reads[0] : op.writes[i - 1]].type);
+    const Ref var =
+        draft_.temporary("loop", program_[i == 0 ? op.reads[0] : op.writes[i - 1]].type);
     draft_[var].overwritten = true;
     draft_.assign(single(op.reads[i]), var);
     carried.push_back(var);
