@@ -22,7 +22,8 @@ Finding& Finding::at(BlockId block) {
 
 Finding& Finding::in(std::string path, std::int64_t line) {
   diagnostic_.path = std::move(path);
-  return line > 0 ? data("line", line) : *this;
+  if (line > 0) diagnostic_.data.emplace_back("line", line);
+  return *this;
 }
 
 Finding& Finding::failsAt(const Op& op, std::string message) {
@@ -84,7 +85,9 @@ Finding& Finding::data(std::string_view key, std::span<const std::string_view> t
 }
 
 Finding& Finding::data(std::string_view key, std::optional<std::int64_t> number) {
-  return data(key, number ? Datum(*number) : Datum());
+  Datum& value = diagnostic_.data.emplace_back(key, std::monostate()).second;
+  if (number) value = *number;
+  return *this;
 }
 
 }  // namespace proglint

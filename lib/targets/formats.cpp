@@ -14,9 +14,10 @@ void addVariables(const Program& program, std::string_view what, Matches matches
   const auto first = std::ranges::find_if(program.variables, matches);
   if (first == program.variables.end()) return;
   const auto count = std::count_if(first, program.variables.end(), matches);
-  to.push_back({.reason = std::string(what),
-                .variable = first->id,
-                .count = static_cast<std::size_t>(count)});
+  Obstacle& obstacle = to.emplace_back();
+  obstacle.reason = what;
+  obstacle.variable = first->id;
+  obstacle.count = static_cast<std::size_t>(count);
 }
 
 void addUnknownDataTypes(const Target& target, const Program& program, Obstacles& to) {
