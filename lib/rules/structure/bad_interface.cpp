@@ -156,7 +156,8 @@ extern const Rule kRule{
         "fails, with a repeat one result overwrites another, and with no fetch op the model "
         "returns nothing. In PIR, their names must also be distinct. A PIR export "
         "cannot have a persistable `data` op, or a parameter that only a region brings in; those "
-        "two are warnings where no weights are read, since a script may fill the scope itself.",
+        "two are warnings where no weights are read, since a script may fill the scope itself. "
+        "So are missing outputs and repeated names in a PIR program with no parameters.",
     .example = "A script removes the second of three feed ops and leaves the columns 0 and 2.",
     .remedy =
         "Number the columns from 0 without gaps. `proglint fix --remove-unused-feeds` removes an "
