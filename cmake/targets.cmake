@@ -10,6 +10,9 @@ function(proglint_warnings target)
     if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12\\.")
       # It misfires on std::string's own code (GCC bug 105329).
       target_compile_options(${target} PRIVATE -Wno-restrict)
+    elseif(CMAKE_CXX_COMPILER_ID MATCHES Clang)
+      # Clang reports deprecations inside the templates of GCC 12's library.
+      target_compile_options(${target} PRIVATE -Wno-deprecated-declarations)
     endif()
   endif()
 endfunction()

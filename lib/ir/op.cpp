@@ -42,7 +42,12 @@ VarId Op::firstOutput(std::string_view slot) const { return firstOf(output(slot)
 
 const Attribute* Op::attribute(std::string_view key) const {
   for (std::size_t i = attributes.size(); i-- > 0;) {
-    if (attributes[i].name == key) return &attributes[i];
+    // Many names have one length, and their last letters spare most calls of memcmp.
+    const std::string_view stored = attributes[i].name;
+    if (stored.size() == key.size() && (key.empty() || stored.back() == key.back()) &&
+        stored == key) {
+      return &attributes[i];
+    }
   }
   return nullptr;
 }

@@ -1,10 +1,15 @@
 #include "analysis/parallel/traffic.h"
 
-#include <cmath>
-
 #include "support/checked.h"
 
 namespace proglint::parallel {
+
+namespace {
+
+/// For 0 up to 2^62. `llround` would bring the maths library into every start.
+std::int64_t rounded(double value) { return (static_cast<std::int64_t>(2 * value) + 1) / 2; }
+
+}  // namespace
 
 std::optional<Traffic> trafficOf(Exchange kind, std::int64_t bytes, std::int64_t devices,
                                  std::int64_t nodes, bool hierarchical) {
@@ -44,8 +49,8 @@ std::optional<Traffic> trafficOf(Exchange kind, std::int64_t bytes, std::int64_t
   }
   const auto size = static_cast<double>(bytes);
   if (total * size >= 0x1p62) return std::nullopt;
-  const std::int64_t outward = std::llround(between * size);
-  return Traffic{std::llround(total * size) - outward, outward};
+  const std::int64_t outward = rounded(between * size);
+  return Traffic{rounded(total * size) - outward, outward};
 }
 
 std::optional<Traffic> addTraffic(std::optional<Traffic> left, std::optional<Traffic> right) {

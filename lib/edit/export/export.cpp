@@ -48,8 +48,9 @@ void noteReplacedLinks(const Destination& to, ExportPlan& plan) {
 
 ExportPlan planExport(const SourceProgram& source, const fs::path& input, const Destination& to,
                       const WeightsTransfer& weights, FixedProgram& fixed) {
-  ExportPlan plan{{to.program.filename(), input, std::move(fixed.bytes)},
-                  weights.plan(fixed.parameters)};
+  // GCC 12 destroys a nested initialiser twice if a later member throws.
+  auto beside = weights.plan(fixed.parameters);
+  ExportPlan plan{{to.program.filename(), input, std::move(fixed.bytes)}, std::move(beside)};
   keepComments(source, to, plan);
   SidecarTransfer{input, weights.source(), to, weights.combinedTarget(), fixed.changes}.plan(
       plan.beside.files, plan.beside.notes);

@@ -36,6 +36,19 @@ fs::path findServingWeights(const fs::path& folder, const fs::path& name, FileTr
   return files.size() == 1 && programs <= 1 ? files.front() : fs::path();
 }
 
+/// Nothing if the folder has many entries, or is not on disk.
+std::optional<std::vector<std::string>> entriesOfSmallFolder(const fs::path& folder) {
+  constexpr std::size_t kMostEntries = 32;
+  std::vector<std::string> entries;
+  std::error_code error;
+  for (fs::directory_iterator entry(folder.empty() ? "." : folder, error);
+       !error && entry != fs::directory_iterator(); entry.increment(error)) {
+    if (entries.size() == kMostEntries) return std::nullopt;
+    entries.push_back(fromPath(entry->path().filename()));
+  }
+  return error ? std::nullopt : std::optional(std::move(entries));
+}
+
 bool holdsVariableFiles(const fs::path& folder, const Program& program, FileTree tree) {
   std::vector<std::string_view> names;
   for (const Variable& var : program.variables) {
@@ -45,7 +58,9 @@ bool holdsVariableFiles(const fs::path& folder, const Program& program, FileTree
   // A few names tell, and spare a program with many parameters as many system calls.
   constexpr std::size_t kMostTried = 64;
   const std::size_t step = names.size() / kMostTried + 1;
+  const auto entries = entriesOfSmallFolder(folder);
   for (std::size_t index = 0; index < names.size(); index += step) {
+    if (entries && !contains(names[index], '/') && !contains(*entries, names[index])) continue;
     const auto file = variableFile(folder, names[index]);
     if (file && tree.isFile(*file)) return true;
   }
