@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "support/contains.h"
 #include "support/files.h"
@@ -16,6 +18,24 @@ namespace {
 constexpr const char* kBaselineVersionKey = "proglint_baseline";
 constexpr int kBaselineVersion = 1;
 constexpr std::size_t kMaxBaselineBytes = std::size_t{256} << 20U;
+
+/// Marks a warning of the kinds below that was written by a release which tells it from the error.
+constexpr const char* kRevisionKey = "revision";
+
+/// The first release gave a warning for some findings that are now errors. An entry that it wrote
+/// for one goes on hiding it.
+bool mayNowBeAnError(const BaselineEntry& entry) {
+  constexpr auto kRaised = std::to_array<std::pair<std::string_view, std::string_view>>({
+      {"dtype-conflict", "is declared as"},
+      {"read-before-write", "matmul"},
+      {"unknown-op", "has no op `custom_op."},
+      {"unknown-op", "has no op `dist_op."},
+      {"weights-mismatch", "is declared in a sub-block"},
+  });
+  return entry.severity == Severity::Warning && std::ranges::any_of(kRaised, [&](const auto& kind) {
+           return entry.rule == kind.first && hasSubstring(entry.message, kind.second);
+         });
+}
 
 std::vector<BaselineEntry> baselineEntriesOf(const nlohmann::json& document) {
   if (!document.contains(kBaselineVersionKey)) {
@@ -30,7 +50,10 @@ std::vector<BaselineEntry> baselineEntriesOf(const nlohmann::json& document) {
     const auto text = [&](const char* key) { return found.at(key).get<std::string>(); };
     const auto severity = severityNamed(text("severity"));
     if (!severity) throw UsageError(fmt::format("`{}` is no severity", text("severity")));
-    entries.push_back({text("path"), text("rule"), text("fingerprint"), *severity});
+    const std::string message = found.value("message", "");
+    BaselineEntry entry{text("path"), text("rule"), text("fingerprint"), *severity, message};
+    if (!found.contains(kRevisionKey) && mayNowBeAnError(entry)) entry.severity = Severity::Error;
+    entries.push_back(std::move(entry));
   }
   return entries;
 }
@@ -61,6 +84,7 @@ std::string formatBaseline(std::vector<BaselineEntry> entries) {
   for (const BaselineEntry& entry : entries) {
     json.newline().beginObject().field("path", entry.path).field("rule", entry.rule);
     json.field("fingerprint", entry.fingerprint).field("severity", severityName(entry.severity));
+    if (mayNowBeAnError(entry)) json.field(kRevisionKey, 2);
     json.field("message", entry.message).endObject();
   }
   return text + "\n]}\n";

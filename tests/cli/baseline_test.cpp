@@ -1,6 +1,7 @@
 #include "gate_fixtures.h"
 #include "support/contains.h"
 #include "testing/catch.h"
+#include "testing/sketch.h"
 
 namespace proglint::testing {
 namespace {
@@ -25,6 +26,26 @@ TEST_CASE("the stored baseline of version 1 still holds, however the path is typ
   project.write(GENERATE("proglint.toml", ".git/HEAD"), "");
   std::filesystem::current_path("a");
   CHECK(checkAgainst(baseline, "m.pb").exitCode == 0);
+}
+
+TEST_CASE("a warning of the first release stays hidden now that it is an error", "[gate]") {
+  GateProject project;
+  project.write("m.json", sketchPir(R"(
+    data -> 1:float32[4] | name='x'
+    custom_op.mine 1 -> 2:float32[4]
+    fetch 2 -> 3:float32[4] | name='y' col=0)"));
+  const auto check = [](const char* flag, Lines more = {}) {
+    more.insert(more.end(), {"m.json", "--select", "unknown-op", flag, "known.json"});
+    return runCheck(more).exitCode;
+  };
+  REQUIRE(check("--write-baseline") == 0);
+  CHECK(check("--baseline", {"--target", "paddle@3.3:plain"}) == 1);
+
+  std::string older = readFile("known.json");
+  const std::string revision = R"("revision":2,)";
+  REQUIRE(hasSubstring(older, revision));
+  project.write("known.json", older.erase(older.find(revision), revision.size()));
+  CHECK(check("--baseline", {"--target", "paddle@3.3:plain"}) == 0);
 }
 
 TEST_CASE("a baseline is written in the stored form, and only new findings then fail", "[gate]") {
