@@ -19,6 +19,7 @@ bool holdsNoMap(const DocumentNode& node) {
   return node.kind != NodeKind::Map && std::ranges::all_of(node.items(), holdsNoMap);
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): the readers limit the depth.
 std::string valueText(const DocumentNode& node) {
   if (node.kind == NodeKind::Null) return "null";
   if (node.kind == NodeKind::Map) return "{...}";
@@ -126,6 +127,7 @@ class SidecarComparison {
     return before_.labels && after_.labels && key == after_.labels->key.text;
   }
 
+  // NOLINTNEXTLINE(misc-no-recursion): the readers limit the depth.
   void compareValues(const std::string& path, const DocumentNode& was, const DocumentNode& is) {
     if (was.kind == NodeKind::Map && is.kind == NodeKind::Map) {
       static const DocumentNode kAbsent;

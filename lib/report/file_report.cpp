@@ -35,7 +35,7 @@ std::string placeAndMessage(const Place& place, std::string_view message) {
 }
 
 std::string describeRelated(const RelatedPlace& related) {
-  const std::string rest = placeAndMessage(related.place, related.message);
+  std::string rest = placeAndMessage(related.place, related.message);
   if (related.path.empty()) return rest;
   return fmt::format("{}{} {}", related.path, related.place.block ? "," : ":", rest);
 }

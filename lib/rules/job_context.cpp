@@ -33,7 +33,7 @@ JobFinding& JobContext::report(std::int64_t rank, const job::Site* site, std::st
 void JobContext::addSide(Diagnostic& finding, const job::RankList& ranks, const job::Site* site,
                          const std::string& what) const {
   RelatedPlace related{.message = describeRanks(ranks) + ": " + what};
-  if (static_cast<std::size_t>(ranks.front()) != findings_.back().rank)
+  if (std::cmp_not_equal(ranks.front(), findings_.back().rank))
     related.path = facts.job.ranks[ranks.front()].path;
   if (site != nullptr) {
     related.place = {site->block, site->op};
@@ -86,7 +86,7 @@ std::string describeRanks(job::RankList ranks) {
 std::string describeCargo(const job::Call& call) {
   if (call.parameters.empty() || call.what.isMessage())
     return call.tensor.empty() ? "" : fmt::format("`{}`", call.tensor);
-  const std::string names = quotedList(call.parameters, 4);
+  std::string names = quotedList(call.parameters, 4);
   if (!call.carriesGradients) return names;
   return fmt::format("the gradient{} of {}", call.parameters.size() == 1 ? "" : "s", names);
 }

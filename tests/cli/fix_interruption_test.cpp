@@ -40,7 +40,7 @@ struct ExportBeforeAndAfter : ExportWithSpareParameter {
   FolderContent after;
 };
 
-std::future<CliResult> startCli(Lines arguments) {
+std::future<CliResult> startCli(const Lines& arguments) {
   return std::async(std::launch::async, [=] { return runCli(arguments); });
 }
 

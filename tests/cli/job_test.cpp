@@ -178,9 +178,9 @@ TEST_CASE("every job gets the answer that gloo gave", "[shared][job]") {
     const std::string folder = sharedPath("jobs/" + row[0]);
     Lines arguments{};
     for (const std::string_view word : split(row[1], ' ')) {
-      arguments.push_back(word == "."            ? folder
-                          : word == "model.json" ? folder + "/model.json"
-                                                 : std::string(word));
+      const std::string argument =
+          word == "model.json" ? folder + "/model.json" : std::string(word);
+      arguments.push_back(word == "." ? folder : argument);
     }
     arguments.insert(arguments.end(), {"--format", "json"});
     const CliResult result = runCli(arguments);

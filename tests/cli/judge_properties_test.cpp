@@ -118,7 +118,7 @@ TEST_CASE("fix mends what is fixable, and leaves the rest and what is suppressed
     writeRandomModel(project, random, seed % 3 == 0);
     if (seed % 5 == 0) project.write("m.pdiparams", "");
     const Findings all = findingsOf();
-    const nlohmann::json hidden = all.at(random() % all.size());
+    const nlohmann::json& hidden = all.at(random() % all.size());
     project.write("proglint.toml", suppressionOf(hidden));
     const Findings before = findingsOf(seed % 4 == 0 ? Lines{"--select", "unused"} : Lines{});
     REQUIRE(runCli({"fix", "m.pdmodel", "--in-place"}).exitCode == 0);

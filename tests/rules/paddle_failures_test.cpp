@@ -60,7 +60,7 @@ TEST_CASE("a PIR export keeps its stored values in parameters of the top block",
         "if 2 -> 3:float32[2]\n{\np -> 4:float32[2] | w\ncf.yield 4\n}\n{\ncf.yield 1\n}"}) {
     INFO(ops);
     TempFolder folder;
-    const std::string path = folder.write("m.json", sketchPir(kPirInputs + ops + fetch));
+    const std::string path = folder.write("m.json", sketchPir((kPirInputs + ops).append(fetch)));
     folder.write("m.pdiparams", floatRecord({2}, {1, 2}));
     CHECK(hasSubstring(runCli({"check", path}).out, "error[bad-interface]"));
     CHECK(hasSubstring(runCli({"check", path, "--no-weights"}).out, "warning[bad-interface]"));

@@ -124,7 +124,8 @@ class CollectiveRing {
       take(odd, odd.data(), first);
       // The last of three that are left has no other to go to.
       const bool last = odd.empty();
-      std::vector<RankList>& others = !last ? odd : joined.empty() ? whole : joined;
+      std::vector<RankList>& settled = joined.empty() ? whole : joined;
+      std::vector<RankList>& others = last ? settled : odd;
       if (!others.empty()) take(others, nearest(first.front(), others).first, first);
       joined.push_back(std::move(first));
     }

@@ -71,6 +71,7 @@ JobFacts::JobFacts(const Job& given, std::vector<const Rank*> programs,
     : job(given), ranks(std::move(programs)), absence(absenceByNumber(job, ranks)) {
   if (absence) return;
   std::vector<Group> declared;
+  declared.reserve(job.groups.size());
   for (const RingMembers& group : job.groups)
     declared.push_back({group.ring, group.ranks, Group::Source::Config});
   absence = addStartupGroups(ranks, startups, declared);

@@ -30,9 +30,8 @@ Talker talkerOf(const Rank& rank, std::int64_t number, std::int64_t ring) {
   Talker talker{number};
   for (const std::uint32_t position : useOf(rank, ring).calls) {
     const Call& call = rank.calls[position];
-    Digest& digest = !call.what.isMessage()             ? talker.collectives
-                     : call.what.kind == Exchange::Send ? talker.sends
-                                                        : talker.receives;
+    Digest& messages = call.what.kind == Exchange::Send ? talker.sends : talker.receives;
+    Digest& digest = call.what.isMessage() ? messages : talker.collectives;
     digest = mixed(digest, call.wire());
     if (!call.what.isMessage()) continue;
     talker.peers.insert(call.what.partner);

@@ -108,7 +108,7 @@ class RankReader {
   }
 
   void describeOperand(const Op& op, Call& call) {
-    const Storage& storage = facts_.get<Storage>();
+    const auto& storage = facts_.get<Storage>();
     const auto given = storage.tensorsIn(op.inputs, "X");
     const VarId var = given.empty() ? op.reads.front() : given.front();
     call.tensor = keep(program_[var].displayName());

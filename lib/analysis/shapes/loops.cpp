@@ -46,6 +46,7 @@ void Engine::checkYieldedTypes(const Op& op, const Loop& loop) {
 /// may be one that the loop never gets to. Tells whether any shape changed.
 bool Engine::carryChangedShapes(const Loop& loop, std::size_t mark) {
   std::vector<std::pair<VarId, Tensor>> carried;
+  carried.reserve(loop.next.size());
   for (std::size_t i = 0; i < loop.next.size(); ++i)
     carried.emplace_back(loop.body->arguments[i], valueOf(loop.next[i]));
   bool changed = false;

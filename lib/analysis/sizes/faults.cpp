@@ -26,6 +26,7 @@ class RangeTracer {
   RangeTracer(Facts& facts, const Shapes& shapes)
       : program_(facts.program), uses_(facts.get<DefUse>()), shapes_(shapes) {}
 
+  // NOLINTBEGIN(misc-no-recursion): stepsLeft_ bounds the depth.
   std::optional<ValueRange> of(VarId var) {
     const OpId writer = var ? uses_.soleWriter(var) : OpId();
     if (!writer || program_[var].persistable || --stepsLeft_ < 0) return std::nullopt;
@@ -75,8 +76,8 @@ class RangeTracer {
                           ? constant(axisOperand)
                           : std::optional(static_cast<double>(op.integer("axis").value_or(-1)));
     const auto rank = static_cast<double>(result.rank());
-    if (!term || !axis || *term < 0 || !(*axis >= -rank && *axis < rank) || op.flag("exclusive"))
-      return std::nullopt;
+    const bool hasAxis = axis && *axis >= -rank && *axis < rank;
+    if (!term || !hasAxis || *term < 0 || op.flag("exclusive")) return std::nullopt;
     const shapes::Dim length =
         result.dims[static_cast<std::size_t>(*axis < 0 ? *axis + rank : *axis)];
     if (!length.known()) return std::nullopt;
@@ -90,6 +91,7 @@ class RangeTracer {
     if (op.is(Trait::Addition)) return ValueRange{x->least + y->least, x->most + y->most};
     return ValueRange{x->least - y->most, x->most - y->least};
   }
+  // NOLINTEND(misc-no-recursion)
 
   const Program& program_;
   const DefUse& uses_;

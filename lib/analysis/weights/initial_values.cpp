@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <optional>
+#include <ranges>
 #include <utility>
 
 #include "analysis/flow/liveness.h"
@@ -82,16 +83,16 @@ class InitialValueFinder {
   [[nodiscard]] IdMap<OpId, bool> innerOps() const {
     IdMap<OpId, bool> inner(program_.ops.size());
     IdMap<VarId, bool> feedsLayer(program_.variables.size());
-    for (auto op = program_.ops.rbegin(); op != program_.ops.rend(); ++op) {
-      inner[op->id] = op->block.index() != 0 ||
-                      std::ranges::any_of(
-                          op->writes, [&](VarId var) -> bool { return var && feedsLayer[var]; });
-      const bool isLayer = op->is(Trait::BatchNorm, Trait::SampleNorm) ||
-                           (hasWeight(*op) && std::ranges::any_of(op->reads, [&](VarId var) {
+    for (const Op& op : std::views::reverse(program_.ops)) {
+      inner[op.id] =
+          op.block.index() != 0 ||
+          std::ranges::any_of(op.writes, [&](VarId var) -> bool { return var && feedsLayer[var]; });
+      const bool isLayer = op.is(Trait::BatchNorm, Trait::SampleNorm) ||
+                           (hasWeight(op) && std::ranges::any_of(op.reads, [&](VarId var) {
                               return program_[var].isParameter || stored(var) != nullptr;
                             }));
-      if (!inner[op->id] && !isLayer) continue;
-      for (const VarId var : op->reads) feedsLayer[var] = true;
+      if (!inner[op.id] && !isLayer) continue;
+      for (const VarId var : op.reads) feedsLayer[var] = true;
     }
     return inner;
   }

@@ -98,11 +98,11 @@ void Draft::sweep() {
   }
   // A block comes after those whose variables it reads.
   for (auto& one : std::views::reverse(blocks)) {
-    for (auto op = one.ops.rbegin(); op != one.ops.rend(); ++op) {
-      forEachRef(op->outputs, [&](Ref var) {
-        if (readers[var] > 0 || (*this)[var].named) op->removable = false;
+    for (DraftOp& op : std::views::reverse(one.ops)) {
+      forEachRef(op.outputs, [&](Ref var) {
+        if (readers[var] > 0 || (*this)[var].named) op.removable = false;
       });
-      if (op->removable) forEachRead(*op, [&](Ref var) { --readers[var]; });
+      if (op.removable) forEachRead(op, [&](Ref var) { --readers[var]; });
     }
     std::erase_if(one.ops, [](const DraftOp& op) { return op.removable; });
   }

@@ -42,6 +42,7 @@ class ModelFinder {
   ModelFinder(bool fromHook, const std::function<bool(const std::string&)>& isExcluded)
       : fromHook_(fromHook), isExcluded_(isExcluded) {}
 
+  // NOLINTNEXTLINE(misc-no-recursion): a path that exists is not expanded again.
   void addPath(const std::string& path) {
     std::error_code absent;
     const fs::file_status status = fs::status(toPath(path), absent);
@@ -126,6 +127,7 @@ class ModelFinder {
   }
 
   /// For a path that no file has. Returns whether it is a prefix or a pattern.
+  // NOLINTNEXTLINE(misc-no-recursion)
   bool addUnwritten(const std::string& path) {
     std::vector<std::string> paths = programsOfPrefix(path);
     if (paths.empty() && FileTree().isFile(toPath(path + ".pdparams")))
@@ -134,7 +136,11 @@ class ModelFinder {
       paths = expandPattern(path);
       if (paths.empty()) throw UsageError(fmt::format("nothing matches the pattern {}", path));
     }
-    for (const std::string& one : paths) addPath(one);
+    for (const std::string& one : paths) {
+      // A broken link may have a name that is itself a pattern.
+      std::error_code absent;
+      fs::exists(toPath(one), absent) ? addPath(one) : addNamedFile(toPath(one), false);
+    }
     return !paths.empty();
   }
 

@@ -123,6 +123,7 @@ class FolderSearch {
 
 /// Adds what `part` of a pattern matches in `folder`. As in a shell, a star passes over hidden
 /// names.
+// NOLINTNEXTLINE(misc-no-recursion): no link is followed, so it ends with the folders.
 void matchPart(const fs::path& folder, const std::string& part, std::vector<fs::path>& matches) {
   std::error_code error;
   if (part.find_first_of("*?") == std::string::npos) {

@@ -1,6 +1,7 @@
 #include "load/sidecars/document.h"
 
 #include <charconv>
+#include <ranges>
 
 namespace proglint {
 
@@ -12,8 +13,8 @@ const std::vector<DocumentNode>& DocumentNode::items() const {
 const DocumentNode& DocumentNode::operator[](std::string_view name) const {
   static const DocumentNode kAbsent;
   if (kind != Kind::Map) return kAbsent;
-  for (auto child = items().rbegin(); child != items().rend(); ++child) {
-    if (child->key == name) return *child;
+  for (const DocumentNode& child : std::views::reverse(items())) {
+    if (child.key == name) return child;
   }
   return kAbsent;
 }

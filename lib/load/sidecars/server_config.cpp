@@ -110,6 +110,7 @@ std::string withSkippableLists(std::string_view text) {
 DocumentNode nodeOf(const pb::Message& message, const pb::TextFormat::ParseInfoTree* places,
                     std::int64_t line);
 
+// NOLINTBEGIN(misc-no-recursion): the parser has limited the depth.
 /// `index` is -1 for a field that is not repeated.
 DocumentNode valueOf(const pb::Message& message, const pb::FieldDescriptor* field, int index,
                      const pb::TextFormat::ParseInfoTree* places, std::int64_t line) {
@@ -155,6 +156,7 @@ DocumentNode nodeOf(const pb::Message& message, const pb::TextFormat::ParseInfoT
           .line = line,
           .children = std::make_shared<const std::vector<DocumentNode>>(std::move(entries))};
 }
+// NOLINTEND(misc-no-recursion)
 
 }  // namespace
 

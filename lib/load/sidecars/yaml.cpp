@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <map>
 #include <new>
+#include <ranges>
 #include <utility>
 
 #include "load/sidecars/document.h"
@@ -108,8 +109,10 @@ class YamlReader {
           Cause::Limit, line(),
           fmt::format("with its aliases written out, it has more than {} {}", most, what));
     };
-    if ((values_ += values) > kMaxSidecarValues) throw refuse(kMaxSidecarValues, "values");
-    if ((bytes_ += bytes) > kMaxSidecarBytes) throw refuse(kMaxSidecarBytes, "bytes");
+    values_ += values;
+    bytes_ += bytes;
+    if (values_ > kMaxSidecarValues) throw refuse(kMaxSidecarValues, "values");
+    if (bytes_ > kMaxSidecarBytes) throw refuse(kMaxSidecarBytes, "bytes");
     if (depth > kMaxSidecarDepth) throw refuse(kMaxSidecarDepth, "levels");
   }
 
@@ -134,6 +137,7 @@ class YamlReader {
     node.kind = isText ? NodeKind::Text : kindOfPlainScalar(node.text);
   }
 
+  // NOLINTNEXTLINE(misc-no-recursion): spend limits the depth.
   std::vector<DocumentNode> readEntries(std::size_t depth) {
     std::vector<DocumentNode> entries;
     std::vector<DocumentNode> merged;
@@ -145,8 +149,8 @@ class YamlReader {
         // The first of several maps wins, and the map's own keys win over all.
         const std::vector<DocumentNode> maps =
             value.kind == NodeKind::List ? value.items() : std::vector{value};
-        for (auto map = maps.rbegin(); map != maps.rend(); ++map)
-          merged.insert(merged.end(), map->items().begin(), map->items().end());
+        for (const DocumentNode& map : std::views::reverse(maps))
+          merged.insert(merged.end(), map.items().begin(), map.items().end());
         continue;
       }
       value.key = key.text;
@@ -164,6 +168,7 @@ class YamlReader {
   }
 
   /// From the event that starts it to the one that ends it.
+  // NOLINTNEXTLINE(misc-no-recursion)
   DocumentNode readNode(std::size_t depth) {
     if (event_.type == YAML_ALIAS_EVENT) return readAlias(depth);
     const std::string anchor(anchorName());

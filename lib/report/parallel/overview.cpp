@@ -184,7 +184,7 @@ std::string describeTie(const Program& program, const Tie& tie) {
 }
 
 std::string describeTraffic(const Traffic& traffic) {
-  const std::string within = "all devices together send " + formatBytes(traffic.withinNodes);
+  std::string within = "all devices together send " + formatBytes(traffic.withinNodes);
   if (traffic.betweenNodes == 0) return within;
   return fmt::format("{} within nodes and {} between them", within,
                      formatBytes(traffic.betweenNodes));

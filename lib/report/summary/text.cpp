@@ -26,7 +26,10 @@ std::string scaledCount(std::optional<std::int64_t> count) {
   if (*count < 1000) return std::to_string(*count);
   auto value = static_cast<double>(*count) / 1000;
   std::string_view units = "kMGTPE";
-  for (; value >= 999.5; value /= 1000) units.remove_prefix(1);
+  while (value >= 999.5) {
+    value /= 1000;
+    units.remove_prefix(1);
+  }
   return fmt::format("{:.3g} {}", value, units.front());
 }
 

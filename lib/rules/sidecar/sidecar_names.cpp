@@ -101,16 +101,16 @@ void checkType(RuleContext& context, const Sidecar& sidecar, const ServedPort& s
     return;
   const bool isTriton = sidecar.file.kind == Kind::Triton;
   const bool fails = isTriton || (isInput && !mayTakeOtherType(context, port.var, served.dataType));
+  const char* inServing =
+      isInput ? "Serving casts what it feeds to that type."
+              : "Serving's RPC client looks for the result under that type, and finds nothing.";
   context
       .report("{} says {} for `{}`, which is {}", served.typeKey.text,
               dataTypeName(served.dataType), port.name, dataTypeName(actual))
       .in(sidecar.file.path, served.typeKey.line)
       .about(port.name)
       .severity(fails ? Severity::Error : Severity::Warning)
-      .detail(isTriton ? "The backend refuses to load the model."
-              : isInput
-                  ? "Serving casts what it feeds to that type."
-                  : "Serving's RPC client looks for the result under that type, and finds nothing.")
+      .detail(isTriton ? "The backend refuses to load the model." : inServing)
       .help("correct the type, or " + std::string(kRewriteHelp))
       .data("problem", "dtype");
 }
@@ -165,17 +165,16 @@ void checkServedOutputs(RuleContext& context, const Sidecar& sidecar) {
     }
     const bool isTriton = sidecar.file.kind == Kind::Triton;
     const bool fallsBack = !isTriton && index < outputs.size();
+    const Severity servingSeverity = fallsBack ? Severity::Note : Severity::Warning;
+    const char* inServing = fallsBack ? "Serving then takes the output at the same position."
+                                      : "A client that asks for it gets nothing.";
     context
         .report("{} names the output `{}`, but the model has {}", sidecar.name(), served.name.text,
                 listOf(outputs))
         .in(sidecar.file.path, served.name.line)
         .about(served.name.text)
-        .severity(isTriton    ? Severity::Error
-                  : fallsBack ? Severity::Note
-                              : Severity::Warning)
-        .detail(isTriton    ? "The backend refuses to load the model."
-                : fallsBack ? "Serving then takes the output at the same position."
-                            : "A client that asks for it gets nothing.")
+        .severity(isTriton ? Severity::Error : servingSeverity)
+        .detail(isTriton ? "The backend refuses to load the model." : inServing)
         .help(kRewriteHelp)
         .data("problem", "unknown-output");
     if (fallsBack) checkType(context, sidecar, served, outputs[index], false);

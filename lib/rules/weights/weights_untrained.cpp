@@ -29,17 +29,23 @@ void check(RuleContext& context) {
   const auto& initial = context.facts.get<InitialValues>();
   if (initial.layers.empty()) return;
   std::vector<std::string_view> names;
+  names.reserve(initial.layers.size());
   for (const auto& layer : initial.layers) names.push_back(layer.parameter->parameter.name);
   const Op& first = context.program[initial.layers.front().op];
   const std::string file =
       weights.isCombined() ? fileNameOf(toPath(weights.location.path)) : "the export";
   const bool areNorms = first.is(Trait::BatchNorm);
-  Finding finding =
-      initial.everywhere ? context.report("the weights in {} were never trained", file)
-      : areNorms
-          ? context.report("{} in {} never saw any data", counted(names.size(), "batch norm"), file)
-          : context.report("the last layer was never trained: {} in {} {} all 0", quotedList(names),
-                           file, names.size() == 1 ? "is" : "are");
+  std::string_view problem = areNorms ? "norms" : "head";
+  std::string message =
+      areNorms
+          ? fmt::format("{} in {} never saw any data", counted(names.size(), "batch norm"), file)
+          : fmt::format("the last layer was never trained: {} in {} {} all 0", quotedList(names),
+                        file, names.size() == 1 ? "is" : "are");
+  if (initial.everywhere) {
+    problem = "all";
+    message = fmt::format("the weights in {} were never trained", file);
+  }
+  Finding finding = context.report(std::move(message));
   finding.at(first)
       .about(names.front())
       .severity(isToyModel(context.facts, initial) ? Severity::Note : Severity::Warning)
@@ -54,9 +60,7 @@ void check(RuleContext& context) {
                                : "export with the config and the class count of the training, and "
                                  "look for \"skip loading\" in the log")
       .data("weights", weights.location.path)
-      .data("problem", initial.everywhere ? "all"
-                       : areNorms         ? "norms"
-                                          : "head")
+      .data("problem", problem)
       .data("parameters", names);
 }
 
