@@ -12,11 +12,21 @@ ROOT = Path(__file__).resolve().parents[2]
 PROGLINT = os.environ["PROGLINT"]
 PATH_WITH_PROGLINT = f"{Path(PROGLINT).parent}{os.pathsep}{os.environ['PATH']}"
 
-SOUND = (ROOT / "testdata/denied-op/ok-longer-name.pbtxt").read_text()
-BROKEN = SOUND.replace('"sinh"', '"sinhh"')
+
+def encoded(text: str) -> bytes:
+    """The binary form of a ProgramDesc, which is what Paddle expects in a `.pdmodel`."""
+    command = [PROGLINT, "fix", "-", "--to", "protobuf", "--ignore", "all", "--isolated", "-o", "-"]
+    return subprocess.run(command, input=text.encode(), capture_output=True, check=True).stdout
+
+
+TEXT = (ROOT / "testdata/denied-op/ok-longer-name.pbtxt").read_text()
+SOUND = encoded(TEXT)
+BROKEN = encoded(TEXT.replace('"sinh"', '"sinhh"'))
 # In the escapes of protobuf's text form: line breaks, commands of the Actions runner, XML, a
 # terminal's escape code, invalid UTF-8 and U+FFFE.
-AWKWARD = SOUND.replace("sinh", r"a\r\n::error::b ##[error]c ]]></x>&\"%0A\033[31m\377\357\277\276")
+AWKWARD = encoded(
+    TEXT.replace("sinh", r"a\r\n::error::b ##[error]c ]]></x>&\"%0A\033[31m\377\357\277\276")
+)
 
 
 def run(*command: str | Path, cwd: Path, code: int = 0, **env: str) -> str:

@@ -25,8 +25,8 @@ from scratch import (
 
 @pytest.fixture
 def models(tmp_path: Path) -> Path:
-    (tmp_path / "sound.pdmodel").write_text(SOUND)
-    (tmp_path / "a, b: <模型>.pdmodel").write_text(AWKWARD)
+    (tmp_path / "sound.pdmodel").write_bytes(SOUND)
+    (tmp_path / "a, b: <模型>.pdmodel").write_bytes(AWKWARD)
     (tmp_path / "empty.pdmodel").touch()
     return tmp_path
 
@@ -92,7 +92,7 @@ def test_the_action_publishes_its_reports_and_then_fails(models: Path) -> None:
 
 
 def test_the_action_takes_its_inputs_as_data(models: Path) -> None:
-    (models / "$(touch ran) x.pdmodel").write_text(BROKEN)
+    (models / "$(touch ran) x.pdmodel").write_bytes(BROKEN)
     paths = "sound.pdmodel\n$(touch ran) x.pdmodel\n"
     run_action(models, 1, paths=paths)
     run_action(models, 0, paths=paths, args="--ignore unknown-op\n--fail-on warning")
@@ -119,7 +119,7 @@ def test_the_gitlab_example_is_valid_and_writes_what_it_declares(tmp_path: Path)
     (tmp_path / "ci.yml").write_text(example)
     run("check-jsonschema", "--builtin-schema=vendor.gitlab-ci", "ci.yml", cwd=tmp_path)
     (tmp_path / "models").mkdir()
-    (tmp_path / "models/m.pdmodel").write_text(BROKEN)
+    (tmp_path / "models/m.pdmodel").write_bytes(BROKEN)
     job = yaml.safe_load(example)["proglint"]
     run("bash", "-c", job["script"][-1], cwd=tmp_path, code=1, PATH=PATH_WITH_PROGLINT)
     for name in job["artifacts"]["reports"].values():
@@ -128,5 +128,5 @@ def test_the_gitlab_example_is_valid_and_writes_what_it_declares(tmp_path: Path)
 
 def test_the_documented_config_is_accepted(tmp_path: Path) -> None:
     (tmp_path / "proglint.toml").write_text(documented("config.md", "toml", "[[overrides]]"))
-    (tmp_path / "m.pdmodel").write_text(SOUND)
+    (tmp_path / "m.pdmodel").write_bytes(SOUND)
     run(PROGLINT, "check", "m.pdmodel", cwd=tmp_path)

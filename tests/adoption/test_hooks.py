@@ -13,6 +13,7 @@ from scratch import (
     ROOT,
     SOUND,
     documented,
+    encoded,
     run,
     start_repository,
 )
@@ -75,13 +76,13 @@ def test_a_good_export_commits_and_a_broken_one_is_stopped(project: Project) -> 
 def test_other_tools_files_are_left_alone_but_a_damaged_program_is_not(project: Project) -> None:
     graph = b"\n\x10\n\x01x\x12\x0bPlaceholder"
     assert "Passed" in project.commit({"package.json": "{}", "tf.pb": graph, "Makefile": "all:"})
-    assert "corrupt-program" in project.commit({"cut.pb": SOUND[:200]}, code=1)
+    assert "corrupt-program" in project.commit({"cut.pb": SOUND[: len(SOUND) // 2]}, code=1)
 
 
 def test_changing_only_the_weights_checks_their_program(project: Project) -> None:
     program = ROOT / "testdata/weights-mismatch/ok-matching.pbtxt"
     weights = program.with_suffix(".pdiparams").read_bytes()
-    project.commit({"m.pdmodel": program.read_text(), "m.pdiparams": weights})
+    project.commit({"m.pdmodel": encoded(program.read_text()), "m.pdiparams": weights})
     output = project.commit({"m.pdiparams": weights[:-1]}, code=1)
     assert re.search(r"m\.pdmodel: .*error\[weights-mismatch\]", output)
 

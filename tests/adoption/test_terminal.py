@@ -13,7 +13,7 @@ def test_a_closed_pipe_ends_quietly_with_the_verdict() -> None:
     os.close(reader)
     for program, code in ((SOUND, 0), (BROKEN, 1)):
         result = subprocess.run(
-            [PROGLINT, "check", "-"], input=program.encode(), stdout=writer, stderr=subprocess.PIPE
+            [PROGLINT, "check", "-"], input=program, stdout=writer, stderr=subprocess.PIPE
         )
         assert (result.returncode, result.stderr) == (code, b"")
     os.close(writer)
@@ -21,7 +21,7 @@ def test_a_closed_pipe_ends_quietly_with_the_verdict() -> None:
 
 @pytest.mark.parametrize("destination", ["> full.txt", "--report sarif=kept.sarif"])
 def test_a_write_that_fails_is_exit_2(destination: str, tmp_path: Path) -> None:
-    (tmp_path / "m.pb").write_text(SOUND)
+    (tmp_path / "m.pb").write_bytes(SOUND)
     (tmp_path / "kept.sarif").write_text("old")
     script = f'ulimit -f 0; "$PROGLINT" check m.pb {destination}'
     assert "cannot write" in run("bash", "-c", script, cwd=tmp_path, code=2)
