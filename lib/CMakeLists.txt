@@ -27,10 +27,12 @@ proglint_embed(report assets)
 set_source_files_properties(support/version.cpp
   PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_DEFINITIONS PROGLINT_VERSION="${PROJECT_VERSION}")
 
-# Half of a check of PIR is spent in the JSON lexer, where GCC would leave a call for every byte.
+# Half of a check is spent in these readers, where GCC would leave a call for every byte or field.
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-  set_property(SOURCE load/pir/json_tree.cpp PROPERTY SKIP_PRECOMPILE_HEADERS ON)
-  set_property(SOURCE load/pir/json_tree.cpp PROPERTY COMPILE_OPTIONS
+  set(readers load/pir/json_tree.cpp load/desc/attribute.cpp load/desc/variable.cpp
+    load/desc/loader.cpp)
+  set_property(SOURCE ${readers} PROPERTY SKIP_PRECOMPILE_HEADERS ON)
+  set_property(SOURCE ${readers} PROPERTY COMPILE_OPTIONS
     --param=max-inline-insns-single=400 --param=max-inline-insns-auto=60
     --param=inline-unit-growth=200 --param=large-function-growth=1000)
 endif()

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <stdexcept>
+#include <unordered_map>
 #include <vector>
 
 #include "ops/exceptions.h"
@@ -138,9 +139,7 @@ std::string_view withoutInPlaceMark(std::string_view name) {
   return name.substr(0, name.size() - (name.ends_with('_') ? 1 : 0));
 }
 
-}  // namespace
-
-TraitSet traitsOf(std::string_view type, Format format) {
+TraitSet workOutTraits(std::string_view type, Format format) {
   static const Exceptions kExceptions;
   const bool pir = format == Format::Pir;
   const std::string_view plain = withoutInPlaceMark(type.substr(pir ? type.find('.') + 1 : 0));
@@ -161,6 +160,19 @@ TraitSet traitsOf(std::string_view type, Format format) {
   traits.set(Trait::SelfContained, schema && seemsSelfContained(*schema, pir, traits));
   applyListed();
   return traits;
+}
+
+}  // namespace
+
+TraitSet traitsOf(std::string_view type, Format format) {
+  // The programs of a folder share most of their types. The limit is for files with made-up ones.
+  constexpr std::size_t kMostKept = 4096;
+  thread_local std::array<std::unordered_map<std::string, TraitSet>, 2> byFormat;
+  auto& kept = byFormat[format == Format::Pir ? 1 : 0];
+  if (kept.size() == kMostKept) kept.clear();
+  const auto [entry, isNew] = kept.try_emplace(std::string(type));
+  if (isNew) entry->second = workOutTraits(type, format);
+  return entry->second;
 }
 
 std::string_view plainName(const Op& op) { return withoutInPlaceMark(op.name); }
