@@ -102,7 +102,8 @@ EncodedText encodeTextForm(std::string_view text) {
     FirstTextError errors;
     pb::TextFormat::Parser parser;
     parser.RecordErrorsTo(&errors);
-    if (parser.Parse(&input, message)) return {message->SerializeAsString(), spelling};
+    // The parser has checked that the required fields are there.
+    if (parser.Parse(&input, message)) return {message->SerializePartialAsString(), spelling};
     if (errors.error && std::pair(errors.error->line, errors.error->column) >
                             std::pair(furthest.line, furthest.column)) {
       furthest = *errors.error;

@@ -1,3 +1,5 @@
+#include <unordered_set>
+
 #include "load/desc/call_stack.h"
 #include "rules/context.h"
 #include "semantics/roles.h"
@@ -25,6 +27,7 @@ void check(RuleContext& context) {
   std::size_t bytes = 0;
   std::size_t stacksRead = 0;
   std::vector<std::string_view> homes;
+  std::unordered_set<std::string_view> filesSeen;
   std::vector<bool> typeRead(program.opTypes.size());
   for (const Op& op : program.ops) {
     // An attribute with no frame in it is a few bytes long.
@@ -35,6 +38,7 @@ void check(RuleContext& context) {
     typeRead[op.typeIndex] = true;
     ++stacksRead;
     for (const StackFrame& frame : callStackOf(op)) {
+      if (!filesSeen.insert(frame.file).second) continue;
       const std::string_view home = homeFolderOf(frame.file);
       if (!home.empty() && homes.size() < kMostHomes && !contains(homes, home))
         homes.push_back(home);
