@@ -5,6 +5,7 @@
 #include "edit/export/neighbours.h"
 #include "edit/export/sidecar_names.h"
 #include "ir/limits.h"
+#include "load/file_tree.h"
 #include "load/find/sidecars.h"
 #include "support/contains.h"
 #include "support/files.h"
@@ -14,11 +15,6 @@ namespace proglint {
 namespace {
 
 namespace fs = std::filesystem;
-
-bool isRegularFile(const fs::path& path) {
-  std::error_code absent;
-  return fs::is_regular_file(path, absent);
-}
 
 std::string readSidecarText(const fs::path& file) {
   std::string bytes = readFile(file, kMaxFileBytes + 1);
@@ -63,7 +59,7 @@ class SidecarPlanner {
   /// Triton's lies above the folders of a model's versions, and describes them all.
   void refuseStaleServerConfig() const {
     const fs::path config = tritonConfigFor(folder_);
-    if (ports_.empty() || !isRegularFile(config)) return;
+    if (ports_.empty() || !FileTree().isFile(config)) return;
     const std::string stale = findLostPort(readSidecarText(config), ports_);
     if (!stale.empty()) throw stillNamed(config, stale);
   }
@@ -72,10 +68,10 @@ class SidecarPlanner {
   void takeServerConfig(const fs::path& source) {
     const fs::path above = tritonConfigFor(folder_);
     const fs::path target = above.empty() ? folder_ / kTritonConfig : above;
-    if (!isRegularFile(source) || isSameFile(source, target)) return;
+    if (!FileTree().isFile(source) || isSameFile(source, target)) return;
     std::string bytes = readSidecarText(source);
     if (std::error_code absent; fs::exists(fs::symlink_status(target, absent))) {
-      if (isRegularFile(target) && readSidecarText(target) == bytes) return;
+      if (FileTree().isFile(target) && readSidecarText(target) == bytes) return;
       notes_.push_back(fmt::format("{} is not copied, since another is at {} already",
                                    fromPath(source), fromPath(target)));
       return;
@@ -113,7 +109,7 @@ class SidecarPlanner {
     std::string bytes = updated(source, original);
     std::error_code absent;
     if (fs::exists(target, absent)) {
-      if (isRegularFile(target) && readSidecarText(target) == bytes) return;
+      if (FileTree().isFile(target) && readSidecarText(target) == bytes) return;
       if (!mayReplace(source, target)) return;
     }
     files_.written.push_back({source.filename(), source, std::move(bytes)});
@@ -123,7 +119,7 @@ class SidecarPlanner {
   bool mayReplace(const fs::path& source, const fs::path& target) {
     const Destination& to = transfer_.to;
     const std::string other = findOtherProgram(folder_, to.program);
-    if (other.empty() && isRegularFile(to.program)) return true;
+    if (other.empty() && FileTree().isFile(to.program)) return true;
     if (!other.empty() && hasToolkitsName(to.program)) {
       throw UsageError(
           fmt::format("{} would have to change, but {} uses it too; write the result "
