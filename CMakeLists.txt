@@ -34,6 +34,7 @@ if(WIN32)
 endif()
 
 include(cmake/dependencies.cmake)
+include(cmake/linking.cmake)
 include(cmake/targets.cmake)
 
 add_subdirectory(proto)

@@ -10,6 +10,7 @@ proglint_precompile(proglint_cli)
 add_executable(proglint main.cpp)
 target_link_libraries(proglint PRIVATE proglint_cli)
 proglint_warnings(proglint)
+proglint_link_as_released(proglint)
 set_target_properties(proglint PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 if(MSVC)
   # Expands `*.pdmodel`, which Windows shells leave to the program.

@@ -61,6 +61,14 @@ if(NOT TARGET nlohmann_json::nlohmann_json)
   proglint_headers(nlohmann_json::nlohmann_json ${json_SOURCE_DIR}/include)
 endif()
 
+proglint_find(find_path RAPIDJSON_INCLUDE_DIR rapidjson/reader.h)
+if(NOT RAPIDJSON_INCLUDE_DIR)
+  proglint_fetch(rapidjson Tencent/rapidjson v1.1.0
+    bf7ced29704a1e696fbccf2a2b4ea068e7774fa37f6d7dd4039d0787f8bed98e)
+  set(RAPIDJSON_INCLUDE_DIR ${rapidjson_SOURCE_DIR}/include)
+endif()
+proglint_headers(proglint::rapidjson ${RAPIDJSON_INCLUDE_DIR})
+
 # One source includes it, so its headers do, whatever library the system has made of it.
 proglint_find(find_path TOMLPLUSPLUS_INCLUDE_DIR toml++/toml.h)
 if(NOT TOMLPLUSPLUS_INCLUDE_DIR)
@@ -89,6 +97,7 @@ function(proglint_system_library target name header package)
     endforeach()
     if(archives MATCHES "([A-Za-z0-9_]+)-NOTFOUND")
       message(WARNING "proglint will need the shared lib${name}: ${CMAKE_MATCH_1} was not found")
+      set(PROGLINT_NEEDS_SHARED_LIBRARIES ON PARENT_SCOPE)
     else()
       set(libraries ${archives})
     endif()

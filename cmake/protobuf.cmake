@@ -1,4 +1,4 @@
-# Gives protobuf::libprotobuf and protobuf::protoc, and decides how programs are linked.
+# Gives protobuf::libprotobuf and protobuf::protoc.
 
 proglint_find(find_program PROGLINT_PROTOC protoc)
 if(PROGLINT_STATIC)
@@ -33,19 +33,4 @@ if(NOT TARGET protobuf::libprotobuf)
     set(CMAKE_MSVC_RUNTIME_LIBRARY "MultiThreaded$<$<CONFIG:Debug>:Debug>")
   endif()
   proglint_add_protobuf()
-endif()
-
-# Loading shared libraries takes longer than checking a small program. A shared protobuf brings the
-# shared C++ runtime with it, and a program must not have two.
-get_target_property(protobuf_type protobuf::libprotobuf TYPE)
-if(protobuf_type STREQUAL STATIC_LIBRARY OR Protobuf_LIBRARY MATCHES "\\.a$")
-  if(PROGLINT_STATIC AND CMAKE_SYSTEM_NAME STREQUAL Linux)
-    include(CheckLinkerFlag)
-    check_linker_flag(CXX "-static-libstdc++;-static-libgcc" PROGLINT_HAS_STATIC_RUNTIME)
-    if(PROGLINT_HAS_STATIC_RUNTIME)
-      add_link_options(-static-libstdc++ -static-libgcc LINKER:--gc-sections)
-    endif()
-  endif()
-elseif(SKBUILD)
-  message(WARNING "This wheel needs the system's protobuf; -DPROGLINT_FETCH=always builds it in")
 endif()

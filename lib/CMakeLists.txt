@@ -14,7 +14,7 @@ proglint_library(edit proglint_config)
 proglint_library(report proglint_judge proglint_edit)
 proglint_library(driver proglint_report Threads::Threads)
 
-target_link_libraries(proglint_load PRIVATE proglint::yaml proglint::archive)
+target_link_libraries(proglint_load PRIVATE proglint::rapidjson proglint::yaml proglint::archive)
 target_link_libraries(proglint_config PRIVATE proglint::toml)
 
 proglint_embed(ops releases)

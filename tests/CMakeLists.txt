@@ -6,6 +6,7 @@ target_include_directories(proglint_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(proglint_tests SYSTEM PRIVATE ${VALIJSON_INCLUDE_DIR})
 target_link_libraries(proglint_tests PRIVATE proglint_cli Catch2::Catch2)
 proglint_warnings(proglint_tests)
+proglint_link_as_released(proglint_tests)
 set_source_files_properties(testing/paths.cpp
   PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_DEFINITIONS PROGLINT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_precompile_headers(proglint_tests PRIVATE ${PROGLINT_COMMON_HEADERS} <nlohmann/json.hpp>

@@ -1,13 +1,13 @@
 #include "ir/name_table.h"
 
 #include <bit>
-#include <functional>
 #include <utility>
+
+#include "support/quick_hash.h"
 
 namespace proglint {
 
-NameTable::Key::Key(std::string_view text)
-    : name(text), hash(std::hash<std::string_view>()(text)) {}
+NameTable::Key::Key(std::string_view text) : name(text), hash(quickHash(text)) {}
 
 void NameTable::reserve(std::size_t count) {
   if (count * 2 <= entries_.size()) return;

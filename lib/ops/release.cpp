@@ -1,7 +1,10 @@
 #include "ops/release.h"
 
 #include <algorithm>
+#include <mutex>
+#include <optional>
 #include <string>
+#include <unordered_map>
 
 #include "ops/releases.h"
 #include "support/contains.h"
@@ -63,10 +66,16 @@ OpSet OpSet::of(const Program& program, const Release* chosen) {
   return {*nearest, false};
 }
 
-std::optional<OpSchema> OpSet::find(std::string_view type) const {
-  if (contains(type, '\t')) return std::nullopt;
+const OpSchema* OpSet::find(std::string_view type) const {
+  if (contains(type, '\t')) return nullptr;
   const std::optional<std::string_view> row = findSortedRow(rows(), type);
-  return row ? std::optional(parseOpSchema(*row)) : std::nullopt;
+  if (!row) return nullptr;
+  static std::mutex mutex;
+  static std::unordered_map<const char*, OpSchema> parsed;
+  const std::scoped_lock lock(mutex);
+  const auto known = parsed.find(row->data());
+  if (known != parsed.end()) return &known->second;
+  return &parsed.emplace(row->data(), parseOpSchema(*row)).first->second;
 }
 
 std::vector<std::string_view> OpSet::types() const {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -40,8 +39,9 @@ class OpSet {
   static OpSet newestPir() { return {allReleases().back(), true}; }
 
   [[nodiscard]] const Release& release() const { return *release_; }
-  /// PIR types carry their dialect: `pd_op.conv2d`.
-  [[nodiscard]] std::optional<OpSchema> find(std::string_view type) const;
+  /// Null if there is none; otherwise valid for the whole run. PIR types carry their dialect:
+  /// `pd_op.conv2d`.
+  [[nodiscard]] const OpSchema* find(std::string_view type) const;
   /// Sorted.
   [[nodiscard]] std::vector<std::string_view> types() const;
 

@@ -10,7 +10,9 @@
 #include "ops/release.h"
 #include "support/contains.h"
 #include "support/sorted_rows.h"
+#include "support/text.h"
 #include "support/wildcards.h"
+#include "support/word_index.h"
 
 namespace proglint {
 namespace {
@@ -25,7 +27,6 @@ constexpr std::string_view kDescOnly = "desc:";
 
 /// One word of the table of exceptions.
 struct Exception {
-  std::string_view pattern;
   Trait trait;
   bool given = true;
   bool descOnly = false;
@@ -41,7 +42,6 @@ class Exceptions {
       if (const std::string_view name = takeUntil(line, ' '); !name.empty()) trait = named(name);
       while (!line.empty()) add(takeUntil(line, ' '), trait);
     }
-    std::ranges::sort(exact_, {}, &Exception::pattern);
   }
 
   /// Those about `type`, whose name without dialect and in-place mark is `plain`.
@@ -49,15 +49,15 @@ class Exceptions {
                                              bool pir) const {
     std::vector<Exception> found;
     const auto addExact = [&](std::string_view name) {
-      const auto same = std::ranges::equal_range(exact_, name, {}, &Exception::pattern);
-      found.insert(found.end(), same.begin(), same.end());
+      exact_.forEach(name, [&](const Exception& one) { found.push_back(one); });
     };
     addExact(plain);
     if (pir) addExact(type);
     if (pir && type.ends_with('_')) addExact(type.substr(0, type.size() - 1));
-    for (const Exception& wild : wildcards_) {
-      if (matchesWildcards(wild.pattern, contains(wild.pattern, '.') ? type : plain)) {
-        found.push_back(wild);
+    for (const Wildcard& wild : wildcards_) {
+      const std::string_view name = wild.hasDialect ? type : plain;
+      if (hasSubstring(name, wild.longestPart) && matchesWildcards(wild.pattern, name)) {
+        found.push_back(wild.exception);
       }
     }
     std::erase_if(found, [&](const Exception& one) { return one.descOnly && pir; });
@@ -76,20 +76,30 @@ class Exceptions {
     Exception added{.trait = trait, .given = !word.starts_with('!')};
     word.remove_prefix(added.given ? 0 : 1);
     added.descOnly = word.starts_with(kDescOnly);
-    added.pattern = word.substr(added.descOnly ? kDescOnly.size() : 0);
-    (contains(word, '*') ? wildcards_ : exact_).push_back(added);
+    word.remove_prefix(added.descOnly ? kDescOnly.size() : 0);
+    if (!contains(word, '*')) return exact_.add(word, added);
+    const auto parts = split(word, '*');
+    wildcards_.push_back(
+        {word, std::ranges::max(parts, {}, &std::string_view::size), contains(word, '.'), added});
   }
 
-  std::vector<Exception> exact_;
-  std::vector<Exception> wildcards_;
+  struct Wildcard {
+    std::string_view pattern;
+    /// Looking for it turns most names away sooner than matching does.
+    std::string_view longestPart;
+    bool hasDialect = false;
+    Exception exception;
+  };
+
+  WordIndex<Exception> exact_{512};
+  std::vector<Wildcard> wildcards_;
 };
 
-std::optional<OpSchema> newestSchema(std::string_view type, bool pir) {
+const OpSchema* newestSchema(std::string_view type, bool pir) {
   for (std::size_t i = allReleases().size(); i-- > 0;) {
-    auto schema = OpSet(allReleases()[i], pir).find(type);
-    if (schema) return schema;
+    if (const OpSchema* schema = OpSet(allReleases()[i], pir).find(type)) return schema;
   }
-  return std::nullopt;
+  return nullptr;
 }
 
 bool hasAttribute(const OpSchema& schema, std::initializer_list<std::string_view> names) {
@@ -147,8 +157,8 @@ TraitSet workOutTraits(std::string_view type, Format format) {
   traits.set(Trait::Gradient, plain.ends_with("_grad") || plain.ends_with("_grad2"));
   if (isInCustomDialect(type)) return traits;
 
-  const auto schema = newestSchema(type, pir);
-  if (schema) addSchemaTraits(*schema, pir, traits);
+  const OpSchema* schema = newestSchema(type, pir);
+  if (schema != nullptr) addSchemaTraits(*schema, pir, traits);
   // `builtin.split` and `builtin.slice` have nothing to do with the ops of those names.
   const bool hasOwnNames = pir && !type.starts_with("pd_op.");
   auto listed = kExceptions.about(type, hasOwnNames ? type : plain, pir);
@@ -157,7 +167,7 @@ TraitSet workOutTraits(std::string_view type, Format format) {
     for (const Exception& exception : listed) traits.set(exception.trait, exception.given);
   };
   applyListed();
-  traits.set(Trait::SelfContained, schema && seemsSelfContained(*schema, pir, traits));
+  traits.set(Trait::SelfContained, schema != nullptr && seemsSelfContained(*schema, pir, traits));
   applyListed();
   return traits;
 }

@@ -35,10 +35,7 @@ class Facts {
   }
 
   /// Null if the chosen release has no such op.
-  [[nodiscard]] const OpSchema* schema(const Op& op) const {
-    const auto& found = schemas_[op.typeIndex];
-    return found ? &*found : nullptr;
-  }
+  [[nodiscard]] const OpSchema* schema(const Op& op) const { return schemas_[op.typeIndex]; }
 
   const Program& program;
   const AnalysisOptions options;
@@ -57,7 +54,7 @@ class Facts {
   template <class Analysis>
   static inline char keyOf = 0;
 
-  std::vector<std::optional<OpSchema>> schemas_;
+  std::vector<const OpSchema*> schemas_;
   std::vector<std::pair<const char*, std::shared_ptr<const void>>> results_;
 };
 

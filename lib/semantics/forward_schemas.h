@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <vector>
 
 #include "semantics/facts.h"
@@ -13,12 +12,10 @@ class ForwardSchemas {
   explicit ForwardSchemas(Facts& facts);
 
   /// Null unless `op` is the gradient of a known op.
-  [[nodiscard]] const OpSchema* of(const Op& op) const {
-    return byType_[op.typeIndex] ? &*byType_[op.typeIndex] : nullptr;
-  }
+  [[nodiscard]] const OpSchema* of(const Op& op) const { return byType_[op.typeIndex]; }
 
  private:
-  std::vector<std::optional<OpSchema>> byType_;
+  std::vector<const OpSchema*> byType_;
 };
 
 /// Whether the release whose ops apply also wrote the program, so that its gradient ops must be as

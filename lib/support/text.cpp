@@ -75,6 +75,7 @@ std::string quotedList(std::span<const std::string_view> names, std::size_t show
 
 std::vector<std::string_view> split(std::string_view text, char separator) {
   std::vector<std::string_view> parts;
+  parts.reserve(8);
   for (std::size_t start = 0; start <= text.size();) {
     const std::size_t end = std::min(text.find(separator, start), text.size());
     parts.push_back(text.substr(start, end - start));

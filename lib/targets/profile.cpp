@@ -19,6 +19,17 @@ std::optional<std::string_view> Profile::find(std::string_view fact,
   return row ? std::optional(row->substr(std::min(key.size() + 1, row->size()))) : std::nullopt;
 }
 
+std::vector<std::pair<std::string_view, std::string_view>> Profile::all(
+    std::string_view fact) const {
+  std::vector<std::pair<std::string_view, std::string_view>> found;
+  for (std::string_view rows = rowsStartingWith(text_, std::string(fact) + '\t'); !rows.empty();) {
+    std::string_view row = takeUntil(rows, '\n').substr(fact.size() + 1);
+    const std::string_view subject = takeUntil(row, '\t');
+    found.emplace_back(subject, row);
+  }
+  return found;
+}
+
 std::vector<std::string_view> Profile::words(std::string_view fact,
                                              std::string_view subject) const {
   const std::string_view line = find(fact, subject).value_or("");

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace proglint {
@@ -16,6 +17,9 @@ class Profile {
   /// The words of that line, with spaces between them; nothing if there is no such line.
   [[nodiscard]] std::optional<std::string_view> find(std::string_view fact,
                                                      std::string_view subject) const;
+  /// Each line of that fact, as its subject and its words.
+  [[nodiscard]] std::vector<std::pair<std::string_view, std::string_view>> all(
+      std::string_view fact) const;
   /// Empty if there is no such line.
   [[nodiscard]] std::vector<std::string_view> words(std::string_view fact,
                                                     std::string_view subject) const;

@@ -32,8 +32,8 @@ const OpForm* OpForms::find(std::string_view type) {
   auto entry = forms_.find(type);
   if (entry == forms_.end()) {
     entry = forms_.emplace(type, std::nullopt).first;
-    if (auto schema = OpSet(release, false).find(type)) {
-      OpForm& form = entry->second.emplace(OpForm{std::move(*schema)});
+    if (const OpSchema* schema = OpSet(release, false).find(type)) {
+      OpForm& form = entry->second.emplace(OpForm{*schema});
       for (const auto& [name, kind, text] : defaultsOf(release, type)) {
         form.defaults.push_back({name, kind, parseValue(text, kind, arena_)});
       }

@@ -111,7 +111,7 @@ Attribute::Value AttributeDecoder::takeValue(AttributeType type) {
   }
 }
 
-Attribute AttributeDecoder::decode(std::string_view message, std::string& defect) {
+Attribute AttributeDecoder::decodeUnseen(std::string_view message, std::string& defect) {
   integers_.clear();
   reals_.clear();
   texts_.clear();
@@ -119,16 +119,18 @@ Attribute AttributeDecoder::decode(std::string_view message, std::string& defect
   std::optional<std::int64_t> code;
   std::uint32_t valueField = 0;
   bool valueCameFirst = false;
+  bool isCallStack = false;
   WireReader reader(message);
   while (const std::uint32_t tag = reader.next()) {
     if (tag == bytesTag(1)) {
       attribute.name = reader.bytes();
+      isCallStack = attribute.name == kCallStackAttribute;
     } else if (tag == varintTag(2)) {
       code = reader.int32();
       const bool known = *code >= 0 && std::cmp_less(*code, kValueFields.size());
       valueField = known ? kValueFields[*code] : 0;
     } else if (tag >> 3U == valueField) {
-      readValue(reader, tag);
+      tag == bytesTag(8) && isCallStack ? void(reader.bytes()) : readValue(reader, tag);
     } else {
       valueCameFirst = valueCameFirst || !code;
       reader.skip();
@@ -150,7 +152,7 @@ Attribute AttributeDecoder::decode(std::string_view message, std::string& defect
     }
   }
   attribute.type = static_cast<AttributeType>(*code);
-  if (attribute.name != kCallStackAttribute) attribute.value = takeValue(attribute.type);
+  if (!isCallStack) attribute.value = takeValue(attribute.type);
   return attribute;
 }
 

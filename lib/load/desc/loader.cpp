@@ -73,10 +73,11 @@ void dropReplacedSlots(Arena& arena, std::span<const Slot>& slots, std::span<con
 
 class DescLoader {
  public:
-  explicit DescLoader(Format format) : builder_(format, kEmptyVarName, traitsOf) {}
+  DescLoader(std::string_view bytes, Format format)
+      : bytes_(bytes), builder_(format, kEmptyVarName, traitsOf) {}
 
-  Program load(std::string_view bytes) && {
-    scanProgram(bytes);
+  Program load() && {
+    scanProgram(bytes_);
     builder_.linkBlocks();
     program().variables.reserve(variableCount_ + 1);
     program().names.reserve(variableCount_);
@@ -251,9 +252,10 @@ class DescLoader {
     program().defects.push_back({"the op " + std::exchange(defect_, {}), block, id});
   }
 
+  std::string_view bytes_;
   ProgramBuilder builder_;
-  VariableDecoder variables_{builder_.arena()};
-  AttributeDecoder attributeDecoder_{builder_.arena()};
+  VariableDecoder variables_{builder_.arena(), bytes_.size()};
+  AttributeDecoder attributeDecoder_{builder_.arena(), bytes_.size()};
   std::vector<EncodedBlock> blocks_;
   std::size_t variableCount_ = 0;
   std::size_t opCount_ = 0;
@@ -271,7 +273,7 @@ class DescLoader {
 Program loadProgramDesc(std::string bytes, Format format) {
   auto encoded = std::make_unique<const std::string>(std::move(bytes));
   try {
-    Program program = DescLoader(format).load(*encoded);
+    Program program = DescLoader(*encoded, format).load();
     program.encoded = std::move(encoded);
     return program;
   } catch (const WireError& error) {

@@ -137,10 +137,12 @@ Variable VariableDecoder::decode(std::string_view message, std::string& defect) 
       case bytesTag(1):
         var.name = reader.bytes();
         break;
-      case bytesTag(2):
-        var.type = decodeType(reader.bytes(), defect);
+      case bytesTag(2): {
+        const std::string_view type = reader.bytes();
+        var.type = seen_.get(type, defect, [&] { return decodeType(type, defect); });
         hasType = true;
         break;
+      }
       case varintTag(3):
         var.persistable = reader.boolean();
         break;

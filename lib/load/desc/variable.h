@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "ir/program.h"
+#include "load/desc/seen_messages.h"
 
 namespace proglint {
 
@@ -22,7 +23,7 @@ struct TensorDescription {
 /// Decodes `VarDesc` messages. Throws WireError.
 class VariableDecoder {
  public:
-  explicit VariableDecoder(Arena& arena) : arena_(arena) {}
+  VariableDecoder(Arena& arena, std::size_t fileBytes) : arena_(arena), seen_(fileBytes / 2048) {}
 
   /// Sets `defect` if Paddle would refuse the message; it completes "variable `x` ...".
   Variable decode(std::string_view message, std::string& defect);
@@ -33,6 +34,7 @@ class VariableDecoder {
   void decodeLodTensor(std::string_view message, Type& type, std::string& defect);
 
   Arena& arena_;
+  SeenMessages<Type> seen_;
   TensorDescription tensor_;
 };
 

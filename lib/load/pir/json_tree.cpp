@@ -1,100 +1,102 @@
 #include "load/pir/json_tree.h"
 
-#include <fmt/format.h>
+#include <rapidjson/reader.h>
 
-#include <algorithm>
 #include <array>
+#include <charconv>
 #include <cmath>
-#include <nlohmann/json.hpp>
+#include <cstdlib>
 #include <utility>
 #include <vector>
 
 #include "ir/limits.h"
-#include "load/load_error.h"
+#include "load/pir/json_errors.h"
 #include "load/pir/json_repeats.h"
 #include "support/contains.h"
+#include "support/text.h"
 
 namespace proglint {
 namespace {
 
 constexpr JsonNode kJsonNull{};
 
-LoadError explainJsonError(std::string_view text, std::size_t position, std::string_view what) {
-  const std::size_t offset = std::min(position, text.size());
-  const auto line = 1 + std::ranges::count(text.substr(0, offset - (offset > 0 ? 1 : 0)), '\n');
-  // nlohmann's message is "[id] parse error at ...: ... - CAUSE; last read: 'TEXT'".
-  std::string_view cause = what.substr(0, what.find("; last read"));
-  if (const std::size_t dash = cause.find(" - "); dash != std::string_view::npos) {
-    cause.remove_prefix(dash + 3);
+// NOLINTBEGIN(readability-identifier-naming, readability-convert-member-functions-to-static)
+/// The parser's input. Whoever gets the parser's events can move it on.
+struct JsonInput {
+  using Ch = char;
+
+  [[nodiscard]] Ch Peek() const { return place != end ? *place : '\0'; }
+  Ch Take() { return place != end ? *place++ : '\0'; }
+  [[nodiscard]] std::size_t Tell() const { return static_cast<std::size_t>(place - start); }
+  // The parser names these, but calls them only to parse in place.
+  Ch* PutBegin() { return nullptr; }
+  void Put(Ch /*byte*/) {}
+  std::size_t PutEnd(Ch* /*begin*/) { return 0; }
+
+  const char* start;
+  const char* place;
+  const char* end;
+};
+
+/// RapidJSON turns the escape `\udc00` into these bytes, where Paddle's parser refuses it.
+bool hasLoneSurrogate(std::string_view text) {
+  for (auto at = text.find('\xED'); at != std::string_view::npos; at = text.find('\xED', at + 1)) {
+    if (static_cast<unsigned char>(text[at + 1]) >= 0xA0) return true;
   }
-  LoadError error =
-      position > text.size()
-          ? corruptProgram(
-                "truncated",
-                fmt::format("the program is truncated: its JSON ends at byte {}", offset),
-                "copy or download it again, and compare its size with the original's")
-          : corruptProgram("malformed",
-                           fmt::format("the program's JSON is malformed at line {}, byte {}: {}",
-                                       line, offset, cause.substr(0, 200)),
-                           "undo the edit at that place, or export the program again");
-  error.byteOffset = static_cast<std::int64_t>(offset);
-  error.line = line;
-  return error;
+  return false;
 }
 
 }  // namespace
 
-// NOLINTBEGIN(readability-identifier-naming, readability-convert-member-functions-to-static)
-/// The receiver of nlohmann's SAX events, which fixes the names of its functions.
-class JsonTreeBuilder {
+/// The receiver of RapidJSON's events, which fixes the names of its functions.
+class JsonTreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonTreeBuilder> {
  public:
   JsonTreeBuilder(std::string_view text, Arena& nodes, Arena& strings)
       : text_(text), nodes_(nodes), strings_(strings) {}
 
   JsonNode build() {
-    nlohmann::json::sax_parse(SharedPlace(place_), SharedPlace(end_), this);
-    return pending_.front();
+    // Its own conversion of numbers is not exact.
+    constexpr unsigned kFlags =
+        rapidjson::kParseValidateEncodingFlag | rapidjson::kParseNumbersAsStringsFlag;
+    const rapidjson::ParseResult result = rapidjson::Reader().Parse<kFlags>(input_, *this);
+    if (!result.IsError()) return pending_.front();
+    throw input_.place == input_.end ? truncatedJson(text_)
+                                     : malformedJson(text_, result.Offset(), result.Code());
   }
 
-  bool null() {
+  bool Null() {
     add(JsonNode::Kind::Null);
     return true;
   }
-  bool boolean(bool value) {
+  bool Bool(bool value) {
     add(JsonNode::Kind::Bool).integer_ = value ? 1 : 0;
     return true;
   }
-  bool number_integer(std::int64_t value) {
-    add(JsonNode::Kind::Integer).integer_ = value;
+  bool RawNumber(const char* digits, std::size_t size, bool /*copy*/) {
+    std::int64_t whole = 0;
+    const auto [end, error] = std::from_chars(digits, digits + size, whole);
+    if (end != digits + size) return addReal(digits);
+    if (error != std::errc()) {
+      std::uint64_t large = 0;
+      if (std::from_chars(digits, end, large).ec != std::errc()) return addReal(digits);
+      whole = static_cast<std::int64_t>(large);
+    }
+    add(JsonNode::Kind::Integer).integer_ = whole;
     return true;
   }
-  bool number_unsigned(std::uint64_t value) {
-    return number_integer(static_cast<std::int64_t>(value));
-  }
-  bool number_float(double value, const std::string& /*spelling*/) {
-    // Paddle takes 3.0 where it wants 3.
-    if (std::abs(value) < 0x1p53 && value == std::trunc(value))
-      return number_integer(static_cast<std::int64_t>(value));
-    add(JsonNode::Kind::Real).real_ = value;
+  bool String(const char* bytes, std::size_t size, bool /*copy*/) {
+    const char* kept = keep({bytes, size});
+    add(JsonNode::Kind::String, size).text_ = kept;
     return true;
   }
-  bool string(const std::string& value) {
-    add(JsonNode::Kind::String, value.size()).text_ = keep(value);
+  bool Key(const char* bytes, std::size_t size, bool /*copy*/) {
+    key_ = JsonNode::keyOf({bytes, size});
     return true;
   }
-  bool key(const std::string& name) {
-    key_ = JsonNode::keyOf(name);
-    return true;
-  }
-  bool binary(const nlohmann::json::binary_t& /*value*/) { return false; }
-  bool start_object(std::size_t /*size*/) { return open(JsonNode::Kind::Object); }
-  bool end_object() { return close(); }
-  bool start_array(std::size_t /*size*/) { return open(JsonNode::Kind::Array); }
-  bool end_array() { return close(); }
-  bool parse_error(std::size_t position, const std::string& /*token*/,
-                   const std::exception& error) {
-    throw explainJsonError(text_, position + passedOver_, error.what());
-  }
+  bool StartObject() { return open(JsonNode::Kind::Object); }
+  bool EndObject(std::size_t /*size*/) { return close(); }
+  bool StartArray() { return open(JsonNode::Kind::Array); }
+  bool EndArray(std::size_t /*size*/) { return close(); }
 
  private:
   JsonNode& add(JsonNode::Kind kind, std::size_t size = 0) {
@@ -105,14 +107,30 @@ class JsonTreeBuilder {
     return node;
   }
 
+  [[noreturn]] void refuse(rapidjson::ParseErrorCode code) const {
+    throw malformedJson(text_, input_.Tell() - 1, code);
+  }
+
+  bool addReal(const char* digits) {
+    const double value = std::strtod(digits, nullptr);
+    if (std::isinf(value)) refuse(rapidjson::kParseErrorNumberTooBig);
+    // Paddle takes 3.0 where it wants 3.
+    const auto whole = std::abs(value) < 0x1p53 ? static_cast<std::int64_t>(value) : 0;
+    if (static_cast<double>(whole) == value) {
+      add(JsonNode::Kind::Integer).integer_ = whole;
+    } else {
+      add(JsonNode::Kind::Real).real_ = value;
+    }
+    return true;
+  }
+
   /// A file repeats a few dozen strings, so most are found among those kept last.
   const char* keep(std::string_view value) {
     if (value.empty()) return "";
-    const auto byte = [&](std::size_t at) { return static_cast<unsigned char>(value[at]); };
-    const std::size_t hash =
-        value.size() * 131 + byte(0) * 31U + byte(value.size() / 2) * 7U + byte(value.size() - 1);
-    std::string_view& kept = recent_[hash % recent_.size()];
-    if (kept != value) kept = strings_.copyText(value);
+    std::string_view& kept = recent_[quickHash(value) % recent_.size()];
+    if (kept == value) return kept.data();
+    if (hasLoneSurrogate(value)) refuse(rapidjson::kParseErrorStringUnicodeSurrogateInvalid);
+    kept = strings_.copyText(value);
     return kept.data();
   }
 
@@ -131,12 +149,11 @@ class JsonTreeBuilder {
     value.firstChild = pending_.size();
     if (!mayRepeat(node)) return true;
     // The parser has read just the bracket. Of a repeat, it gets to see only the other one.
-    value.text = place_ - 1;
-    value.repeats = parsed_.startOf({value.text, end_});
-    if (value.repeats == nullptr) return true;
-    const std::size_t inside = value.repeats->first.size() - 2;
-    place_ += inside;
-    passedOver_ += inside;
+    value.text = input_.place - 1;
+    const std::string_view rest(value.text, input_.end);
+    value.bucket = parsed_.bucketOf(rest);
+    value.repeats = parsed_.startOf(value.bucket, rest);
+    if (value.repeats != nullptr) input_.place += value.repeats->text.size() - 2;
     return true;
   }
 
@@ -145,15 +162,15 @@ class JsonTreeBuilder {
     open_.pop_back();
     JsonNode& node = pending_[value.firstChild - 1];
     if (value.repeats != nullptr) {
-      node.size_ = value.repeats->second.size_;
-      node.children_ = value.repeats->second.children_;
+      node.size_ = value.repeats->value.size_;
+      node.children_ = value.repeats->value.children_;
       return true;
     }
     const auto children =
         nodes_.copy(std::span<const JsonNode>(pending_).subspan(value.firstChild));
     node.size_ = static_cast<std::uint32_t>(children.size());
     node.children_ = children.data();
-    if (value.text != nullptr) parsed_.add({value.text, place_}, node);
+    if (value.text != nullptr) parsed_.add(value.bucket, {value.text, input_.place}, node);
     pending_.resize(value.firstChild);
     return true;
   }
@@ -162,23 +179,21 @@ class JsonTreeBuilder {
     std::size_t firstChild = 0;
     /// Where it starts, if it may repeat.
     const char* text = nullptr;
+    std::size_t bucket = 0;
     const ParsedValues::Entry* repeats = nullptr;
   };
 
   std::string_view text_;
-  const char* place_ = text_.data();
-  const char* end_ = text_.data() + text_.size();
+  JsonInput input_{text_.data(), withoutByteOrderMark(text_).data(), text_.data() + text_.size()};
   Arena& nodes_;
   Arena& strings_;
-  std::array<std::string_view, 1021> recent_;
+  std::array<std::string_view, 256> recent_;
   /// Of the member whose value comes next.
   std::uint64_t key_ = 0;
   /// Every open array and object, each followed by its children so far.
   std::vector<JsonNode> pending_;
   std::vector<OpenValue> open_;
-  ParsedValues parsed_;
-  /// The bytes that the parser has not seen, and so has not counted.
-  std::size_t passedOver_ = 0;
+  ParsedValues parsed_{text_.size()};
 };
 // NOLINTEND(readability-identifier-naming, readability-convert-member-functions-to-static)
 

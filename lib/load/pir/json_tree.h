@@ -9,7 +9,7 @@
 
 namespace proglint {
 
-/// A read-only JSON value in an arena, at a fraction of the cost of nlohmann::json's own tree.
+/// A read-only JSON value in an arena, in which repeated values share their children.
 /// Asking a value for what it does not hold gives null, nothing or zero.
 class JsonNode {
  public:

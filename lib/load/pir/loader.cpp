@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
+#include <memory_resource>
 #include <optional>
 #include <unordered_map>
 #include <utility>
@@ -48,6 +50,8 @@ const JsonNode& persistableFlags(const JsonNode& op) {
 
 class PirLoader {
  public:
+  explicit PirLoader(std::size_t fileBytes) : fileBytes_(fileBytes) {}
+
   Program load(const JsonNode& root) && {
     program().version = root["base_code"]["version"].integer();
     if (root["base_code"]["magic"].text() != "pir") {
@@ -55,10 +59,14 @@ class PirLoader {
     }
     const JsonNode& top = root["program"]["regions"].at(0)["blocks"].at(0);
     if (!top.is(JsonNode::Kind::Object)) throw badPirLayout(R"("program" holds no block)");
-    PirRefusals& refusals = refusals_.emplace(root);
+    PirRefusals& refusals = refusals_.emplace(root, fileBytes_);
     if (std::string why = refusals.ofDocument(root); !why.empty()) {
       program().defects.push_back({std::move(why)});
     }
+    const std::size_t expected = top["ops"].elements().size() * 3 / 2;
+    program().variables.reserve(expected);
+    program().names.reserve(expected);
+    values_.reserve(expected);
     declareBlock(top, BlockId(), 1);
     builder_.linkBlocks();
     program().ops.reserve(opCount_);
@@ -83,14 +91,15 @@ class PirLoader {
   struct OpType {
     std::string_view type;
     std::string_view name;
-    std::optional<OpSchema> schema;
+    const OpSchema* schema = nullptr;
   };
 
   Program& program() { return builder_.program(); }
 
   std::string_view valueName(std::int64_t number) {
-    std::array<char, 24> text{};
-    return arena().copyText({text.data(), fmt::format_to(text.data(), "%{}", number)});
+    std::array<char, 24> text{'%'};
+    const auto written = std::to_chars(text.data() + 1, text.data() + text.size(), number);
+    return arena().copyText({text.data(), written.ptr});
   }
 
   VarId declareValue(BlockId block, const JsonNode& number, const JsonNode& type) {
@@ -187,19 +196,19 @@ class PirLoader {
     return entry->second;
   }
 
-  void loadSlots(Op& op, const PendingOp& pending, const std::optional<OpSchema>& schema) {
+  void loadSlots(Op& op, const PendingOp& pending, const OpSchema* schema) {
     using Declared = std::span<const SlotSchema>;
     std::size_t position = 0;
     for (const JsonNode& value : (*pending.node)["I"].elements()) {
       const VarId defined = pending.operands[position];
       slots_.add(defined ? defined : laterOrUndefined(value["%"].integer()));
-      slots_.endSlot(slotName(schema ? schema->inputs : Declared(), position++));
+      slots_.endSlot(slotName(schema != nullptr ? schema->inputs : Declared(), position++));
     }
     slots_.store(arena(), op.inputs, op.reads);
     const std::size_t results = resultsOf(*pending.node).size();
     for (std::size_t i = 0; i < results; ++i) {
       slots_.add(VarId(pending.firstResult.index() + i));
-      slots_.endSlot(slotName(schema ? schema->outputs : Declared(), i));
+      slots_.endSlot(slotName(schema != nullptr ? schema->outputs : Declared(), i));
     }
     slots_.store(arena(), op.outputs, op.writes);
   }
@@ -253,17 +262,19 @@ class PirLoader {
     }
   }
 
+  std::size_t fileBytes_;
   ProgramBuilder builder_{Format::Pir, "%0", traitsOf};
   std::vector<std::vector<PendingOp>> blockOps_;
   std::size_t opCount_ = 0;
-  std::unordered_map<std::int64_t, VarId> values_;
+  std::pmr::monotonic_buffer_resource valueNodes_;
+  std::pmr::unordered_map<std::int64_t, VarId> values_{&valueNodes_};
   std::unordered_map<std::string_view, OpType> types_;
   std::vector<std::string_view> positions_;
   std::optional<PirRefusals> refusals_;
-  SeenNodes<Type> seenTypes_;
-  SeenNodes<Attribute> seenValues_;
-  SeenNodes<const JsonNode*> seenFlags_;
-  SeenNodes<std::span<const Attribute>> seenAttributes_;
+  SeenNodes<Type> seenTypes_{fileBytes_};
+  SeenNodes<Attribute> seenValues_{fileBytes_};
+  SeenNodes<const JsonNode*> seenFlags_{fileBytes_};
+  SeenNodes<std::span<const Attribute>> seenAttributes_{fileBytes_};
   SlotCollector slots_;
   std::vector<Attribute> attributes_;
 };
@@ -271,7 +282,7 @@ class PirLoader {
 }  // namespace
 
 Program loadPir(std::string text) {
-  PirLoader loader;
+  PirLoader loader(text.size());
   Arena nodes;
   const JsonNode root = parseJsonTree(text, nodes, loader.arena());
   Program program = std::move(loader).load(root);

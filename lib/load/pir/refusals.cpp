@@ -35,8 +35,11 @@ bool hasDialectNumber(std::string_view tag) {
 
 }  // namespace
 
-PirRefusals::PirRefusals(const JsonNode& root)
-    : isNewer_(root["base_code"]["version"].integer() > kNewestKnownVersion) {}
+PirRefusals::PirRefusals(const JsonNode& root, std::size_t fileBytes)
+    : isNewer_(root["base_code"]["version"].integer() > kNewestKnownVersion),
+      soundTypes_(fileBytes),
+      soundValues_(fileBytes),
+      soundLists_(fileBytes) {}
 
 std::string PirRefusals::field(const JsonNode& node, std::string_view key, char form) const {
   const JsonNode& value = node[key];

@@ -15,7 +15,7 @@ inline constexpr std::string_view kParameterTag = "p";
 /// Why Paddle's reader refuses a part of a PIR file. Each answer is a message, or empty.
 class PirRefusals {
  public:
-  explicit PirRefusals(const JsonNode& root);
+  PirRefusals(const JsonNode& root, std::size_t fileBytes);
 
   /// Of all that lies outside the ops.
   [[nodiscard]] std::string ofDocument(const JsonNode& root) const;

@@ -1,9 +1,10 @@
 #pragma once
 
-#include <array>
+#include <algorithm>
+#include <bit>
 #include <cstdint>
-#include <functional>
 #include <utility>
+#include <vector>
 
 #include "load/pir/json_tree.h"
 
@@ -13,10 +14,14 @@ namespace proglint {
 template <class Result>
 class SeenNodes {
  public:
+  explicit SeenNodes(std::size_t fileBytes)
+      : entries_(std::bit_ceil(std::clamp<std::size_t>(fileBytes / 512, 1, 512))) {}
+
   template <class Compute>
   const Result& get(const JsonNode& node, Compute compute) {
     const void* identity = node.identity();
-    auto& [key, result] = entries_[std::hash<const void*>()(identity) % entries_.size()];
+    const std::size_t position = reinterpret_cast<std::uintptr_t>(identity) / sizeof(JsonNode);
+    auto& [key, result] = entries_[position & (entries_.size() - 1)];
     if (identity == nullptr || key != identity) {
       result = compute();
       key = identity;
@@ -25,7 +30,7 @@ class SeenNodes {
   }
 
  private:
-  std::array<std::pair<const void*, Result>, 509> entries_{};
+  std::vector<std::pair<const void*, Result>> entries_;
 };
 
 }  // namespace proglint

@@ -15,7 +15,7 @@ constexpr std::size_t kMostSuggestions = 20;
 const Release* releaseThatHas(std::string_view type) {
   const Release* newest = nullptr;
   for (const Release& release : allReleases()) {
-    if (OpSet(release, false).find(type)) newest = &release;
+    if (OpSet(release, false).find(type) != nullptr) newest = &release;
   }
   return newest;
 }

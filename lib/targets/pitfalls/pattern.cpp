@@ -1,10 +1,12 @@
 #include "targets/pitfalls/pattern.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "ops/traits.h"
 #include "semantics/def_use.h"
 #include "support/contains.h"
+#include "support/sorted_rows.h"
 #include "support/text.h"
 
 namespace proglint {
@@ -23,6 +25,17 @@ Pattern::Pattern(std::string_view text) : steps_(1) {
       step.conditions.emplace_back(word);
     }
   }
+}
+
+bool Pattern::mayOccur(std::string_view text, const WordIndex<bool>& types) {
+  for (bool startsStep = true; !text.empty();) {
+    std::string_view word = takeUntil(text, ' ');
+    if (!std::exchange(startsStep, word.starts_with('>')) || word.ends_with('?')) continue;
+    while (types.find(takeUntil(word, '|')) == nullptr) {
+      if (word.empty()) return false;
+    }
+  }
+  return true;
 }
 
 bool Pattern::mayEndIn(std::string_view type) const { return contains(steps_.back().types, type); }
@@ -54,10 +67,12 @@ bool Pattern::matchOp(Facts& facts, const Op& op, std::size_t count,
   const auto continues = [&](VarId operand) {
     const Link link{&op, operand};
     const auto holds = [&](const Condition& condition) { return condition.holds(facts, link); };
-    if (!std::ranges::all_of(step.conditions, holds)) return false;
+    // The ops before it rule out more than its conditions do, and sooner.
+    const std::size_t length = chain.size();
     if (count > 1 && !matchValue(facts, operand, count - 1, chain)) return false;
-    chain.push_back(link);
-    return true;
+    const bool fits = std::ranges::all_of(step.conditions, holds);
+    fits ? chain.push_back(link) : chain.resize(length);
+    return fits;
   };
   if (count == 1) return continues(op.reads.front());
   if (!op.is(Trait::MakesList) || steps_[count - 2].shared) {

@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "support/word_index.h"
 #include "targets/pitfalls/condition.h"
 
 namespace proglint {
@@ -14,6 +15,10 @@ class Pattern {
  public:
   /// `text` must outlive this.
   explicit Pattern(std::string_view text);
+
+  /// False if the pattern `text` needs an op of none of these types. It costs far less than
+  /// parsing.
+  static bool mayOccur(std::string_view text, const WordIndex<bool>& types);
 
   /// Whether an op of this type can be the last.
   [[nodiscard]] bool mayEndIn(std::string_view type) const;

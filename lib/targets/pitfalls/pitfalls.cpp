@@ -63,10 +63,13 @@ std::vector<Pitfall> findPitfalls(const Target& target, Facts& facts) {
   for (const Op& op : facts.program.ops) opsByType[op.typeIndex].push_back(op.id);
 
   std::vector<Pitfall> found;
-  for (const std::string_view name : profile.words("about", "pitfalls")) {
+  WordIndex<bool> types(opsByType.size());
+  for (const std::string_view type : facts.program.opTypes) types.add(type, true);
+  for (const auto& [name, pattern] : profile.all("pattern")) {
+    if (!Pattern::mayOccur(pattern, types)) continue;
     const auto words = profile.words("pitfall", name);
     if (!contains(words, target.plain ? "plain" : "default")) continue;
-    auto chains = chainsOf(Pattern(profile.find("pattern", name).value_or("")), facts, opsByType);
+    auto chains = chainsOf(Pattern(pattern), facts, opsByType);
     if (contains(words, "overwrites")) keepOverwrites(profile, facts, chains);
     if (chains.empty()) continue;
     found.push_back({.name = name,

@@ -73,5 +73,30 @@ TEST_CASE("damage after a repeated value is found at its own byte", "[load]") {
   CHECK(failure(start + "?]}]") == "malformed at " + std::to_string(start.size() + 1));
 }
 
+// Paddle reads PIR with nlohmann_json.
+TEST_CASE("text is JSON exactly if nlohmann_json takes it", "[load]") {
+  const std::string text =
+      GENERATE("[1,]", "[01]", "[1.]", "[-]", "[+1]", "[1e309]", "[9e308]", "[1e-400]", "[1E+2]",
+               "[-0]", "[NaN]", "[tru]", "[1] x", "[1] \n", "", "\xEF\xBB\xBF[1]", "[1/**/]",
+               "['a']", "{1:2}", R"(["\udc00"])", R"(["\ud800"])", R"(["\ud83d\ude00"])",
+               R"(["\ud7ff\u0000"])", R"(["\x"])", "[\"\t\"]", "[\"\xFF\"]", "[\"\xC0\x80\"]",
+               "[\"\xED\xA0\x80\"]", "[\"\xE6\xA8\xA1\"]", "[\"\xF0");
+  CAPTURE(text);
+  Arena arena;
+  if (nlohmann::json::accept(text)) {
+    CHECK(parseJsonTree(text, arena, arena).elements().size() == 1);
+  } else {
+    CHECK_THROWS_AS(parseJsonTree(text, arena, arena), LoadError);
+  }
+}
+
+TEST_CASE("a number has the value that nlohmann_json gives it", "[load]") {
+  const std::string text =
+      GENERATE("0.1", "9.999999747378752e-06", "-3.0", "1e2", "4.9e-324", "1.7976931348623157e308",
+               "-9223372036854775808", "9223372036854775807", "123456789012345678901234567890");
+  Arena arena;
+  CHECK(parseJsonTree(text, arena, arena).real() == nlohmann::json::parse(text).get<double>());
+}
+
 }  // namespace
 }  // namespace proglint::testing

@@ -13,9 +13,9 @@ const OpSet kPaddle33(*findRelease("3.3"), false);
 const OpSet kPir33(*findRelease("3.3"), true);
 
 OpSchema schemaOf(OpSet set, std::string_view type) {
-  const std::optional<OpSchema> schema = set.find(type);
-  REQUIRE(schema.has_value());
-  return schema.value_or(OpSchema{});
+  const OpSchema* schema = set.find(type);
+  REQUIRE(schema != nullptr);
+  return *schema;
 }
 
 }  // namespace
@@ -28,7 +28,7 @@ TEST_CASE("every op of every table is found, and nothing else") {
     CHECK(
         std::ranges::all_of(types, [set](auto type) { return schemaOf(set, type).type == type; }));
     for (const char* absent : {"", "#", "conv2", "relu\tsignature", "zzz"}) {
-      CHECK_FALSE(set.find(absent).has_value());
+      CHECK(set.find(absent) == nullptr);
     }
   }
 }

@@ -1,17 +1,39 @@
 #include "analysis/shapes/functions/families.h"
 
 #include <algorithm>
-#include <unordered_map>
+#include <iterator>
 
 #include "analysis/shape_tables.h"
 #include "ops/traits.h"
 #include "support/contains.h"
+#include "support/sorted_rows.h"
 #include "support/text.h"
+#include "support/word_index.h"
 
 namespace proglint::shapes {
 namespace {
 
-using FamilyIndex = std::unordered_map<std::string_view, OpFamily>;
+class FamilyIndex {
+ public:
+  /// Of two families that list one name, the first has it.
+  void add(const OpFamily& family) {
+    for (std::string_view names = family.names; !names.empty();) {
+      byName_.add(takeUntil(names, ' '), static_cast<std::uint32_t>(all_.size()));
+    }
+    all_.push_back(family);
+  }
+
+  [[nodiscard]] const OpFamily* find(std::string_view name) const {
+    const std::uint32_t* position = byName_.find(name);
+    return position == nullptr ? nullptr : &all_[*position];
+  }
+
+  [[nodiscard]] const std::vector<OpFamily>& all() const { return all_; }
+
+ private:
+  std::vector<OpFamily> all_;
+  WordIndex<std::uint32_t> byName_{1024};
+};
 
 /// Calls `visit` with what stands before and after the colon of each row. A row goes on in the
 /// indented lines below it.
@@ -28,20 +50,16 @@ void forEachTableRow(std::string_view table, Visit visit) {
   }
 }
 
-void addFamily(FamilyIndex& index, const OpFamily& family) {
-  for (const std::string_view name : split(family.names, ' ')) index.try_emplace(name, family);
-}
-
 const FamilyIndex& writtenFamilies() {
   static const auto kIndex = [] {
-    FamilyIndex index(1024);
+    FamilyIndex index;
     for (const Families families :
          {algebraOps(),   arrayOps(),     creationOps(), detectionOps(),     elementwiseOps(),
           fusedOps(),     gradientOps(),  graphOps(),    imageOps(),         indexingOps(),
           joiningOps(),   lossOps(),      matrixOps(),   normalizationOps(), optimizerOps(),
           reductionOps(), reshapingOps(), sequenceOps(), slicingOps(),       unaryOps(),
           viewOps(),      windowOps()}) {
-      for (const OpFamily& family : families) addFamily(index, family);
+      for (const OpFamily& family : families) index.add(family);
     }
     return index;
   }();
@@ -51,13 +69,12 @@ const FamilyIndex& writtenFamilies() {
 /// A formula comes before a pattern, since some kernels do not give what their pattern says.
 const FamilyIndex& tabledFamilies() {
   static const auto kIndex = [] {
-    FamilyIndex index(512);
+    FamilyIndex index;
     forEachTableRow(shape_tables::formulas(), [&](auto names, auto formula) {
-      addFamily(index, {names, inferByFormula, Takes::Anything, formula});
+      index.add({names, inferByFormula, Takes::Anything, formula});
     });
     forEachTableRow(shape_tables::infer_meta(), [&](auto pattern, auto names) {
-      const auto found = writtenFamilies().find(pattern);
-      if (found != writtenFamilies().end()) addFamily(index, {names, found->second.infer});
+      if (const OpFamily* found = writtenFamilies().find(pattern)) index.add({names, found->infer});
     });
     return index;
   }();
@@ -86,12 +103,13 @@ OpFamily findFamily(const Op& op, std::string_view name) {
   const std::string_view dialect = op.type.substr(0, op.type.size() - op.name.size());
   // PIR names an op's form for selected rows apart.
   if (!dialect.empty() && name.ends_with("_sr")) name.remove_suffix(3);
-  auto found = dialect.empty() ? written.end() : written.find(std::string(dialect).append(name));
-  if (found == written.end()) found = written.find(name);
-  if (found != written.end()) return found->second;
+  const OpFamily* found =
+      dialect.empty() ? nullptr : written.find(std::string(dialect).append(name));
+  if (found == nullptr) found = written.find(name);
+  if (found != nullptr) return *found;
   if (name.ends_with("_grad")) return {name, inferGradient};
   found = tabledFamilies().find(name);
-  if (found != tabledFamilies().end()) return found->second;
+  if (found != nullptr) return *found;
   return {name, denseName(name) == name ? nullptr : inferAsDense};
 }
 
@@ -106,12 +124,8 @@ bool isMisdeclaredByPaddle(const Op& op) {
 }
 
 std::vector<OpFamily> allFamilies() {
-  std::vector<OpFamily> families;
-  for (const FamilyIndex* index : {&writtenFamilies(), &tabledFamilies()}) {
-    for (const auto& [name, family] : *index) {
-      if (family.names.starts_with(name)) families.push_back(family);
-    }
-  }
+  std::vector<OpFamily> families = writtenFamilies().all();
+  std::ranges::copy(tabledFamilies().all(), std::back_inserter(families));
   return families;
 }
 

@@ -1,0 +1,34 @@
+# How programs are linked. Loading shared libraries takes longer than checking a small program.
+include(CheckLinkerFlag)
+
+get_target_property(protobuf_type protobuf::libprotobuf TYPE)
+if(protobuf_type STREQUAL STATIC_LIBRARY OR Protobuf_LIBRARY MATCHES "\\.a$")
+  if(PROGLINT_STATIC AND CMAKE_SYSTEM_NAME STREQUAL Linux)
+    # A shared protobuf brings the shared C++ runtime with it, and a program must not have two.
+    check_linker_flag(CXX "-static-libstdc++;-static-libgcc" PROGLINT_HAS_STATIC_RUNTIME)
+  endif()
+elseif(SKBUILD)
+  message(WARNING "This wheel needs the system's protobuf; -DPROGLINT_FETCH=always builds it in")
+endif()
+
+if(PROGLINT_HAS_STATIC_RUNTIME AND PROGLINT_STATIC)
+  add_link_options(-static-libstdc++ -static-libgcc LINKER:--gc-sections)
+  # Protobuf parses its descriptors before main(), and again on demand if that has not happened.
+  # Only text programs and `fix` need them, so the first call goes to a function that does nothing.
+  set(registers _ZN6google8protobuf8internal20AddDescriptorsRunnerC1EPKNS1_15DescriptorTableE)
+  set(PROGLINT_LINK_OPTIONS LINKER:--wrap=${registers}
+    LINKER:--defsym=__wrap_${registers}=proglintSkipDescriptors)
+  # Threads are unsafe in a static program while they are in a library of their own.
+  if(CMAKE_HAVE_LIBC_PTHREAD AND NOT PROGLINT_NEEDS_SHARED_LIBRARIES)
+    check_linker_flag(CXX -static-pie PROGLINT_HAS_STATIC_LIBC)
+    list(APPEND PROGLINT_LINK_OPTIONS $<$<BOOL:${PROGLINT_HAS_STATIC_LIBC}>:-static-pie>)
+  endif()
+endif()
+
+# Links `target` as the binary that users get.
+function(proglint_link_as_released target)
+  target_sources(${target} PRIVATE ${PROJECT_SOURCE_DIR}/cmake/skip_descriptors.cc)
+  set_source_files_properties(${PROJECT_SOURCE_DIR}/cmake/skip_descriptors.cc
+    PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+  target_link_options(${target} PRIVATE ${PROGLINT_LINK_OPTIONS})
+endfunction()

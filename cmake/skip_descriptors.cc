@@ -1,0 +1,2 @@
+// cmake/linking.cmake says what this stands in for.
+extern "C" void proglintSkipDescriptors(void* /*runner*/, const void* /*table*/) {}
