@@ -2,7 +2,7 @@
 # export has names without an extension, or such as `fc_0.w_0`. proglint tells what is Paddle's.
 - id: proglint
   name: proglint
-  description: Check PaddlePaddle exports; builds proglint on first use
+  description: Check PaddlePaddle exports; installs proglint on first use
   entry: proglint check --skip-foreign --format concise
   language: python
   files: &models '(\.(pdmodel|pdiparams(\.info)?|pb|pbtxt|prototxt|json|tar|tar\.gz|tgz|zip|[wb]_\d+)|(^|/)([^./]+|inference\.yml|infer_cfg\.yml|deploy\.yaml))$'

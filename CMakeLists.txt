@@ -1,5 +1,14 @@
 cmake_minimum_required(VERSION 3.21)
-project(proglint VERSION 0.1.0 DESCRIPTION "A linter for PaddlePaddle programs" LANGUAGES CXX)
+project(proglint VERSION 0.1.0 DESCRIPTION "A linter for PaddlePaddle programs" LANGUAGES NONE)
+
+set(PROGLINT_RELEASE "$ENV{PROGLINT_RELEASE}" CACHE STRING
+  "A released wheel, archive or binary to install, so that nothing is compiled")
+include(cmake/install_folders.cmake)
+if(PROGLINT_RELEASE)
+  include(cmake/install_release.cmake)
+  return()
+endif()
+enable_language(CXX)
 
 option(PROGLINT_TESTS "Build the tests and benchmarks" ON)
 option(PROGLINT_WERROR "Treat compiler warnings as errors" OFF)

@@ -12,7 +12,10 @@ inputs:
     description: Write a SARIF report to this file
     default: ""
   proglint:
-    description: The path or name of an installed proglint; by default it is built and cached
+    description: The path or name of an installed proglint, so that nothing is installed
+    default: ""
+  release:
+    description: The path or URL of a released wheel, archive or binary; by default that of the action's tag
     default: ""
 
 outputs:
@@ -23,24 +26,29 @@ outputs:
 runs:
   using: composite
   steps:
-    - id: sources
+    - id: released
       if: inputs.proglint == ''
       shell: bash
-      run: bash "$GITHUB_ACTION_PATH/.github/action/build.sh" key
+      env:
+        INPUT_RELEASE: ${{ inputs.release }}
+        ACTION_REPOSITORY: ${{ github.action_repository }}
+        ACTION_REF: ${{ github.action_ref }}
+      run: bash "$GITHUB_ACTION_PATH/.github/action/install.sh"
 
-    - if: inputs.proglint == ''
+    # With no release to install, the sources are built once and cached.
+    - if: steps.released.outputs.sources != ''
       uses: actions/cache/restore@v4
       id: cache
       with:
         path: ${{ runner.temp }}/proglint
-        key: proglint-${{ runner.os }}-${{ runner.arch }}-${{ steps.sources.outputs.key }}
+        key: proglint-${{ runner.os }}-${{ runner.arch }}-${{ steps.released.outputs.sources }}
 
-    - if: inputs.proglint == '' && steps.cache.outputs.cache-hit != 'true'
+    - if: steps.released.outputs.sources != '' && steps.cache.outputs.cache-hit != 'true'
       shell: bash
-      run: bash "$GITHUB_ACTION_PATH/.github/action/build.sh" build
+      run: bash "$GITHUB_ACTION_PATH/.github/action/build.sh"
 
     # Saved before the check, since a failed job saves nothing at its end.
-    - if: inputs.proglint == '' && steps.cache.outputs.cache-hit != 'true'
+    - if: steps.released.outputs.sources != '' && steps.cache.outputs.cache-hit != 'true'
       uses: actions/cache/save@v4
       with:
         path: ${{ runner.temp }}/proglint

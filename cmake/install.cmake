@@ -1,26 +1,19 @@
-# The binary, its man page and the shell completions. The last two are printed by the binary.
-include(GNUInstallDirs)
-if(SKBUILD)
-  set(CMAKE_INSTALL_BINDIR ${SKBUILD_SCRIPTS_DIR})
-  set(CMAKE_INSTALL_DATADIR ${SKBUILD_DATA_DIR}/share)
-  set(CMAKE_INSTALL_MANDIR ${SKBUILD_DATA_DIR}/share/man)
-endif()
-
+# The binary, its notices, its man page and the shell completions. It prints the last two itself.
 set_target_properties(proglint PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
-install(TARGETS proglint RUNTIME DESTINATION ${CMAKE_INSTALL_BINDIR})
+install(TARGETS proglint RUNTIME DESTINATION ${PROGLINT_BINDIR})
+install(FILES NOTICE.md DESTINATION ${PROGLINT_DATADIR}/doc/proglint)
 
-function(proglint_install_output name destination arguments)
+function(proglint_install_output name folder arguments)
   set(file ${PROJECT_BINARY_DIR}/generated/${name})
-  install(CODE "execute_process(COMMAND \"$<TARGET_FILE:proglint>\" ${arguments}
+  install(CODE "execute_process(
+    COMMAND ${CMAKE_CROSSCOMPILING_EMULATOR} \"$<TARGET_FILE:proglint>\" ${arguments}
     OUTPUT_FILE \"${file}\" COMMAND_ERROR_IS_FATAL ANY)")
-  install(FILES ${file} DESTINATION ${destination})
+  install(FILES ${file} DESTINATION ${PROGLINT_DATADIR}/${folder})
 endfunction()
 
-if(NOT CMAKE_CROSSCOMPILING)
-  proglint_install_output(proglint.1 ${CMAKE_INSTALL_MANDIR}/man1 "man")
-  proglint_install_output(proglint ${CMAKE_INSTALL_DATADIR}/bash-completion/completions
-    "completions bash")
-  proglint_install_output(_proglint ${CMAKE_INSTALL_DATADIR}/zsh/site-functions "completions zsh")
-  proglint_install_output(proglint.fish ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d
-    "completions fish")
+if(NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR)
+  proglint_install_output(proglint.1 man/man1 "man")
+  proglint_install_output(proglint bash-completion/completions "completions bash")
+  proglint_install_output(_proglint zsh/site-functions "completions zsh")
+  proglint_install_output(proglint.fish fish/vendor_completions.d "completions fish")
 endif()

@@ -48,8 +48,8 @@ TEST_CASE("a schema holds slots, rivals and in-place pairs") {
 TEST_CASE("schemas differ by release and build") {
   CHECK_FALSE(schemaOf(kPaddle26, "shape").inputs.at(0).noNeedBuffer);
   CHECK(schemaOf(kPaddle33, "shape").inputs.at(0).noNeedBuffer);
-  CHECK_FALSE(kPaddle33.find("recurrent").has_value());
-  CHECK(kPaddle33.find("sync_batch_norm").has_value());
+  CHECK(kPaddle33.find("recurrent") == nullptr);
+  CHECK(kPaddle33.find("sync_batch_norm") != nullptr);
 }
 
 TEST_CASE("PIR schemas list operands in order and the attributes that kernels need") {
