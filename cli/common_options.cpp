@@ -96,8 +96,15 @@ void AnalysisFlags::addBatch(std::vector<Option>& options) {
 void AnalysisFlags::addSizes(std::vector<Option>& options) {
   addShapes(options);
   addBatch(options);
+  options.push_back({"--max-iterations", "N", "The most iterations of a loop that the data ends",
+                     &maxIterations_});
   options.push_back(
       {"--budget", "SIZE", "Fail if the need is unknown or above this: 512MiB", &budget_});
+  options.push_back({"--budget-for",
+                     "FIGURE",
+                     "What the budget judges (default: resident, where it is known)",
+                     &budgetFor_,
+                     {"resident", "tensors"}});
 }
 
 ModelOptions AnalysisFlags::get() const {
@@ -115,6 +122,11 @@ ModelOptions AnalysisFlags::get() const {
     chosen.batch = batch_;
   }
   if (!budget_.empty()) chosen.budget = parseBudget(budget_);
+  if (!budgetFor_.empty()) chosen.budgetFor = parseBudgetFigure(budgetFor_);
+  if (maxIterations_ != kNotGiven) {
+    if (maxIterations_ < 1) throw UsageError("--max-iterations must be at least 1");
+    chosen.maxIterations = maxIterations_;
+  }
   return {weights_, chosen};
 }
 

@@ -49,7 +49,7 @@ class AnalysisFlags {
   void addShapes(std::vector<Option>& options);
   /// `--batch`
   void addBatch(std::vector<Option>& options);
-  /// `--shape`, `--batch`, `--budget`
+  /// `--shape`, `--batch`, `--max-iterations`, `--budget`, `--budget-for`
   void addSizes(std::vector<Option>& options);
 
   /// Throws UsageError.
@@ -63,7 +63,9 @@ class AnalysisFlags {
   WeightsChoice weights_;
   std::vector<std::string> shapes_;
   std::int64_t batch_ = kNotGiven;
+  std::int64_t maxIterations_ = kNotGiven;
   std::string budget_;
+  std::string budgetFor_;
 };
 
 /// Sizes the model as the flags and the config say. Throws UsageError, which names `path`.

@@ -68,7 +68,7 @@ ProgramFigures::ProgramFigures(Facts& facts, const ShapeBindings& bindings)
     : parameterBytes(facts.get<Parameters>().totals.bytes) {
   const MemoryUsage usage(facts, bindings);
   checkBindings(facts.program, usage.shapes.inputs(), bindings);
-  if (usage.isExact()) peakBytes = usage.peakBytes();
+  if (usage.isComplete()) peakBytes = usage.peakBytes();
 }
 
 ProgramDiff::ProgramDiff(Facts& older, Facts& newer, const ShapeBindings& bindings)

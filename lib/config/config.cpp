@@ -172,6 +172,9 @@ void readMemoryKeys(ConfigTable& table, SettingsLayer& layer) {
     layer.budget = budget->is_number() ? table.number(*budget, "budget", 0)
                                        : table.fromText(*budget, "budget", parseBudget);
   }
+  layer.budgetFor = table.one("budget-for", parseBudgetFigure);
+  if (const Node* iterations = table.find("max-iterations"))
+    layer.maxIterations = table.number(*iterations, "max-iterations", 1);
   const toml::table* shapes = table.table("shapes");
   if (shapes == nullptr) return;
   layer.shapes.emplace();

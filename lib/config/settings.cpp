@@ -89,7 +89,9 @@ void SettingsLayer::applyTo(Settings& settings) const {
   if (savedInterface) settings.rules.savedInterface = savedInterface;
   replaceIfGiven(settings.shapes, shapes);
   if (batch) settings.batch = batch;
+  if (maxIterations) settings.maxIterations = maxIterations;
   if (budget) settings.budget = budget;
+  if (budgetFor) settings.budgetFor = budgetFor;
 }
 
 }  // namespace proglint

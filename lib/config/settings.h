@@ -46,7 +46,9 @@ struct Settings {
   std::string baselineFile;
   InputShapes shapes;
   std::optional<std::int64_t> batch;
+  std::optional<std::int64_t> maxIterations;
   std::optional<std::int64_t> budget;
+  std::optional<BudgetFigure> budgetFor;
 };
 
 /// What one source says: the top of a config, one of its overrides, or the flags. What it leaves
@@ -68,7 +70,9 @@ struct SettingsLayer {
   std::shared_ptr<const SavedInterface> savedInterface;
   std::optional<InputShapes> shapes;
   std::optional<std::int64_t> batch;
+  std::optional<std::int64_t> maxIterations;
   std::optional<std::int64_t> budget;
+  std::optional<BudgetFigure> budgetFor;
 
   void applyTo(Settings& settings) const;
 };

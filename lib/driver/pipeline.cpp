@@ -135,7 +135,9 @@ AnalysisOptions analysisOptionsFor(AnalysisOptions flags, const Settings& settin
   if (flags.release == nullptr) flags.release = settings.release;
   flags.shapes.insert(settings.shapes.begin(), settings.shapes.end());
   if (!flags.batch) flags.batch = settings.batch;
+  if (!flags.maxIterations) flags.maxIterations = settings.maxIterations;
   if (!flags.budget) flags.budget = settings.budget;
+  if (!flags.budgetFor) flags.budgetFor = settings.budgetFor;
   return flags;
 }
 

@@ -143,6 +143,8 @@ PROGLINT_TRAIT(CountsUp)
 PROGLINT_TRAIT(FillsWithValue)
 /// Its result has each element of its first operand, and no other value.
 PROGLINT_TRAIT(KeepsElements)
+/// Each element of its first result is one of `X` or `Input`, or of the array that it works on.
+PROGLINT_TRAIT(PicksElements)
 
 // How its kernel is chosen.
 /// It passes data on, or picks one kernel whatever it is given.

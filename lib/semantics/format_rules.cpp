@@ -23,7 +23,8 @@ constexpr FormatRules kPir{.profileName = "pir",
                            .updatedSuffix = "_out",
                            .positionalOperands = true,
                            .nestsBlocks = true,
-                           .trustsDeclaredTypes = true};
+                           .trustsDeclaredTypes = true,
+                           .predictorFrees = true};
 
 }  // namespace
 

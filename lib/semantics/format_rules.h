@@ -36,6 +36,9 @@ struct FormatRules {
   bool listsGradients = false;
   /// The predictor's passes set `is_test` on the ops of the top block.
   bool predictorSetsTestMode = false;
+  /// The predictor frees a tensor after its last use, and runs ops in place. Otherwise it keeps
+  /// all.
+  bool predictorFrees = false;
   /// Protobuf refuses a whole file for one data type or attribute type that it does not know.
   bool closedEnums = false;
 };

@@ -12,6 +12,11 @@ struct Release;
 
 using InputShapes = std::map<std::string, std::vector<std::int64_t>>;
 
+enum class BudgetFigure : std::uint8_t {
+  Resident,  ///< What the process grows by in Paddle's CPU predictor.
+  Tensors,   ///< The parameters and the peak of the other tensors.
+};
+
 /// What the user tells the analyses that the file does not.
 struct AnalysisOptions {
   /// Null for the one that fits the file.
@@ -29,6 +34,10 @@ struct AnalysisOptions {
   std::optional<std::int64_t> batch;
   /// The bytes that a run may need.
   std::optional<std::int64_t> budget;
+  /// What the budget is for; by default the resident figure where there is one.
+  std::optional<BudgetFigure> budgetFor;
+  /// The most iterations of a loop whose end depends on the data.
+  std::optional<std::int64_t> maxIterations;
 };
 
 }  // namespace proglint

@@ -62,7 +62,7 @@ const painted = (page, id) =>
   });
 
 test("shows the figures, the peak, both pictures and the frees", () =>
-  withPage([residual([-1, 256])], ["--batch", "4", "--budget", "10KiB"], async (page) => {
+  withPage([residual([-1, 256])], ["--batch", "4", "--budget", "10KiB", "--budget-for", "tensors"], async (page) => {
     const figures = await page.locator("#figures dt + dd").allTextContents();
     assert.deepEqual(figures, ["12 KiB", "0 B", "12 KiB", "12 KiB", "20 KiB", "10 KiB"]);
     assert.match(await page.textContent("#notices"), /largest batch that fits is 3/);

@@ -134,8 +134,8 @@ TEST_CASE("a distributed tensor has the size of the rank's share", "[job]") {
       reshape 1 2 -> 3:float32[8,2,2]
       fetch 3 -> 4:float32[8,2,2] | name='y' col=0)");
   CHECK(findingsIn(program, "shape-conflict").empty());
-  CHECK(runCli({"memory", "-", "--budget", "63"}, program).exitCode == 1);
-  CHECK(runCli({"memory", "-", "--budget", "1KiB"}, program).exitCode == 0);
+  CHECK(runCli({"memory", "-", "--budget", "63", "--budget-for=tensors"}, program).exitCode == 1);
+  CHECK(runCli({"memory", "-", "--budget", "1KiB", "--budget-for=tensors"}, program).exitCode == 0);
 }
 
 TEST_CASE("a partial gradient must be reduced before its update", "[job]") {

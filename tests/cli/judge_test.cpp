@@ -79,7 +79,7 @@ TEST_CASE("--require fails for a check that never ran", "[judge]") {
       {Lines{"--require", "interface-changed"}, 1},
       {Lines{"--require", "denied-op"}, 1},
       {Lines{"--require", "memory-budget"}, 1},
-      {Lines{"--require", "memory", "--budget", "1MiB"}, 0},
+      {Lines{"--require", "memory", "--budget", "1GiB"}, 0},
       {Lines{"--require", "dead-op", "--ignore", "dead-op"}, 1},
       {Lines{"--require", "unused", "--ignore", "dead-op"}, 0},
       {Lines{"--require", "flow", "--ignore", "wrong-file-kind", "page.pb"}, 1},
@@ -103,13 +103,16 @@ TEST_CASE("check takes sizes and a budget from the flags and the config", "[judg
   GateProject project;
   project.write("m.pb", batchedExport());
   const Lines over{"m.pb error memory-budget"};
-  CHECK(runCheck({"m.pb", "--budget", "32"}).exitCode == 0);
-  CHECK(gateFindings(runCheck({"m.pb", "--budget", "31"})) == over);
-  CHECK(gateFindings(runCheck({"m.pb", "--budget", "32", "--batch", "2"})) == over);
-  CHECK(gateFindings(runCheck({"m.pb", "--budget", "32", "--shape", "x=2,4"})) == over);
+  CHECK(runCheck({"m.pb", "--budget-for=tensors", "--budget", "32"}).exitCode == 0);
+  CHECK(gateFindings(runCheck({"m.pb", "--budget-for=tensors", "--budget", "31"})) == over);
+  CHECK(gateFindings(
+            runCheck({"m.pb", "--budget-for=tensors", "--budget", "32", "--batch", "2"})) == over);
+  CHECK(gateFindings(runCheck(
+            {"m.pb", "--budget-for=tensors", "--budget", "32", "--shape", "x=2,4"})) == over);
   CHECK(runCheck({"m.pb", "--shape", "image=2,4"}).exitCode == 2);
 
-  project.write("proglint.toml", "budget = 32\nshapes = {x = [2, 4], image = [1]}");
+  project.write("proglint.toml",
+                "budget = 32\nbudget-for = 'tensors'\nshapes = {x = [2, 4], image = [1]}");
   const CliResult configured = runCheck({"m.pb"});
   CHECK(gateFindings(configured) == over);
   CHECK(hasSubstring(configured.err, "m.pb has no input `image`"));

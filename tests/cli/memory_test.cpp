@@ -99,19 +99,51 @@ TEST_CASE("memory lists what it cannot size, with the flag that binds it", "[mem
   CHECK(hasSubstring(conflict.out, "error[shape-conflict]"));
 }
 
-TEST_CASE("A budget fails above the need and on an unknown one", "[memory]") {
-  CHECK(runMemory(memoryModel(), {"--budget", "640"}).exitCode == 0);
-  CHECK(runMemory(memoryModel(), {"--budget", "639"}).exitCode == 1);
-  CHECK(runMemory(openWidthModel(), {"--budget", "1GiB"}).exitCode == 1);
-  CHECK(runMemory(memoryModel(), {"--budget", "639", "--format=html"}).exitCode == 1);
-  CHECK(hasSubstring(runMemory(memoryModel(), {"--budget", "1KiB"}).out, "batch that fits is 4"));
+TEST_CASE("A budget for tensors fails above the need and on an unknown one", "[memory]") {
+  const auto forTensors = [](Lines flags) {
+    flags.emplace_back("--budget-for=tensors");
+    return flags;
+  };
+  CHECK(runMemory(memoryModel(), forTensors({"--budget", "640"})).exitCode == 0);
+  CHECK(runMemory(memoryModel(), forTensors({"--budget", "639"})).exitCode == 1);
+  CHECK(runMemory(openWidthModel(), forTensors({"--budget", "1GiB"})).exitCode == 1);
+  CHECK(runMemory(memoryModel(), forTensors({"--budget", "639", "--format=html"})).exitCode == 1);
+  CHECK(hasSubstring(runMemory(memoryModel(), forTensors({"--budget", "1KiB"})).out,
+                     "batch that fits is 4"));
 
-  const auto largest = [](const Lines& flags) {
-    return memoryOf(memoryModel(), flags)["budget"]["largest_batch"];
+  const auto largest = [&](const Lines& flags) {
+    return memoryOf(memoryModel(), forTensors(flags))["budget"]["largest_batch"];
   };
   CHECK(largest({"--budget=639"}) == 0);
   CHECK(largest({"--budget=1MiB"}) == 8188);
   CHECK(largest({"--budget=1MiB", "--shape=x=100000,8"}) == 8188);
+}
+
+TEST_CASE("A budget is for the resident figure wherever there is one", "[memory]") {
+  const auto budgetOf = [](const std::string& program, const Lines& flags) {
+    return memoryOf(program, flags)["budget"];
+  };
+  // Paddle alone takes more than this, and the tensors take 640 bytes.
+  const auto missed = budgetOf(memoryModel(), {"--budget=1MiB"});
+  CHECK(missed["for"] == "resident");
+  CHECK(missed["outcome"] == "missed");
+  CHECK(missed["judged_bytes"] == memoryOf(memoryModel())["resident_bytes"]);
+  CHECK(runCli({"check", "-", "--budget=1MiB"}, memoryModel()).exitCode == 1);
+
+  const auto met = budgetOf(memoryModel(), {"--budget=100MiB"});
+  CHECK(met["outcome"] == "met");
+  const auto atBatch = [&](int batch) {
+    return budgetOf(memoryModel(), {"--budget=100MiB", "--batch", std::to_string(batch)})["fits"];
+  };
+  CHECK(atBatch(met["largest_batch"]) == true);
+  CHECK(atBatch(met["largest_batch"].get<int>() + 1) == false);
+
+  const std::string noExport = sketch("var x,y float32[4]\nrelu X=x -> Out=y");
+  CHECK(memoryOf(noExport)["resident_bytes"].is_null());
+  CHECK(budgetOf(noExport, {"--budget=32"})["for"] == "tensors");
+  CHECK(hasSubstring(runMemory(noExport, {"--budget=32"}).out, "met by the parameters and peak"));
+  CHECK(budgetOf(noExport, {"--budget=1GiB", "--budget-for=resident"})["outcome"] == "unknown");
+  CHECK(budgetOf(openWidthModel(), {"--budget=1GiB"})["outcome"] == "unknown");
 }
 
 TEST_CASE("memory warns of a batch that changes nothing", "[memory]") {
@@ -124,11 +156,15 @@ TEST_CASE("memory warns of a batch that changes nothing", "[memory]") {
 TEST_CASE("memory takes its settings from the config, unless flags are given", "[memory]") {
   TempFolder folder;
   const std::string model = folder.write("model.pbtxt", memoryModel());
-  const std::string config =
-      folder.write("proglint.toml", "budget = \"1KiB\"\nshapes = { x = [5, 8] }\n");
+  const std::string config = folder.write(
+      "proglint.toml", "budget = \"1KiB\"\nbudget-for = 'tensors'\nshapes = { x = [5, 8] }\n");
   CHECK(runCli({"memory", model, "--config", config}).exitCode == 1);
   CHECK(runCli({"memory", model, "--config", config, "--shape=x=4,8"}).exitCode == 0);
   CHECK(runCli({"memory", model, "--config", config, "--budget=2KiB"}).exitCode == 0);
+  CHECK(runCli({"memory", model, "--config", config, "--budget=2KiB", "--budget-for=resident"})
+            .exitCode == 1);
+  folder.write("proglint.toml", "budget-for = 'gpu'");
+  CHECK(hasSubstring(runCli({"memory", model, "--config", config}).err, "`resident` or `tensors`"));
 }
 
 TEST_CASE("Budgets are read in binary and decimal units", "[memory]") {

@@ -324,7 +324,7 @@ bool Rank::holdsParameter(std::string_view name) const {
 std::optional<RankMemory> measureMemory(Facts& facts) {
   try {
     const MemoryUsage& usage = facts.get<SizedRun>().usage;
-    return RankMemory{usage.parameterBytes, usage.peakBytes(), usage.isExact()};
+    return RankMemory{usage.parameterBytes, usage.peakBytes(), usage.isComplete()};
   } catch (const UsageError&) {
     return std::nullopt;
   }

@@ -7,6 +7,7 @@
 #include <charconv>
 #include <limits>
 
+#include "analysis/memory/resident/resident.h"
 #include "support/checked.h"
 #include "support/usage_error.h"
 
@@ -85,29 +86,55 @@ std::int64_t parseBudget(std::string_view text) {
   return *bytes + fraction;
 }
 
+std::string_view budgetFigureName(BudgetFigure figure) {
+  return figure == BudgetFigure::Resident ? "resident" : "tensors";
+}
+
+BudgetFigure parseBudgetFigure(std::string_view text) {
+  for (const BudgetFigure figure : {BudgetFigure::Resident, BudgetFigure::Tensors}) {
+    if (text == budgetFigureName(figure)) return figure;
+  }
+  throw UsageError(fmt::format("a budget is for `resident` or `tensors`, not for `{}`", text));
+}
+
 std::string BudgetVerdict::advice() const {
   if (!largestBatch) return "";
   if (*largestBatch == 0) return "no batch fits, not even a batch of 1";
   return fmt::format("the largest batch that fits is {}", *largestBatch);
 }
 
+BudgetVerdict weighBudget(Facts& facts, const MemoryUsage& usage, std::int64_t budget) {
+  const auto chosen = facts.options.budgetFor;
+  const auto resident =
+      chosen == BudgetFigure::Tensors ? std::nullopt : residentMemory(facts, usage);
+  BudgetVerdict verdict{
+      .bytes = budget,
+      .figure = chosen.value_or(resident ? BudgetFigure::Resident : BudgetFigure::Tensors),
+      .judgedBytes = resident ? resident->bytes() : usage.neededBytes()};
+  verdict.figureIsKnown =
+      verdict.figure == BudgetFigure::Resident ? resident.has_value() : usage.isComplete();
+  if (verdict.judgedBytes > budget) {
+    verdict.outcome = BudgetVerdict::Outcome::Missed;
+  } else if (verdict.figureIsKnown) {
+    verdict.outcome = BudgetVerdict::Outcome::Met;
+  }
+  return verdict;
+}
+
 BudgetVerdict judgeBudget(Facts& facts, const ShapeBindings& bindings, const MemoryUsage& usage,
                           std::int64_t budget) {
-  const auto within = [&](const MemoryUsage& tried) {
-    return tried.isExact() && tried.neededBytes() <= budget;
-  };
-  BudgetVerdict verdict{.bytes = budget, .fits = within(usage)};
+  BudgetVerdict verdict = weighBudget(facts, usage, budget);
   const auto batch = currentBatch(facts.program, bindings, usage.shapes.inputs());
-  if (!batch || *batch == 0 || !usage.isExact()) return verdict;
+  if (!batch || *batch == 0 || !verdict.figureIsKnown) return verdict;
 
   ShapeBindings open = withOpenBatch(facts.program, bindings, usage.shapes.inputs(), *batch);
-  std::int64_t fitting = verdict.fits ? *batch : 0;
-  std::int64_t failing = verdict.fits ? kLargestBatchTried + 1 : *batch;
+  std::int64_t fitting = verdict.fits() ? *batch : 0;
+  std::int64_t failing = verdict.fits() ? kLargestBatchTried + 1 : *batch;
   while (fitting + 1 < failing) {
     // Doubles until a batch fails, then bisects.
     open.batch =
         std::min(fitting + (failing - fitting) / 2, std::max<std::int64_t>(1, 2 * fitting));
-    (within(MemoryUsage(facts, open)) ? fitting : failing) = *open.batch;
+    (weighBudget(facts, MemoryUsage(facts, open), budget).fits() ? fitting : failing) = *open.batch;
   }
   verdict.largestBatch = fitting;
   return verdict;

@@ -20,6 +20,7 @@ SizedRun::SizedRun(Facts& facts) : bindings(deployedSizes(facts)), usage(facts, 
 MemoryEstimate::MemoryEstimate(Facts& facts, std::int64_t alignTo)
     : usage(facts.get<SizedRun>().usage),
       budget(facts.get<SizedRun>().budget),
+      resident(residentMemory(facts, usage)),
       alignment(alignTo),
       plan(planArena(usage.buffers, alignment)) {
   if (const auto fault = planFault(usage.buffers, plan, alignment))

@@ -2,6 +2,7 @@
 
 #include "analysis/memory/budget.h"
 #include "analysis/memory/planner.h"
+#include "analysis/memory/resident/resident.h"
 #include "analysis/memory/usage.h"
 
 namespace proglint {
@@ -28,6 +29,7 @@ struct MemoryEstimate {
   /// These two are those of the SizedRun.
   const MemoryUsage& usage;
   const std::optional<BudgetVerdict>& budget;
+  std::optional<ResidentMemory> resident;
   std::int64_t alignment;
   /// For `usage.buffers`. It has passed the validator.
   Plan plan;

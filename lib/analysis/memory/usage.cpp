@@ -9,14 +9,17 @@
 #include "analysis/memory/training_tensors.h"
 #include "semantics/execution_order.h"
 #include "semantics/parameters.h"
+#include "support/checked.h"
 
 namespace proglint {
 namespace {
 
 class UsageTally {
  public:
-  UsageTally(Facts& facts, MemoryUsage& usage)
-      : usage_(usage),
+  UsageTally(Facts& facts, const ShapeBindings& bindings, MemoryUsage& usage)
+      : facts_(facts),
+        bindings_(bindings),
+        usage_(usage),
         training_(facts.get<TrainingTensors>()),
         sizes_(tensorSizes(facts, usage.shapes)) {}
 
@@ -24,24 +27,46 @@ class UsageTally {
     TensorSize size = sizes_[var];
     // Weights are loaded as declared, whether or not the op that writes them is understood.
     if (const auto bytes = byteSize(declared)) size = {.bytes = std::max(*bytes, size.bytes)};
+    if (hangsOnData(size)) size = boundOf(var);
     if (!admit(var, size)) return;
     usage_.parameterBytes += size.bytes;
     if (training_.isOptimizerState[var]) usage_.optimizerStateBytes += size.bytes;
   }
 
   void addTensor(const Lifetime& life) {
-    const TensorSize& size = sizes_[life.var];
+    SizedTensor tensor{.var = life.var};
+    TensorSize size = sizes_[life.var];
+    if (size.largest == nullptr && !size.unknown) return;
+    tensor.bounded = life.keptByLoop || hangsOnData(size);
+    if (tensor.bounded) size = boundOf(life.var);
     if (size.largest == nullptr && !size.unknown) return;
     if (life.keptByLoop) {
-      addUnknown(life.var, {.cause = shapes::Cause::Varies, .op = life.keptByLoop}, true);
-    } else if (admit(life.var, size)) {
-      usage_.tensors.push_back({life.var, size.largest});
-      usage_.buffers.push_back({life.first, life.last, size.bytes});
-      usage_.totalBytes += size.bytes;
+      const auto runs = usage_.largestShapes().runs(facts_.program[life.var].block);
+      if (!runs)
+        return addUnknown(life.var, {.cause = shapes::Cause::Varies, .op = life.keptByLoop}, true);
+      tensor.copies = *runs;
+      size.bytes = checkedMultiply(size.bytes, *runs).value_or(kMaxTotalBytes + 1);
     }
+    if (!admit(life.var, size)) return;
+    tensor.value = size.largest;
+    usage_.tensors.push_back(tensor);
+    usage_.buffers.push_back({life.first, life.last, size.bytes});
+    usage_.totalBytes += size.bytes;
   }
 
  private:
+  static bool hangsOnData(const TensorSize& size) {
+    return size.unknown && (size.unknown->cause == shapes::Cause::Data ||
+                            size.unknown->cause == shapes::Cause::Varies);
+  }
+
+  const TensorSize& boundOf(VarId var) {
+    if (!usage_.bounds)
+      bounds_ =
+          tensorSizes(facts_, usage_.bounds.emplace(facts_, bindings_, Shapes::Seek::Largest));
+    return bounds_[var];
+  }
+
   /// Whether the size can be counted. If not, the reason is recorded.
   bool admit(VarId var, const TensorSize& size) {
     const std::int64_t room = kMaxTotalBytes - usage_.parameterBytes - usage_.totalBytes;
@@ -64,16 +89,19 @@ class UsageTally {
     usage_.unknown[entry->second].vars.push_back(var);
   }
 
+  Facts& facts_;
+  const ShapeBindings& bindings_;
   MemoryUsage& usage_;
   const TrainingTensors& training_;
   IdMap<VarId, TensorSize> sizes_;
+  IdMap<VarId, TensorSize> bounds_;
   std::map<std::tuple<shapes::Cause, VarId, OpId, bool>, std::size_t> groups_;
 };
 
 }  // namespace
 
 MemoryUsage::MemoryUsage(Facts& facts, const ShapeBindings& bindings) : shapes(facts, bindings) {
-  UsageTally tally(facts, *this);
+  UsageTally tally(facts, bindings, *this);
   for (const Lifetime& life : facts.get<Lifetimes>().all()) tally.addTensor(life);
   const auto& deletion = facts.get<EagerDeletion>();
   for (const Parameter& parameter : facts.get<Parameters>().all) {
@@ -90,6 +118,10 @@ std::size_t MemoryUsage::unknownCount() const {
   std::size_t count = 0;
   for (const UnknownGroup& group : unknown) count += group.vars.size();
   return count;
+}
+
+std::size_t MemoryUsage::boundedCount() const {
+  return std::ranges::count(tensors, true, &SizedTensor::bounded);
 }
 
 const ShapeProblem* MemoryUsage::fault() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "analysis/memory/buffer.h"
@@ -14,6 +15,10 @@ struct SizedTensor {
   VarId var;
   /// The largest value that it holds.
   const shapes::Tensor* value = nullptr;
+  /// Its size depends on the data, and is an upper bound.
+  bool bounded = false;
+  /// More than one where a loop keeps a copy from each iteration.
+  std::int64_t copies = 1;
 };
 
 /// Tensors, or parameters, whose size is unknown for one reason.
@@ -24,20 +29,31 @@ struct UnknownGroup {
   std::vector<VarId> vars;
 };
 
-/// What one run holds in memory, with the given inputs. What has no known size is in `unknown` and
-/// in no figure, so with anything there the figures are lower bounds.
+/// What one run holds in memory, with the given inputs. A size that depends on the data counts at
+/// its upper bound. What has none is in `unknown` and in no figure.
 struct MemoryUsage {
   explicit MemoryUsage(Facts& facts, const ShapeBindings& bindings = {.batch = 1});
 
   [[nodiscard]] std::int64_t peakBytes() const { return aliveBytes[peakStep]; }
   [[nodiscard]] std::int64_t neededBytes() const { return parameterBytes + peakBytes(); }
   [[nodiscard]] std::size_t unknownCount() const;
+  [[nodiscard]] std::size_t boundedCount() const;
   /// The first op that cannot run with these inputs, or null.
   [[nodiscard]] const ShapeProblem* fault() const;
-  /// All is sized and every op can run.
-  [[nodiscard]] bool isExact() const { return unknown.empty() && !overflows && fault() == nullptr; }
+  /// All has a size or a bound, and every op can run.
+  [[nodiscard]] bool isComplete() const {
+    return unknown.empty() && !overflows && fault() == nullptr;
+  }
+  /// What no run's parameters and tensors exceed.
+  [[nodiscard]] std::optional<std::int64_t> upperBoundBytes() const {
+    return isComplete() ? std::optional(neededBytes()) : std::nullopt;
+  }
+  /// The shapes that the figures rest on.
+  [[nodiscard]] const Shapes& largestShapes() const { return bounds ? *bounds : shapes; }
 
   Shapes shapes;
+  /// Only where `shapes` leaves a size to the data.
+  std::optional<Shapes> bounds;
   /// All but the parameters. The two lists run in parallel; steps are those of ExecutionOrder.
   std::vector<SizedTensor> tensors;
   std::vector<Buffer> buffers;

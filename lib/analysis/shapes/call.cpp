@@ -84,6 +84,7 @@ Tensor Call::dense(Tensor tensor) {
   if (!hasKernel(std::exchange(takes_, Takes::Anything), tensor.dataType)) {
     typeConflict(tensor, "has no kernel for the data type of {}", show(tensor));
   }
+  tensor.mostElement = -1;
   return tensor;
 }
 
@@ -131,6 +132,7 @@ Tensor Call::tensor(DataType type, const Dims& dims) const {
   const auto stored = engine_.arena().copy(dims.view());
   for (Dim& dim : stored) {
     if (dim.below(0)) throw Abandoned{Cause::Fault};
+    if (dim.bounded()) dim = dim.withBound(dim.most(), false);
     if (!dim.known() && dim.origin().place() == Origin::kNowhere &&
         dim.origin().cause() == Cause::Overflow) {
       dim = Dim::unknown(Origin(Cause::Overflow, op.id.index()), &dim - stored.data());
@@ -142,6 +144,7 @@ Tensor Call::tensor(DataType type, const Dims& dims) const {
 Tensor Call::like(Tensor tensor) {
   tensor.values = {};
   tensor.reals = {};
+  tensor.mostElement = -1;
   return tensor;
 }
 
@@ -189,16 +192,18 @@ Tensor Call::holdingUnknown(Tensor tensor, DimSpan sources) const {
 void Call::write(const VarId& var, Tensor result) {
   if (rehearsing) return;
   result.trusted = result.trusted && trusted_;
+  if (engine_.seeksLargest) engine_.boundContents(*this, result, &var == op.writes.data());
   engine_.setResult(op, &var - op.writes.data(), result);
 }
 
 void Call::overwrite(VarId operand, Tensor value) {
   value.trusted = value.trusted && trusted_;
+  if (engine_.seeksLargest) engine_.boundContents(*this, value, true);
   engine_.assign(operand, engine_.keep(value));
 }
 
 Tensor Call::eitherOf(const Tensor& first, const Tensor& second) const {
-  return joined(engine_.arena(), first, second, Origin(Cause::Varies, op.id.index()), 0);
+  return engine_.join(op, first, second, 0);
 }
 
 void Call::out(const Tensor& result) {
@@ -235,7 +240,31 @@ std::size_t Call::outCount(Key slot) const {
                                    : found->vars.size();
 }
 
-Dim Call::dataDependent() { return Dim::unknown(Origin(Cause::Data, op.id.index()), ++unknowns_); }
+Dim Call::dataDependent() {
+  return Dim::unknown(Origin(Cause::Data, op.id.index()), engine_.iterationSalt() + ++unknowns_);
+}
+
+Dim Call::dataDependent(Dim most) {
+  if (!engine_.seeksLargest) return dataDependent();
+  // Without a bound, the reason is that of `most`.
+  if (!most.most()) return Dim::unknown(most.origin(), engine_.iterationSalt() + ++unknowns_);
+  // Two unknowns that compare equal must have one bound.
+  return limited(derived('^', dataDependent(), most.most().value_or(0)), most);
+}
+
+Dim Call::limited(Dim dim, Dim most) const {
+  const auto limit = engine_.seeksLargest ? most.most() : std::nullopt;
+  return limit ? dim.within(*limit) : dim;
+}
+
+std::int64_t Call::mostElement(Key slot) {
+  return engine_.seeksLargest ? mostElementOf(read(in(slot).var)) : -1;
+}
+
+Tensor Call::countingTo(Tensor tensor, Dim most) const {
+  if (engine_.seeksLargest) tensor.mostElement = most.most().value_or(-1);
+  return tensor;
+}
 
 std::string Call::show(const Tensor& operand) const {
   if (!operand.var) return formatTensor(operand);

@@ -117,6 +117,14 @@ class Call {
   void assume() { trusted_ = false; }
   /// A new unknown that depends on the contents of tensors.
   Dim dataDependent();
+  /// One that is a count, and not above `most`.
+  Dim dataDependent(Dim most);
+  /// `dim`, which the op's rules keep between 0 and `most`.
+  [[nodiscard]] Dim limited(Dim dim, Dim most) const;
+  /// The bound of an operand's elements, or -1.
+  std::int64_t mostElement(Key slot);
+  /// For a tensor whose elements lie between 0 and `most`.
+  [[nodiscard]] Tensor countingTo(Tensor tensor, Dim most) const;
 
   // Faults. Each abandons the op, and is recorded only if the operands read so far are trusted.
 

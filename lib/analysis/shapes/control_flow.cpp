@@ -65,19 +65,24 @@ void Engine::checkScopes(const Op& op, std::string_view slot) {
                       scopes.name)});
 }
 
-/// Lets each variable that was written since `mark` hold either value. Tells whether that is more
-/// than it could hold before.
-bool Engine::joinWritesSince(const Op& op, std::size_t mark) {
+/// Leaves each variable on the trail once, with what it held at `mark`.
+std::span<const Engine::Overwritten> Engine::firstWritesSince(std::size_t mark) {
   const auto writes = std::span(trail_).subspan(mark);
   std::ranges::stable_sort(writes, {}, &Overwritten::first);
   const auto repeated = std::ranges::unique(writes, {}, &Overwritten::first);
   trail_.resize(trail_.size() - repeated.size());
+  return std::span(trail_).subspan(mark);
+}
+
+/// Lets each variable that was written since `mark` hold either value. Tells whether that is more
+/// than it could hold before.
+bool Engine::joinWritesSince(const Op& op, std::size_t mark) {
   bool widened = false;
-  for (const auto& [var, before] : std::span(trail_).subspan(mark)) {
+  for (const auto& [var, before] : firstWritesSince(mark)) {
     // What the blocks themselves declare starts afresh in each run.
     const bool local = program[var].block && program[program[var].block].owner == op.id;
     if (before == nullptr || local) continue;
-    const Tensor both = joined(arena(), *before, valueOf(var), variesAt(op), var.index());
+    const Tensor both = join(op, *before, valueOf(var), var.index());
     const bool same = sameFacts(both, *before);
     shapes_.values_[var] = same ? before : keep(both);
     widened = widened || !same;
@@ -96,13 +101,22 @@ void Engine::passThrough(const Op& op) {
 }
 
 // NOLINTBEGIN(misc-no-recursion): mayEnter checks the depth.
-void Engine::runBranch(BlockId block, VarId condition) {
+/// Gives what the block yields.
+std::vector<Tensor> Engine::runBranch(BlockId block, VarId condition, bool holds) {
   const DimSpan truth = valueOf(condition).values;
   const bool guards =
       !truth.empty() && !truth[0].known() && truth[0].origin().cause() == Cause::Input;
   sizeGuards_ += guards ? 1 : 0;
+  const std::size_t outerLimits = limits_.size();
+  if (seeksLargest) {
+    for (const Dim limit : impliedLimits(*this, condition, holds)) limits_.push_back(limit);
+  }
   runBlock(block);
+  std::vector<Tensor> results;
+  for (const VarId var : yielded(program, block)) results.push_back(valueOf(var));
+  limits_.resize(outerLimits);
   sizeGuards_ -= guards ? 1 : 0;
+  return results;
 }
 
 void Engine::runConditionalBlock(const Op& op) {
@@ -130,8 +144,10 @@ void Engine::runGradientBlock(const Op& op) {
   const std::size_t mark = trail_.size();
   if (op.is(Trait::Branch, Trait::Loop) && mayEnter(op, 0)) {
     const BlockId forward = program[op.subBlocks.front()].forward;
+    ++uncounted_;
     if (!forward || shapes_.reached_[forward])
       runBranch(op.subBlocks.front(), op.firstInput("Cond"));
+    --uncounted_;
     joinWritesSince(op, mark);
   } else {
     runOtherBlocks(op);
@@ -144,11 +160,13 @@ void Engine::runOtherBlocks(const Op& op) {
   if (op.subBlocks.empty()) return;
   const std::size_t mark = trail_.size();
   ++doubt_;
+  ++uncounted_;
   for (std::size_t i = 0; i < op.subBlocks.size(); ++i) {
     // An op that names one block many times runs it once.
     const bool repeats = i > 0 && shapes_.reached_[op.subBlocks[i]];
     if (mayEnter(op, i) && !repeats) runBlock(op.subBlocks[i]);
   }
+  --uncounted_;
   --doubt_;
   joinWritesSince(op, mark);
 }
@@ -165,20 +183,17 @@ void Engine::runIf(const Op& op) {
   if (op.reads.empty() || !mayEnter(op, 0)) return;
   checkCondition(op, op.reads.front());
   const std::optional<bool> truth = truthOf(op.reads.front());
-  SmallVector<std::span<const VarId>> outcomes;
+  std::vector<std::vector<Tensor>> outcomes;
   for (const std::size_t branch : {0, 1}) {
     if (truth == (branch == 1) || !mayEnter(op, branch)) continue;
     const std::size_t mark = trail_.size();
-    runBranch(op.subBlocks[branch], op.reads.front());
+    outcomes.push_back(runBranch(op.subBlocks[branch], op.reads.front(), branch == 0));
     if (!truth) joinWritesSince(op, mark);
-    outcomes.add(yielded(program, op.subBlocks[branch]));
   }
-  const auto fits = [&](auto values) { return values.size() == op.writes.size(); };
+  const auto fits = [&](const auto& values) { return values.size() == op.writes.size(); };
   if (outcomes.empty() || !std::ranges::all_of(outcomes, fits)) return;
-  for (std::size_t i = 0; i < op.writes.size(); ++i) {
-    const Tensor& first = valueOf(outcomes[0][i]);
-    setResult(op, i, joined(arena(), first, valueOf(outcomes.back()[i]), variesAt(op), i));
-  }
+  for (std::size_t i = 0; i < op.writes.size(); ++i)
+    setResult(op, i, join(op, outcomes.front()[i], outcomes.back()[i], i));
 }
 // NOLINTEND(misc-no-recursion)
 
@@ -196,7 +211,7 @@ void Engine::runSelectInput(const Op& op) {
   const std::int64_t index = mask.trusted && mask.values.size() == 1 ? mask.values[0].value() : -1;
   if (index >= 0 && index < std::ssize(choices)) return setResult(op, 0, valueOf(choices[index]));
   Tensor any = valueOf(choices.front());
-  for (const VarId choice : choices) any = joined(arena(), any, valueOf(choice), variesAt(op), 0);
+  for (const VarId choice : choices) any = join(op, any, valueOf(choice), 0);
   setResult(op, 0, any);
 }
 

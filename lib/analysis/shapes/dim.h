@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "analysis/shapes/small_vector.h"
@@ -19,19 +20,41 @@ enum class Cause : std::uint8_t {
   Overflow,
 };
 
-/// A cause with its place: an op's index, or for Cause::Input the number of the dimension.
+/// A cause with its place: an op's index, or for Cause::Input the number of the dimension. While
+/// upper bounds are sought, an unknown that has one holds it here instead.
 class Origin {
  public:
   static constexpr std::uint32_t kNowhere = (1U << 28U) - 1;
+  static constexpr std::uint32_t kLargestBound = (1U << 30U) - 1;
 
   constexpr Origin() = default;
   constexpr explicit Origin(Cause cause, std::uint32_t place = kNowhere)
       : bits_(static_cast<std::uint32_t>(cause) << 28U | (place & kNowhere)) {}
 
-  [[nodiscard]] constexpr Cause cause() const { return static_cast<Cause>(bits_ >> 28U); }
-  [[nodiscard]] constexpr std::uint32_t place() const { return bits_ & kNowhere; }
+  /// Past kLargestBound there is no bound.
+  static constexpr Origin upTo(std::int64_t most, bool mayBeNegative) {
+    Origin origin(Cause::Data);
+    if (most > kLargestBound) return origin;
+    origin.bits_ = kBounded | (mayBeNegative ? kSigned : 0);
+    origin.bits_ |= static_cast<std::uint32_t>(most < 0 ? 0 : most);
+    return origin;
+  }
+
+  [[nodiscard]] constexpr Cause cause() const {
+    return bounded() ? Cause::Data : static_cast<Cause>(bits_ >> 28U);
+  }
+  [[nodiscard]] constexpr std::uint32_t place() const {
+    return bounded() ? kNowhere : bits_ & kNowhere;
+  }
+  [[nodiscard]] constexpr bool bounded() const { return (bits_ & kBounded) != 0; }
+  /// These two are for a bounded one.
+  [[nodiscard]] constexpr std::int64_t most() const { return bits_ & kLargestBound; }
+  [[nodiscard]] constexpr bool neverNegative() const { return (bits_ & kSigned) == 0; }
 
  private:
+  static constexpr std::uint32_t kBounded = 1U << 31U;
+  static constexpr std::uint32_t kSigned = 1U << 30U;
+
   std::uint32_t bits_ = 0;
 };
 
@@ -57,6 +80,18 @@ class Dim {
   /// -1 if not known.
   [[nodiscard]] constexpr std::int64_t value() const { return known() ? factor_ : -1; }
   [[nodiscard]] constexpr Origin origin() const { return origin_; }
+
+  /// An unknown with an upper bound, which arithmetic passes on.
+  [[nodiscard]] constexpr bool bounded() const { return !known() && origin_.bounded(); }
+  /// Its value or its upper bound.
+  [[nodiscard]] std::optional<std::int64_t> most() const;
+  [[nodiscard]] constexpr bool neverNegative() const {
+    return factor_ >= 0 && (known() || (origin_.bounded() && origin_.neverNegative()));
+  }
+  /// The same number, where it is certain to lie between 0 and `limit`.
+  [[nodiscard]] Dim within(std::int64_t limit) const;
+  /// The same unknown, with this bound in place of the one it had, if any.
+  [[nodiscard]] Dim withBound(std::optional<std::int64_t> limit, bool mayBeNegative) const;
 
   /// Certainly equal.
   friend constexpr bool operator==(Dim left, Dim right) {
@@ -94,6 +129,9 @@ inline bool outOfProportion(Dim left, Dim right) {
   return !left.known() && left.origin().cause() == Cause::Input && left != right && !right.is(0) &&
          (left / right).known();
 }
+
+/// Whether `left < right`, if their values or bounds decide it.
+std::optional<bool> isBelow(Dim left, Dim right);
 
 Dim smaller(Dim left, Dim right);
 Dim larger(Dim left, Dim right);

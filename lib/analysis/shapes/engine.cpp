@@ -19,9 +19,10 @@ bool isToldWholeShape(const Program& program, const Op& op) {
 
 }  // namespace
 
-Engine::Engine(Facts& known, const ShapeBindings& bindings, Shapes& shapes)
+Engine::Engine(Facts& known, const ShapeBindings& bindings, Shapes::Seek seek, Shapes& shapes)
     : facts(known),
       program(known.program),
+      seeksLargest(seek == Shapes::Seek::Largest),
       bindings_(bindings),
       shapes_(shapes),
       handlers_(program.opTypes.size()),
@@ -47,6 +48,11 @@ Engine::Engine(Facts& known, const ShapeBindings& bindings, Shapes& shapes)
     }
   }
   shapes_.results_.resize(resultCount);
+  if (!seeksLargest) return;
+  largest_.resize(resultCount);
+  shapes_.runs_ = IdMap<BlockId, std::optional<std::int64_t>>(program.blocks.size(), 0);
+  reserve_ = budget_;
+  budget_ += kIterationSteps;
 }
 
 void Engine::run() {
@@ -62,11 +68,13 @@ void Engine::run() {
     }
   }
   for (std::size_t i = 0; i < program.variables.size(); ++i) valueOf(VarId(i));
+  if (seeksLargest) settleAtBounds();
 }
 
 // NOLINTBEGIN(misc-no-recursion): mayEnter checks the depth.
 void Engine::runBlock(BlockId block) {
   shapes_.reached_[block] = true;
+  if (seeksLargest) countRun(block);
   ++depth_;
   for (const Op& op : program[block].ops) runOp(op);
   --depth_;
@@ -76,6 +84,7 @@ void Engine::runOp(const Op& op) {
   --budget_;
   std::fill_n(shapes_.results_.data() + shapes_.firstResult_[op.id], op.writes.size(), nullptr);
   const Handler& handler = handlers_[op.typeIndex];
+  if (seeksLargest && op.is(Trait::Compares)) noteComparison(op);
   Cause cause = Cause::NoFunction;
   try {
     if (handler.control != nullptr) {
@@ -107,6 +116,7 @@ void Engine::commitResults(const Op& op, Cause cause) {
       if (!result->values.empty() && result->values[0].known()) continue;
       result = keep(Call(*this, op).holding(*result, {holds ? 1 : 0}));
     }
+    if (seeksLargest) noteLargest(op, i, result);
     if (var) assign(var, result);
   }
 }
@@ -114,7 +124,7 @@ void Engine::commitResults(const Op& op, Cause cause) {
 const Tensor& Engine::valueOf(VarId var) {
   const Tensor*& value = shapes_.values_[var];
   if (value == nullptr) value = startingValue(var);
-  return *value;
+  return limits_.empty() ? *value : *underLimits(value);
 }
 
 void Engine::assign(VarId var, const Tensor* value) {
@@ -179,8 +189,8 @@ void Engine::recordBaked(const Op& op, VarId operand, Dim dim, std::string messa
 
 namespace proglint {
 
-Shapes::Shapes(Facts& facts, const ShapeBindings& bindings) {
-  shapes::Engine(facts, bindings, *this).run();
+Shapes::Shapes(Facts& facts, const ShapeBindings& bindings, Seek seek) {
+  shapes::Engine(facts, bindings, seek, *this).run();
 }
 
 UnknownSize Shapes::why(shapes::Dim dim) const {

@@ -13,7 +13,7 @@ namespace proglint::shapes {
 /// Walks a program in the order in which it runs, and fills in a Shapes.
 class Engine {
  public:
-  Engine(Facts& known, const ShapeBindings& bindings, Shapes& shapes);
+  Engine(Facts& known, const ShapeBindings& bindings, Shapes::Seek seek, Shapes& shapes);
   void run();
 
   /// What the variable holds now.
@@ -30,8 +30,17 @@ class Engine {
   [[nodiscard]] bool isFreeInputDim(const Op& op, Dim dim) const;
   void recordBaked(const Op& op, VarId operand, Dim dim, std::string message);
 
+  /// What holds for both of two values that meet at `op`.
+  Tensor join(const Op& op, const Tensor& first, const Tensor& second, std::uint64_t salt);
+  /// Gives a result's elements the bound of the operands that they come from, and follows them
+  /// one by one if they are few.
+  void boundContents(Call& call, Tensor& result, bool isFirstResult);
+  /// Keeps the unknowns of one iteration apart from those of another.
+  [[nodiscard]] std::uint64_t iterationSalt() const { return iterations_ << 32U; }
+
   Facts& facts;
   const Program& program;
+  const bool seeksLargest;
   std::vector<Tensor> scratch;
 
  private:
@@ -43,6 +52,10 @@ class Engine {
   };
   /// A variable with what it held before a write.
   using Overwritten = std::pair<VarId, const Tensor*>;
+  using Values = std::map<VarId, const Tensor*>;
+
+  /// How many ops may be run to go through the iterations of loops.
+  static constexpr std::int64_t kIterationSteps = 1'000'000;
 
   // engine.cpp
   void runBlock(BlockId block);
@@ -62,6 +75,7 @@ class Engine {
   [[nodiscard]] bool mayEnter(const Op& op, std::size_t position) const;
   std::optional<bool> truthOf(VarId condition);
   void checkCondition(const Op& op, VarId condition);
+  std::span<const Overwritten> firstWritesSince(std::size_t mark);
   bool joinWritesSince(const Op& op, std::size_t mark);
   void passThrough(const Op& op);
   void runConditionalBlock(const Op& op);
@@ -70,7 +84,7 @@ class Engine {
   void runSelectInput(const Op& op);
   void runIf(const Op& op);
   void runRegion(const Op& op);
-  void runBranch(BlockId block, VarId condition);
+  std::vector<Tensor> runBranch(BlockId block, VarId condition, bool holds = true);
   void checkScopes(const Op& op, std::string_view slot);
 
   // loops.cpp
@@ -80,6 +94,19 @@ class Engine {
   void checkYieldedTypes(const Op& op, const Loop& loop);
   void tryTwoIterations(const Op& op, const Loop& loop);
   bool carryChangedShapes(const Loop& loop, std::size_t mark);
+
+  // iterations.cpp
+  bool followIterations(const Op& op, const Loop& loop);
+  void runIteration(const Op& op, const Loop& loop);
+  void joinInto(Values& values, const Op& op, VarId var);
+
+  // bounds.cpp
+  void countRun(BlockId block);
+  void noteComparison(const Op& op);
+  void noteLargest(const Op& op, std::size_t position, const Tensor* value);
+  const Tensor* underLimits(const Tensor* value);
+  const Tensor* atItsBounds(const Tensor* value);
+  void settleAtBounds();
 
   // stacks.cpp
   void runStackCreate(const Op& op);
@@ -111,16 +138,28 @@ class Engine {
   OpId repeatedLoop_;
   /// Ops that may still be run, so that nested loops cannot take exponential time.
   std::int64_t budget_ = 0;
+
+  // These are for Seek::Largest.
+  /// Parallel to the results.
+  std::vector<const Tensor*> largest_;
+  /// Unknowns with the tighter bounds that hold in the branches now being run.
+  std::vector<Dim> limits_;
+  std::uint64_t iterations_ = 0;
+  /// Above zero in a block whose runs are not gone through one by one.
+  std::size_t uncounted_ = 0;
+  /// How often an op has compared numbers that are followed, which is how a loop's end shows.
+  std::uint64_t comparisons_ = 0;
+  /// The part of `budget_` that iterations leave to the rest.
+  std::int64_t reserve_ = 0;
 };
 
-inline Origin variesAt(const Op& op) { return Origin(Cause::Varies, op.id.index()); }
+/// The values that are known to be true or false if `condition` is as `holds` says.
+std::vector<std::pair<VarId, bool>> impliedTruths(Facts& facts, VarId condition, bool holds = true);
+/// Bounded unknowns that the same shows to have a lower limit, each with that as its bound.
+std::vector<Dim> impliedLimits(Engine& engine, VarId condition, bool holds);
 
-/// The values that are known to be true or false if `condition` is true.
-std::vector<std::pair<VarId, bool>> impliedTruths(Facts& facts, VarId condition);
-
-/// What holds for both. Where they differ, the result is unknown with that origin and salt.
-Tensor joined(Arena& arena, const Tensor& first, const Tensor& second, Origin origin,
-              std::uint64_t salt);
+/// The bound of all its elements, or -1 if there is none or one may be negative.
+std::int64_t mostElementOf(const Tensor& tensor);
 /// Whether they say the same.
 bool sameFacts(const Tensor& first, const Tensor& second);
 

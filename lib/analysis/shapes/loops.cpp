@@ -67,7 +67,7 @@ bool Engine::carryChangedShapes(const Loop& loop, std::size_t mark) {
 /// A size that changes is unknown once the iterations are joined, which would hide a body that was
 /// traced for the first one only. This leaves nothing behind but the problems that it finds.
 void Engine::tryTwoIterations(const Op& op, const Loop& loop) {
-  if (loops_ > 0 || doubt_ > 0) return;
+  if (loops_ > 0 || doubt_ > 0 || seeksLargest) return;
   const std::size_t mark = trail_.size();
   for (std::size_t i = 0; i < loop.initial.size(); ++i)
     shapes_.values_[loop.body->arguments[i]] = keep(valueOf(loop.initial[i]));
@@ -93,9 +93,11 @@ void Engine::runLoopBlock(const Op& op) {
   const VarId condition = conditionOf(op);
   checkCondition(op, condition);
   if (!mayEnter(op, 0)) return;
-  if (const auto loop = loopOf(program, op); loop && truthOf(condition) != false)
-    tryTwoIterations(op, *loop);
+  const auto loop = loopOf(program, op);
+  if (loop && seeksLargest && followIterations(op, *loop)) return passThrough(op);
+  if (loop && truthOf(condition) != false) tryTwoIterations(op, *loop);
   ++loops_;
+  ++uncounted_;
   for (bool again = truthOf(condition) != false; again;) {
     const std::size_t mark = trail_.size();
     // With no budget for a second pass, nothing that this one finds can be relied on.
@@ -106,6 +108,7 @@ void Engine::runLoopBlock(const Op& op) {
     checkCondition(op, condition);
     again = joinWritesSince(op, mark) && doubt == 0;
   }
+  --uncounted_;
   --loops_;
   passThrough(op);
 }
@@ -117,11 +120,16 @@ void Engine::runWhile(const Op& op) {
   if (!loop) return runOtherBlocks(op);
   const Block& body = *loop->body;
   const std::size_t count = body.arguments.size();
+  if (seeksLargest && followIterations(op, *loop)) {
+    for (std::size_t i = 0; i < count; ++i) setResult(op, i, valueOf(body.arguments[i]));
+    return;
+  }
   checkCarriedTypes(op);
   std::vector<Tensor> carried;
   for (const VarId initial : loop->initial) carried.push_back(valueOf(initial));
   if (truthOf(op.reads.front()) != false) tryTwoIterations(op, *loop);
   ++loops_;
+  ++uncounted_;
   for (bool again = truthOf(op.reads.front()) != false; again;) {
     const std::size_t mark = trail_.size();
     for (std::size_t i = 0; i < count; ++i) shapes_.values_[body.arguments[i]] = keep(carried[i]);
@@ -133,12 +141,13 @@ void Engine::runWhile(const Op& op) {
     checkYieldedTypes(op, *loop);
     again = joinWritesSince(op, mark);
     for (std::size_t i = 0; i < count; ++i) {
-      const Tensor both = joined(arena(), carried[i], valueOf(loop->next[i]), variesAt(op), i);
+      const Tensor both = join(op, carried[i], valueOf(loop->next[i]), i);
       again = again || !sameFacts(both, carried[i]);
       carried[i] = both;
     }
     again = again && doubt == 0;
   }
+  --uncounted_;
   --loops_;
   for (std::size_t i = 0; i < count; ++i) setResult(op, i, carried[i]);
 }

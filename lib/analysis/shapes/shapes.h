@@ -59,7 +59,12 @@ struct ShapeProblem {
 /// The data type, shape and small constant value of everything that ops write.
 class Shapes {
  public:
-  explicit Shapes(Facts& facts, const ShapeBindings& bindings = {});
+  /// With `Largest`, each result and variable is the largest that any data can make it, in any
+  /// branch or iteration. A size is then unknown only if it has no bound, and contents and
+  /// problems mean nothing.
+  enum class Seek : std::uint8_t { Certain, Largest };
+
+  explicit Shapes(Facts& facts, const ShapeBindings& bindings = {}, Seek seek = Seek::Certain);
 
   /// What `op` writes to `op.writes[position]`. In a loop it holds for every iteration.
   [[nodiscard]] const shapes::Tensor& result(const Op& op, std::size_t position) const {
@@ -73,6 +78,11 @@ class Shapes {
   /// False for a block that nothing runs, or whose condition is false with these bindings. Its
   /// results are the declared ones.
   [[nodiscard]] bool reaches(BlockId block) const { return reached_[block]; }
+
+  /// With Seek::Largest, the most times that the block runs in all. Nothing if that has no bound.
+  [[nodiscard]] std::optional<std::int64_t> runs(BlockId block) const { return runs_[block]; }
+  /// With Seek::Largest, whether a loop was left for having too many iterations to go through.
+  [[nodiscard]] bool ranOutOfSteps() const { return ranOutOfSteps_; }
 
   /// What bindings apply to: the fed variables, or with no feed op, those that nothing writes.
   [[nodiscard]] const std::vector<VarId>& inputs() const { return inputs_; }
@@ -93,6 +103,8 @@ class Shapes {
   std::vector<const shapes::Tensor*> results_;
   IdMap<VarId, const shapes::Tensor*> values_;
   IdMap<BlockId, bool> reached_;
+  IdMap<BlockId, std::optional<std::int64_t>> runs_;
+  bool ranOutOfSteps_ = false;
   std::vector<VarId> inputs_;
   std::vector<UnknownSize> inputDims_;
   std::vector<ShapeProblem> problems_;

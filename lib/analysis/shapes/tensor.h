@@ -30,6 +30,8 @@ struct Tensor {
   /// The variable that an operand or a list's member was read from.
   VarId var;
   std::uint32_t memberCount = 0;
+  /// While upper bounds are sought: no element is negative or above this. Otherwise -1.
+  std::int64_t mostElement = -1;
   const Tensor* firstMember = nullptr;
   /// Of a tensor array, those of each element.
   DimSpan dims;

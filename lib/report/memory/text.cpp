@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "report/memory/report.h"
-#include "report/memory/unknown.h"
+#include "rules/unknown_sizes.h"
 #include "semantics/execution_order.h"
 #include "support/text.h"
 
@@ -13,6 +13,7 @@ namespace {
 
 constexpr std::size_t kMemoryInputsShown = 6;
 constexpr std::size_t kPeakTensorsShown = 5;
+constexpr std::size_t kBoundedTensorsShown = 3;
 constexpr std::size_t kUnknownCausesShown = 6;
 constexpr std::size_t kFigureNoteColumn = 32;
 
@@ -41,7 +42,60 @@ std::string planQuality(const Plan& plan) {
                      formatBytes(plan.lowerBound));
 }
 
-void appendFigures(std::string& out, const MemoryEstimate& estimate, const Style& style) {
+void appendBoldFigure(std::string& out, std::string_view name, std::int64_t bytes,
+                      std::string_view note, const Style& style) {
+  std::string line;
+  appendFigure(line, name, bytes, note);
+  line.pop_back();
+  out += style.paint(style.bold, line) + '\n';
+}
+
+std::string budgetNote(const BudgetVerdict& budget) {
+  const std::string_view figure =
+      budget.figure == BudgetFigure::Resident ? "the resident figure" : "the parameters and peak";
+  std::string_view outcome = budget.fits() ? "met by" : "not met by";
+  if (budget.outcome == BudgetVerdict::Outcome::Unknown) outcome = "cannot be judged for";
+  const std::string advice = budget.advice();
+  return fmt::format("{} {}{}{}", outcome, figure, advice.empty() ? "" : "; ", advice);
+}
+
+/// The figure that a deployer goes by, and the budget.
+void appendHeadFigures(std::string& out, Facts& facts, const MemoryEstimate& estimate,
+                       const Style& style) {
+  const MemoryUsage& usage = estimate.usage;
+  if (estimate.resident) {
+    appendBoldFigure(out, "resident", estimate.resident->bytes(),
+                     "expected growth of a process with Paddle's CPU predictor", style);
+  }
+  std::string_view need = usage.boundedCount() > 0 ? "needs at most" : "needs";
+  if (!usage.isComplete()) need = "needs at least";
+  appendBoldFigure(out, need, usage.neededBytes(), "parameters and peak",
+                   estimate.resident ? Style() : style);
+  if (estimate.budget)
+    appendFigure(out, "budget", estimate.budget->bytes, budgetNote(*estimate.budget));
+  if (estimate.resident) return;
+  appendWrapped(out += "\n  ",
+                fmt::format("There is no resident figure: {}. Kernel workspace, what malloc keeps "
+                            "and Paddle itself are not counted.",
+                            whyNoResidentMemory(facts, usage)),
+                2);
+}
+
+void appendResidentParts(std::string& out, const ResidentMemory& resident) {
+  const auto appendRow = [&](std::string_view name, std::string_view plain,
+                             std::string_view byDefault) {
+    out += fmt::format("  {:<28}{:>11}{:>13}\n", name, plain, byDefault);
+  };
+  const auto cell = [](std::int64_t bytes) { return bytes == 0 ? "-" : formatBytes(bytes); };
+  appendRow("The predictor holds", "plain", "as it comes");
+  for (const auto& name : kResidentParts) {
+    appendRow(fmt::format("  {}", name.label), cell(resident.plain[name.part]),
+              cell(resident.byDefault[name.part]));
+  }
+  appendRow("  in all", cell(resident.plain.bytes()), cell(resident.byDefault.bytes()));
+}
+
+void appendFigures(std::string& out, const MemoryEstimate& estimate) {
   const MemoryUsage& usage = estimate.usage;
   appendFigure(out, "parameters", usage.parameterBytes, "");
   if (usage.optimizerStateBytes > 0)
@@ -51,16 +105,6 @@ void appendFigures(std::string& out, const MemoryEstimate& estimate, const Style
     appendFigure(out, "  gradients", usage.gradientBytes, "of the parameters");
   appendFigure(out, "peak", usage.peakBytes(), "with eager deletion");
   appendFigure(out, "planned arena", estimate.plan.bytes, planQuality(estimate.plan));
-  std::string need;
-  appendFigure(need, usage.isExact() ? "needs" : "needs at least", usage.neededBytes(),
-               "parameters and peak");
-  need.pop_back();
-  out += style.paint(style.bold, need) + '\n';
-  if (const auto& budget = estimate.budget) {
-    const std::string advice = budget->advice();
-    appendFigure(out, "budget", budget->bytes,
-                 (budget->fits ? "fits" : "not met") + (advice.empty() ? "" : "; " + advice));
-  }
 }
 
 void appendPeak(std::string& out, Facts& facts, const MemoryUsage& usage) {
@@ -90,8 +134,20 @@ void appendPeak(std::string& out, Facts& facts, const MemoryUsage& usage) {
   if (rest > 0) out += fmt::format("{:>12}  {} more\n", formatBytes(rest), alive.size() - shown);
 }
 
-void appendUnknown(std::string& out, const Program& program, const MemoryUsage& usage,
-                   const Style& style) {
+void appendBounded(std::string& out, const Program& program, const MemoryUsage& usage) {
+  std::vector<std::string_view> names;
+  for (const SizedTensor& tensor : usage.tensors) {
+    if (tensor.bounded) names.push_back(program[tensor.var].displayName());
+  }
+  appendWrapped(out += "\n  ",
+                fmt::format("Sizes that depend on the data or on a loop count at their upper "
+                            "bounds: {}.",
+                            quotedList(names, kBoundedTensorsShown)),
+                2);
+}
+
+void appendUnknown(std::string& out, Facts& facts, const MemoryUsage& usage, const Style& style) {
+  const Program& program = facts.program;
   const std::string count = counted(usage.unknownCount(), "tensor");
   out += fmt::format("\n  {}\n", style.paint(style.yellow, "The figures leave out " + count +
                                                                " of unknown size:"));
@@ -100,7 +156,7 @@ void appendUnknown(std::string& out, const Program& program, const MemoryUsage& 
     std::vector<std::string_view> names;
     names.reserve(group.vars.size());
     for (const VarId var : group.vars) names.push_back(program[var].displayName());
-    const UnknownExplained explained = explainUnknown(program, usage, group);
+    const UnknownExplained explained = explainUnknown(facts, usage, group);
     appendWrapped(out += "  - ", quotedList(names, 2) + ": " + explained.reason, 4);
     if (!explained.flag.empty()) appendWrapped(out += "    bind it with ", explained.flag, 6);
   }
@@ -116,16 +172,16 @@ std::string memoryText(Facts& facts, const MemoryEstimate& estimate, const Style
   const MemoryUsage& usage = estimate.usage;
   std::string out;
   appendBoundInputs(out, facts.program, usage.shapes);
+  appendHeadFigures(out += '\n', facts, estimate, style);
+  if (estimate.resident) appendResidentParts(out += '\n', *estimate.resident);
   if (usage.peakBytes() > 0) {
     out += '\n' + memoryChart(usage.aliveBytes, style) + '\n';
     appendPeak(out, facts, usage);
   }
-  if (!usage.unknown.empty()) appendUnknown(out, facts.program, usage, style);
-  appendFigures(out += '\n', estimate, style);
-  out += '\n' +
-         style.paint(style.dim,
-                     "  Not counted: kernel workspace, allocator slack and the framework itself.");
-  return out + '\n';
+  if (usage.boundedCount() > 0) appendBounded(out, facts.program, usage);
+  if (!usage.unknown.empty()) appendUnknown(out, facts, usage, style);
+  appendFigures(out += '\n', estimate);
+  return out;
 }
 
 }  // namespace proglint

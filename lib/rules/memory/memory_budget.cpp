@@ -1,44 +1,74 @@
-#include <algorithm>
+#include <fmt/ranges.h>
+
+#include <string>
+#include <vector>
 
 #include "analysis/memory/estimate.h"
 #include "rules/context.h"
+#include "rules/unknown_sizes.h"
+#include "support/contains.h"
 #include "support/text.h"
 
 namespace proglint::rules::memory_budget {
 namespace {
 
+constexpr std::size_t kFlagsShown = 4;
+
 Finding reportExcess(RuleContext& context, const MemoryUsage& usage, const BudgetVerdict& budget) {
   const std::string advice = budget.advice();
+  const bool resident = budget.figure == BudgetFigure::Resident && budget.figureIsKnown;
+  std::string_view qualifier = usage.boundedCount() > 0 ? "up to " : "";
+  if (!budget.figureIsKnown) qualifier = "at least ";
   return context
-      .report("the model needs {}{}, {} more than the budget of {}",
-              usage.isExact() ? "" : "at least ", formatBytes(usage.neededBytes()),
-              formatBytes(usage.neededBytes() - budget.bytes), formatBytes(budget.bytes))
+      .report("{} {}{}, {} more than the budget of {}",
+              resident ? "Paddle's CPU predictor is expected to take" : "the model needs",
+              qualifier, formatBytes(budget.judgedBytes),
+              formatBytes(budget.judgedBytes - budget.bytes), formatBytes(budget.bytes))
+      .detail(resident ? fmt::format("The parameters and tensors need {}. For another "
+                                     "runtime, `--budget-for tensors` judges them alone.",
+                                     formatBytes(usage.neededBytes()))
+                       : "This counts the parameters and tensors, and nothing that a runtime adds.")
       .help(advice.empty() ? "make the model or its inputs smaller, or raise the budget" : advice);
 }
 
 Finding reportUnknownNeed(RuleContext& context, const MemoryUsage& usage, std::int64_t budget) {
-  const bool canBind = std::ranges::any_of(usage.unknown, [](const UnknownGroup& group) {
-    return group.why.cause == shapes::Cause::Input;
-  });
-  return context
-      .report("the need is unknown, so the budget of {} may not hold", formatBytes(budget))
-      .detail(fmt::format("What is known takes {}, and leaves out {}.",
-                          formatBytes(usage.neededBytes()),
-                          counted(usage.unknownCount(), "tensor")))
-      .help(canBind ? "bind the dynamic inputs with --shape"
-                    : "no flag can bind these sizes; drop the budget, and compare `needed_bytes` "
-                      "of `--format json` with a limit that leaves room for them");
+  Finding finding =
+      context.report("the need is unknown, so the budget of {} may not hold", formatBytes(budget));
+  if (usage.isComplete()) {
+    return finding
+        .detail(fmt::format("The budget is for the resident figure, and {}.",
+                            whyNoResidentMemory(context.facts, usage)))
+        .help("pass `--budget-for tensors` to judge the parameters and tensors");
+  }
+  std::string detail =
+      fmt::format("What is known takes {}, and leaves out {}.", formatBytes(usage.neededBytes()),
+                  counted(usage.unknownCount(), "tensor"));
+  std::vector<std::string> flags;
+  for (const UnknownGroup& group : usage.unknown) {
+    const UnknownExplained explained = explainUnknown(context.facts, usage, group);
+    if (&group == &usage.unknown.front()) {
+      detail += fmt::format(" The first is `{}`: {}.",
+                            context.program[group.vars.front()].displayName(), explained.reason);
+    }
+    if (!explained.flag.empty() && flags.size() < kFlagsShown && !contains(flags, explained.flag))
+      flags.push_back(explained.flag);
+  }
+  return finding.detail(detail).help(
+      flags.empty() ? "no flag can bind these sizes; drop the budget, and compare `needed_bytes` "
+                      "of `--format json` with a limit that leaves room for them"
+                    : fmt::format("give the sizes a bound with {}", fmt::join(flags, " ")));
 }
 
 void check(RuleContext& context) {
   if (!context.facts.options.budget) return context.idle("no --budget is given");
   const auto& run = context.facts.get<SizedRun>();
-  if (!run.budget || run.budget->fits) return;
-  const std::int64_t needed = run.usage.neededBytes();
-  (needed > run.budget->bytes ? reportExcess(context, run.usage, *run.budget)
-                              : reportUnknownNeed(context, run.usage, run.budget->bytes))
+  if (!run.budget || run.budget->fits()) return;
+  (run.budget->outcome == BudgetVerdict::Outcome::Missed
+       ? reportExcess(context, run.usage, *run.budget)
+       : reportUnknownNeed(context, run.usage, run.budget->bytes))
       .data("budget_bytes", run.budget->bytes)
-      .data("needed_bytes", needed);
+      .data("needed_bytes", run.usage.neededBytes())
+      .data("judged_bytes", run.budget->judgedBytes);
 }
 
 }  // namespace
@@ -49,9 +79,11 @@ extern const Rule kRule{
     .severity = Severity::Error,
     .summary = "The model needs more memory than its budget, or its need is unknown.",
     .why =
-        "The need is the parameters and the peak of all other tensors, at the sizes of `--shape` "
-        "and `--batch`. A tensor of unknown size could be of any size, so a budget is met only "
-        "when all are known. The rule runs where `--budget` or the config gives a budget.",
+        "For an export the need is what the process is expected to grow by in Paddle's CPU "
+        "predictor, at the sizes of `--shape` and `--batch`. For any other program, and with "
+        "`--budget-for tensors`, it is the parameters and the peak of all other tensors. A size "
+        "that depends on the data counts at its upper bound, and a budget is met only when every "
+        "tensor has one. The rule runs where `--budget` or the config gives a budget.",
     .example = "A detector needs 90 MiB for images of 640 by 640, and the config allows 64 MiB.",
     .remedy =
         "Use the batch that the finding names, make the model or its inputs smaller, or raise the "

@@ -92,7 +92,8 @@ void joinElements(Call& call) {
   if (stacks) {
     dims.insert(axis, length);
   } else {
-    dims[axis] = dims[axis].known() ? dims[axis] * length : derived('a', dims[axis], length);
+    const Dim all = dims[axis] * length;
+    dims[axis] = dims[axis].known() ? all : call.limited(derived('a', dims[axis], length), all);
   }
   call.out(element.dataType, dims);
   call.out({"OutIndex", "out_index"}, call.tensor(DataType::Int32, {length}));

@@ -128,7 +128,9 @@ void arange(Call& call) {
   Dims values;
   for (std::int64_t i = 0; count.below(kMaxValues + 1) && i < count.value(); ++i)
     values.add(first + stride * i);
-  call.out(call.holding(call.tensor(type, {count}), values));
+  const Tensor result = call.holding(call.tensor(type, {count}), values);
+  const bool rises = first.neverNegative() && stride.neverNegative() && !isFloatingPoint(type);
+  call.out(rises ? call.countingTo(result, first + span) : result);
 }
 
 void linearSpace(Call& call) {

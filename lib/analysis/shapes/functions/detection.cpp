@@ -75,23 +75,39 @@ void yoloBoxes(Call& call) {
   call.out("Scores", call.tensor(x.dataType, {x.dims[0], boxes, classes}));
 }
 
+/// `count`, cut to an attribute that does so if it is at least `least`.
+Dim cutTo(const Call& call, Dim count, Key key, std::int64_t least) {
+  const std::int64_t limit = call.op.integer(call.spelling(key)).value_or(-1);
+  if (limit < least) return count;
+  return count.most() ? smaller(count, limit) : limit;
+}
+
 void suppressPerClass(Call& call) {
   const Tensor boxes = ranked(call, "BBoxes", 3);
   const Tensor scores = call.in("Scores");
   requireRank(call, scores, 2, 3);
   if (scores.rank() == 3)
     agree(call, boxes, boxes.dims[1], scores, scores.dims[2], "numbers of boxes");
-  const Dim kept = call.dataDependent();
+  // Scores of rank 2 have a row for each box of any image.
+  const bool batched = scores.rank() == 3;
+  constexpr Key kCounts("RoisNum", "rois_num");
+  const Dim images = batched             ? scores.dims[0]
+                     : call.has(kCounts) ? product(call.in(kCounts).dims)
+                                         : call.dataDependent(scores.dims[0]);
+  const Dim perClass = cutTo(call, scores.dims[batched ? 2 : 0], "nms_top_k", 0);
+  const Dim perImage = cutTo(call, perClass * scores.dims[1], "keep_top_k", 0);
+  const Dim most = batched ? images * perImage : smaller(images * perImage, product(scores.dims));
+  // With no box at all, the first version gives one row.
+  const Dim kept = call.dataDependent(larger(most, 1));
   call.out(boxes.dataType, {kept, boxes.dims[2] + 2});
   call.out("Index", call.tensor(DataType::Int32, {kept, 1}));
-  const Dim images = scores.rank() == 3 ? scores.dims[0] : call.dataDependent();
-  for (const Key slot : {Key("NmsRoisNum", "nms_rois_num"), Key("RoisNum")}) {
-    call.out(slot, call.tensor(DataType::Int32, {images}));
-  }
+  for (const Key slot : {Key("NmsRoisNum", "nms_rois_num"), Key("RoisNum")})
+    call.out(slot, call.countingTo(call.tensor(DataType::Int32, {images}), perImage));
 }
 
 void suppress(Call& call) {
-  call.out({"KeepBoxesIdxs", "out"}, call.tensor(DataType::Int64, {call.dataDependent()}));
+  const Dim kept = call.dataDependent(product(call.in({"Boxes", "x"}).dims) / 4);
+  call.out({"KeepBoxesIdxs", "out"}, call.tensor(DataType::Int64, {kept}));
 }
 
 void poolRegions(Call& call) {
@@ -105,10 +121,14 @@ void poolRegions(Call& call) {
 
 void proposeRegions(Call& call) {
   const Tensor scores = ranked(call, "Scores", 4);
-  const Dim count = call.dataDependent();
+  Dim perImage = cutTo(call, product(scores.dims.subspan(1)), {"pre_nms_topN", "pre_nms_top_n"}, 1);
+  if (call.op.real("nms_thresh").value_or(0) > 0)
+    perImage = cutTo(call, perImage, {"post_nms_topN", "post_nms_top_n"}, 1);
+  const Dim count = call.dataDependent(scores.dims[0] * perImage);
   call.out({"RpnRois", "rpn_rois"}, call.tensor(scores.dataType, {count, 4}));
   call.out({"RpnRoiProbs", "rpn_roi_probs"}, call.tensor(scores.dataType, {count, 1}));
-  call.out({"RpnRoisNum", "rpn_rois_num"}, call.tensor(DataType::Int32, {scores.dims[0]}));
+  call.out({"RpnRoisNum", "rpn_rois_num"},
+           call.countingTo(call.tensor(DataType::Int32, {scores.dims[0]}), perImage));
 }
 
 void distributeRegions(Call& call) {
@@ -116,7 +136,7 @@ void distributeRegions(Call& call) {
   const Tensor regions = ranked(call, {"FpnRois", "fpn_rois"}, 2);
   SmallVector<Tensor> levels;
   while (levels.size() < call.outCount(kLevels))
-    levels.add(call.tensor(regions.dataType, {call.dataDependent(), 4}));
+    levels.add(call.tensor(regions.dataType, {call.dataDependent(regions.dims[0]), 4}));
   call.outList(kLevels, levels);
   call.out({"RestoreIndex", "restore_index"}, call.tensor(DataType::Int32, {regions.dims[0], 1}));
   if (const auto counts = call.optional({"RoisNum", "rois_num"})) {

@@ -55,6 +55,20 @@ std::optional<bool> compared(std::string_view op, Number a, Number b) {
   return std::nullopt;
 }
 
+/// What one known operand, or an upper bound, decides.
+std::optional<bool> comparedInPart(std::string_view op, Dim a, Dim b) {
+  if (op == "logical_and" && (a.is(0) || b.is(0))) return false;
+  if (op == "logical_or" && (a.is(1) || b.is(1))) return true;
+  const auto less = isBelow(a, b);
+  const auto greater = isBelow(b, a);
+  if (less && (op == "less_than" || op == "greater_equal")) return *less == (op == "less_than");
+  if (greater && (op == "greater_than" || op == "less_equal"))
+    return *greater == (op == "greater_than");
+  if ((less == true || greater == true) && (op == "equal" || op == "not_equal"))
+    return op == "not_equal";
+  return std::nullopt;
+}
+
 std::optional<Dim> combined(std::string_view op, Dim a, Dim b) {
   if (isOneOf(op, {"elementwise_add", "add"})) return a + b;
   if (isOneOf(op, {"elementwise_sub", "subtract"})) return a - b;
@@ -67,8 +81,8 @@ std::optional<Dim> combined(std::string_view op, Dim a, Dim b) {
     return divisible ? std::optional(a / b) : std::nullopt;
   }
   if (isOneOf(op, {"elementwise_mod", "remainder"}) && divisible) return a - a / b * b;
-  if (!a.known() || !b.known()) return std::nullopt;
-  const auto truth = compared(op, a.value(), b.value());
+  const auto truth =
+      a.known() && b.known() ? compared(op, a.value(), b.value()) : comparedInPart(op, a, b);
   return truth ? std::optional(Dim(*truth ? 1 : 0)) : std::nullopt;
 }
 

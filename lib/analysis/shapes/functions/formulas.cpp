@@ -178,6 +178,7 @@ class FormulaReader {
     } else {
       value = sum();
     }
+    if (function == "upto") value = call_.dataDependent(value);
     if (function == "min" && take(",")) value = smaller(value, sum());
     if (function == "bits" && !value.known()) throw Abandoned{Cause::Data};
     if (function == "bits")

@@ -15,7 +15,10 @@ namespace {
 Dim scaledSize(Dim size, double scale) {
   if (std::isnan(scale) || scale >= 1e6) throw Abandoned{Cause::Fault};
   if (scale == std::ceil(scale)) return size * static_cast<std::int64_t>(scale);
-  if (!size.known()) return derived('s', size, static_cast<std::int64_t>(scale * 1e9));
+  if (!size.known()) {
+    const Dim scaled = derived('s', size, static_cast<std::int64_t>(scale * 1e9));
+    return scaled.withBound((size * static_cast<std::int64_t>(std::ceil(scale))).most(), false);
+  }
   const float scaled = static_cast<float>(size.value()) * static_cast<float>(scale);
   return scaled < 9e18F ? static_cast<std::int64_t>(scaled) : Dim::unknown(Origin(Cause::Overflow));
 }

@@ -94,25 +94,33 @@ void oneHot(Call& call) {
 }
 
 void nonZero(Call& call) {
-  call.out(DataType::Int64, {call.dataDependent(), std::ssize(call.in("Condition").dims)});
+  const DimSpan dims = call.in("Condition").dims;
+  call.out(DataType::Int64, {call.dataDependent(product(dims)), std::ssize(dims)});
 }
 
 void maskedSelect(Call& call) {
   const Tensor x = call.in("X");
-  requireType(call, call.in("Mask"), DataType::Bool);
-  call.out(x.dataType, {call.dataDependent()});
+  const Tensor mask = call.in("Mask");
+  requireType(call, mask, DataType::Bool);
+  // The two are broadcast against each other.
+  const Dims sizes = withLeadingOnes(x.dims, mask.rank());
+  const Dims masked = withLeadingOnes(mask.dims, x.rank());
+  Dim most = 1;
+  for (std::size_t i = 0; i < sizes.size(); ++i) most = most * larger(sizes[i], masked[i]);
+  call.out(x.dataType, {call.dataDependent(most)});
 }
 
 void uniqueValues(Call& call) {
   const Tensor x = call.in("X");
   const Dims axes = call.numbers({"axis"});
-  const Dim count = call.dataDependent();
   const std::size_t axis = axes.empty() ? 0 : call.axis("axis", axes[0], x.rank());
+  const Dim all = axes.empty() ? product(x.dims) : x.dims[axis];
+  const Dim count = call.dataDependent(all);
   call.out(x.dataType, axes.empty() ? Dims{count} : spliced(x.dims, axis, {count}));
   const DataType type = call.dataType("dtype", DataType::Int64);
-  for (const Key slot : {"Indices", "Counts"}) call.out(slot, call.tensor(type, {count}));
-  call.out({"Index", call.name == "unique" ? "inverse" : "index"},
-           call.tensor(type, {axes.empty() ? product(x.dims) : x.dims[axis]}));
+  for (const Key slot : {"Indices", "Counts"})
+    call.out(slot, call.countingTo(call.tensor(type, {count}), all));
+  call.out({"Index", call.name == "unique" ? "inverse" : "index"}, call.tensor(type, {all}));
 }
 
 void searchSorted(Call& call) {

@@ -11,6 +11,8 @@ namespace {
 /// Of two sizes that are equal at run time.
 Dim betterKnown(Dim first, Dim second) {
   if (first.known() || second.known()) return first.known() ? first : second;
+  if (first.bounded() || second.bounded())
+    return !first.most() || (second.most() && second.most() < first.most()) ? second : first;
   return second.origin().cause() < first.origin().cause() ? second : first;
 }
 

@@ -83,7 +83,7 @@ void topValues(Call& call) {
   if ((x.dims[axis] - k).below(0)) {
     call.conflict(x, "cannot take {} elements along axis {} of {}", k.value(), axis, call.show(x));
   }
-  outWithIndices(call, x, spliced(x.dims, axis, {k}));
+  outWithIndices(call, x, spliced(x.dims, axis, {call.limited(k, x.dims[axis])}));
 }
 
 void sortValues(Call& call) {

@@ -38,6 +38,20 @@ void noteBakedCount(Call& call, const Tensor& x, const Dims& target) {
   }
 }
 
+/// The size that `target` lacks to hold all elements of `dims`.
+Dim leftOver(const Call& call, DimSpan dims, const Dims& target) {
+  const Dim size = exactQuotient(product(dims), product(target));
+  if (!size.bounded()) return size;
+  // The bound is tighter without the unknowns that both have.
+  Dims mine = dims;
+  Dims theirs = target;
+  for (Dim& dim : theirs) {
+    Dim* same = std::ranges::find(mine, dim);
+    if (same != mine.end()) *same = dim = 1;
+  }
+  return call.limited(size, exactQuotient(product(mine), product(theirs)));
+}
+
 void reshape(Call& call) {
   const Tensor x = call.in("X");
   const Dims asked = call.numbers({"shape", "ShapeTensor", "Shape"});
@@ -58,7 +72,12 @@ void reshape(Call& call) {
   }
   const Dim count = product(x.dims);
   if (inferred) dims[*inferred] = 1;
-  if (inferred) dims[*inferred] = exactQuotient(count, product(dims));
+  if (inferred) dims[*inferred] = leftOver(call, x.dims, dims);
+  // A size that may be -1 at run time has no bound but the number of elements.
+  for (Dim& dim : dims) {
+    const bool mayBeInferred = dim.bounded() && !dim.neverNegative();
+    dim = mayBeInferred ? call.dataDependent(count) : call.limited(dim, count);
+  }
   // A common unknown cancels, so [n, 6] cannot become [n, 8] for any n.
   const Dim wanted = product(dims);
   if (differ(count, wanted) || outOfProportion(count, wanted)) {
@@ -180,9 +199,10 @@ void expand(Call& call) {
 void repeatEach(Call& call) {
   const Tensor x = call.in("X");
   const std::size_t axis = axisAttribute(call, {"dim", "axis"}, 0, x.rank());
-  const Dim size = call.has({"RepeatsTensor", "repeats"})
-                       ? call.dataDependent()
-                       : x.dims[axis] * positive(call, {"Repeats", "repeats"}, 1);
+  constexpr Key kCounts("RepeatsTensor", "repeats");
+  const std::int64_t mostCount = call.has(kCounts) ? call.mostElement(kCounts) : -1;
+  Dim size = mostCount < 0 ? call.dataDependent() : call.dataDependent(x.dims[axis] * mostCount);
+  if (!call.has(kCounts)) size = x.dims[axis] * positive(call, {"Repeats", "repeats"}, 1);
   call.out(x.dataType, spliced(x.dims, axis, {size}));
 }
 

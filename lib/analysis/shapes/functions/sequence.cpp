@@ -89,14 +89,16 @@ void decodeCrf(Call& call) {
 void decodeViterbi(Call& call) {
   const Tensor x = ranked(call, {"Input", "potentials"}, 3);
   call.out("Scores", call.tensor(x.dataType, {x.dims[0]}));
-  call.out("Path", call.tensor(DataType::Int64, {x.dims[0], call.dataDependent()}));
+  call.out("Path", call.tensor(DataType::Int64, {x.dims[0], call.dataDependent(x.dims[1])}));
 }
 
 /// As many rows as the LoD says.
 void regroupRows(Call& call) {
   const Tensor x = call.in("X");
   requireRank(call, x, 1, kMaxRank);
-  const Dims dims = spliced(x.dims, 0, {call.dataDependent()});
+  const bool shortens = call.name == "sequence_slice" || call.name == "sequence_erase";
+  const Dims dims =
+      spliced(x.dims, 0, {shortens ? call.dataDependent(x.dims[0]) : call.dataDependent()});
   call.out(x.dataType, dims);
   const bool indexed = call.op.text("pooltype") == "MAX" && !call.op.flag("is_test");
   call.out({"MaxIndex", "max_index"}, call.tensor(DataType::Int32, indexed ? dims : Dims{0}));
@@ -110,23 +112,26 @@ void convolveSequence(Call& call) {
 void maskSequence(Call& call) {
   const Dim length = call.number({{"maxlen", "max_len"}, "MaxLenTensor"}, -1);
   Dims dims = call.in("X").dims;
-  dims.add(length.below(0) ? call.dataDependent() : length);
+  const std::int64_t longest = call.mostElement("X");
+  const Dim found = longest < 0 ? call.dataDependent() : call.dataDependent(longest);
+  dims.add(length.below(0) ? found : length);
   call.out(call.dataType("out_dtype", DataType::Int64), dims);
 }
 
 void padSequence(Call& call) {
   const Tensor x = call.in("X");
+  requireRank(call, x, 1, kMaxRank);
   const Dim count = call.dataDependent();
   const Dim length = call.integer("padded_length", -1);
   call.out(x.dataType,
-           spliced(x.dims, 0, {count, length.below(0) ? call.dataDependent() : length}));
+           spliced(x.dims, 0, {count, length.below(0) ? call.dataDependent(x.dims[0]) : length}));
   call.out("Length", call.tensor(DataType::Int64, {count}));
 }
 
 void unpadSequence(Call& call) {
   const Tensor x = call.in("X");
   requireRank(call, x, 2, kMaxRank);
-  Dims dims = spliced(x.dims.subspan(1), 0, {call.dataDependent()});
+  Dims dims = spliced(x.dims.subspan(1), 0, {call.dataDependent(x.dims[0] * x.dims[1])});
   if (dims.size() == 1) dims.add(1);
   call.out(x.dataType, dims);
 }
@@ -134,7 +139,7 @@ void unpadSequence(Call& call) {
 void filterByTag(Call& call) {
   const Tensor rows = ranked(call, "Ins", 2);
   const Dim groups = call.dataDependent();
-  call.out(rows.dataType, {call.dataDependent(), rows.dims[1]});
+  call.out(rows.dataType, {call.dataDependent(larger(rows.dims[0], 1)), rows.dims[1]});
   call.out("LossWeight", call.tensor(rows.dataType, {groups, 1}));
   call.out("IndexMap", call.tensor(DataType::Int64, {groups, 3}));
 }

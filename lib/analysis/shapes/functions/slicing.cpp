@@ -43,6 +43,16 @@ Range oldBackwardRangeOf(Dim size, Dim start, Dim end, Dim step) {
   return rangeOf(size, fromFront(start), end.is(-1) ? -kOpenEnd : fromFront(end), step);
 }
 
+/// `length` with the bound that it has whatever unknown ends the range has.
+Dim boundedLength(Call& call, Dim length, Dim size, Dim start, Dim end, Dim step) {
+  if (length.known()) return length;
+  if (end == start + 1) return call.limited(length.bounded() ? call.dataDependent() : length, 1);
+  // The arithmetic took an unknown to count from the front, in steps forward.
+  const auto asTaken = [](Dim number) { return number.known() || number.neverNegative(); };
+  const bool sound = asTaken(start) && asTaken(end) && asTaken(step);
+  return sound || !length.bounded() ? call.limited(length, size) : call.dataDependent(size);
+}
+
 struct Selection {
   Dims dims;
   /// Along the last axis that is named.
@@ -71,7 +81,8 @@ Selection selectRanges(Call& call, const Tensor& x, const Source& stepSource) {
     const Dim end = takesLast ? kOpenEnd : ends[i];
     selection.range =
         (oldRules ? oldBackwardRangeOf : rangeOf)(x.dims[axis], starts[i], end, steps[i]);
-    selection.dims[axis] = selection.range.length;
+    selection.dims[axis] =
+        boundedLength(call, selection.range.length, x.dims[axis], starts[i], end, steps[i]);
     selection.step = steps[i];
   }
   return selection;

@@ -27,6 +27,10 @@ void Engine::runPush(const Op& op) {
   const VarId stack = stackOf(op);
   scratch.clear();
   for (const VarId var : op.reads.subspan(1)) scratch.push_back(valueOf(var));
+  // What is popped may come from any iteration.
+  const auto earlier = seeksLargest ? pushed_[stack].members() : std::span<const Tensor>();
+  for (std::size_t i = 0; i < earlier.size() && i < scratch.size(); ++i)
+    scratch[i] = join(op, earlier[i], scratch[i], i);
   pushed_[stack] = listOf(scratch, true);
 }
 

@@ -15,7 +15,6 @@ struct UnknownExplained {
   std::string flag;
 };
 
-UnknownExplained explainUnknown(const Program& program, const MemoryUsage& usage,
-                                const UnknownGroup& group);
+UnknownExplained explainUnknown(Facts& facts, const MemoryUsage& usage, const UnknownGroup& group);
 
 }  // namespace proglint

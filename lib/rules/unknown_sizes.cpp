@@ -1,10 +1,11 @@
-#include "report/memory/unknown.h"
+#include "rules/unknown_sizes.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <vector>
 
+#include "ops/traits.h"
 #include "rules/diagnostic.h"
 
 namespace proglint {
@@ -24,12 +25,24 @@ UnknownExplained explainUnbound(const Variable& input, const shapes::Tensor& bou
           fmt::format("--shape {}={}", input.displayName(), fmt::join(dims, ","))};
 }
 
+UnknownExplained explainEndless(const Facts& facts, const MemoryUsage& usage,
+                                const std::string& loop, bool keepsCopies) {
+  const std::string effect = keepsCopies ? loop + " keeps a copy from each iteration"
+                                         : "the size changes with each iteration of " + loop;
+  const std::string flag = facts.options.maxIterations ? "" : "--max-iterations N";
+  if (usage.largestShapes().ranOutOfSteps())
+    return {"varies", effect + ", and there are too many to go through", flag};
+  return {"varies", effect + ", and their number has no bound", flag};
+}
+
 }  // namespace
 
-UnknownExplained explainUnknown(const Program& program, const MemoryUsage& usage,
-                                const UnknownGroup& group) {
+UnknownExplained explainUnknown(Facts& facts, const MemoryUsage& usage, const UnknownGroup& group) {
+  const Program& program = facts.program;
   const UnknownSize& why = group.why;
   const std::string op = opAndPlace(program, why.op);
+  if (why.cause == shapes::Cause::Varies && why.op && program[why.op].is(Trait::Loop))
+    return explainEndless(facts, usage, op, group.keptByLoop);
   if (group.keptByLoop) return {"varies", op + " keeps a copy from each iteration"};
   switch (why.cause) {
     case shapes::Cause::Input:
