@@ -11,6 +11,11 @@ endif()
 enable_language(CXX)
 
 option(PROGLINT_TESTS "Build the tests and benchmarks" ON)
+if(NOT PROGLINT_TESTS)
+  set(is_for_installing ON)
+endif()
+option(PROGLINT_BATCHES "Compile sources in batches: sooner once, later after an edit"
+  ${is_for_installing})
 option(PROGLINT_WERROR "Treat compiler warnings as errors" OFF)
 set(PROGLINT_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 set(PROGLINT_FETCH missing CACHE STRING "Which libraries to download: missing, always or never")

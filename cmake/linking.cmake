@@ -29,6 +29,6 @@ endif()
 function(proglint_link_as_released target)
   target_sources(${target} PRIVATE ${PROJECT_SOURCE_DIR}/cmake/skip_descriptors.cc)
   set_source_files_properties(${PROJECT_SOURCE_DIR}/cmake/skip_descriptors.cc
-    PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+    PROPERTIES SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
   target_link_options(${target} PRIVATE ${PROGLINT_LINK_OPTIONS})
 endfunction()

@@ -1,5 +1,13 @@
 # How this project's own targets are made.
 
+# Most of a source's time goes into templates that its neighbours use too.
+if(PROGLINT_BATCHES AND NOT MSVC AND CMAKE_GENERATOR MATCHES "Ninja|Makefiles")
+  set(CMAKE_UNITY_BUILD ON)
+  set(CMAKE_UNITY_BUILD_BATCH_SIZE 10)
+  set(CMAKE_CXX_COMPILER_LAUNCHER
+    ${CMAKE_COMMAND} -P ${CMAKE_CURRENT_LIST_DIR}/compile_batch.cmake --)
+endif()
+
 function(proglint_warnings target)
   if(MSVC)
     target_compile_options(${target} PRIVATE /W4 /utf-8 /bigobj)
@@ -59,5 +67,6 @@ function(proglint_embed name folder)
     DEPENDS ${files} ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
     VERBATIM)
   target_sources(proglint_${name} PRIVATE ${stem}.cc)
-  set_source_files_properties(${stem}.cc PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+  set_source_files_properties(${stem}.cc PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+    SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()

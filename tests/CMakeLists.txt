@@ -11,7 +11,8 @@ set_source_files_properties(testing/paths.cpp
   PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_DEFINITIONS PROGLINT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_precompile_headers(proglint_tests PRIVATE ${PROGLINT_COMMON_HEADERS} <nlohmann/json.hpp>
   testing/catch.h)
-set_source_files_properties(testing/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+set_source_files_properties(testing/main.cpp
+  PROPERTIES SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
 if(NOT MSVC)
   # Optimising assertions would double the time of a build and gain nothing.
   target_compile_options(proglint_tests PRIVATE -O0)

@@ -6,6 +6,7 @@
 
 #include "ops/conditional_inputs.h"
 #include "ops/traits.h"
+#include "semantics/busy_lists.h"
 #include "semantics/storage.h"
 
 namespace proglint {
@@ -14,18 +15,12 @@ namespace {
 /// Notes an access at its op, and at each op around it up to the block that defines the storage.
 class AccessLog {
  public:
-  AccessLog(const Program& program, const Storage& storage)
-      : program_(program), storage_(storage), lastBlock_(program.variables.size()) {}
+  explicit AccessLog(Facts& facts)
+      : program_(facts.program),
+        storage_(facts.get<Storage>()),
+        lastBlock_(program_.variables.size()) {}
 
   void add(const Op& op, VarId value) {
-    addStorage(op, value);
-    for (const VarId member : storage_.originalMembers(value)) addStorage(op, member);
-  }
-
-  [[nodiscard]] IdLists<OpId, VarId> lists() const { return {program_.ops.size(), entries_}; }
-
- private:
-  void addStorage(const Op& op, VarId value) {
     const VarId var = storage_.tensor(value);
     if (!var) return;
     entries_.emplace_back(op.id, var);
@@ -37,11 +32,33 @@ class AccessLog {
     }
   }
 
+  void addWithMembers(const Op& op, VarId value) {
+    add(op, value);
+    for (const VarId member : storage_.originalMembers(value)) add(op, member);
+  }
+
+  [[nodiscard]] IdLists<OpId, VarId> lists() const { return {program_.ops.size(), entries_}; }
+
+ private:
   const Program& program_;
   const Storage& storage_;
   IdMap<VarId, BlockId> lastBlock_;
   std::vector<std::pair<OpId, VarId>> entries_;
 };
+
+/// For each tensor, the busy lists that it is a member of.
+IdLists<VarId, VarId> busyListsByMember(Facts& facts) {
+  const auto& storage = facts.get<Storage>();
+  std::vector<std::pair<VarId, VarId>> pairs;
+  for (const auto& [list, readers] : facts.get<BusyLists>().all()) {
+    for (const VarId member : storage.originalMembers(list)) {
+      pairs.emplace_back(storage.tensor(member), list);
+    }
+  }
+  std::ranges::sort(pairs);
+  pairs.erase(std::unique(pairs.begin(), pairs.end()), pairs.end());
+  return {facts.program.variables.size(), pairs};
+}
 
 }  // namespace
 
@@ -101,14 +118,22 @@ bool mayDrawRandomNumbers(const Facts& facts, const Op& op) {
 Effects::Effects(Facts& facts) : asListed_(!facts.program.isPir()) {
   if (asListed_) return;
   const auto& storage = facts.get<Storage>();
-  AccessLog read(facts.program, storage);
-  AccessLog written(facts.program, storage);
+  const auto& busy = facts.get<BusyLists>();
+  const auto listsWith = busyListsByMember(facts);
+  AccessLog read(facts);
+  AccessLog written(facts);
   for (const Op& op : facts.program.ops) {
-    for (const VarId value : op.reads) read.add(op, value);
+    for (const VarId value : op.reads) {
+      busy.has(value) ? read.add(op, value) : read.addWithMembers(op, value);
+    }
     // Making a list or taking it apart changes none of its members.
-    if (op.is(Trait::NoInstruction) && !op.reads.empty()) continue;
+    const bool onlyNames = op.is(Trait::NoInstruction) && !op.reads.empty();
     for (const VarId value : op.writes) {
-      if (facts.program[value].type.kind != VarKind::Null) written.add(op, value);
+      if (onlyNames && busy.has(value)) written.add(op, value);
+      if (onlyNames || facts.program[value].type.kind == VarKind::Null) continue;
+      written.addWithMembers(op, value);
+      if (storage.tensor(value) == value) continue;
+      for (const VarId list : listsWith[storage.tensor(value)]) written.add(op, list);
     }
   }
   reads_ = read.lists();

@@ -37,7 +37,7 @@ bool mayDrawRandomNumbers(const Facts& facts, const Op& op);
 ///
 /// In a ProgramDesc that is what the op lists. `@EMPTY@` is among it, because Paddle's graph orders
 /// ops by that name like by any other. A PIR op lists nothing of what its regions use, so that is
-/// added.
+/// added. A list stands for its members; a busy one (see BusyLists) counts as one tensor.
 class Effects {
  public:
   explicit Effects(Facts& facts);

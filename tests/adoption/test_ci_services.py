@@ -66,20 +66,43 @@ def test_names_stay_text(form: str, models: Path) -> None:
         json.loads(output)
 
 
-def run_action(folder: Path, code: int, **inputs: str) -> str:
-    """Runs the last step of action.yml as the runner would."""
+def run_step(name: str, folder: Path, code: int, context: dict[str, str]) -> str:
+    """Runs a step of action.yml as the runner would."""
     action = yaml.safe_load((ROOT / "action.yml").read_text())
-    values = {name: spec["default"] for name, spec in action["inputs"].items()}
-    values |= {"proglint": PROGLINT} | inputs
-    step = action["runs"]["steps"][-1]
-    env = {key: values[re.findall(r"inputs\.(\w+)", text)[0]] for key, text in step["env"].items()}
+    values = {f"inputs.{key}": spec["default"] for key, spec in action["inputs"].items()} | context
+    step = next(step for step in action["runs"]["steps"] if step.get("id") == name)
+    env = {key: values.get(text.strip("${ }"), "") for key, text in step["env"].items()}
     env |= {
         "GITHUB_ACTION_PATH": str(ROOT),
+        "GITHUB_SERVER_URL": folder.as_uri(),
+        "RUNNER_OS": "Linux",
         "RUNNER_TEMP": str(folder),
         "GITHUB_OUTPUT": str(folder / "outputs"),
         "GITHUB_STEP_SUMMARY": str(folder / "summary"),
     }
     return run("bash", "-eo", "pipefail", "-c", step["run"], cwd=folder, code=code, **env)
+
+
+def run_action(folder: Path, code: int, **inputs: str) -> str:
+    given = {f"inputs.{key}": value for key, value in ({"proglint": PROGLINT} | inputs).items()}
+    return run_step("check", folder, code, given)
+
+
+def test_the_action_installs_the_release_of_its_tag(archive: Path, models: Path) -> None:
+    downloads = models / "owner/proglint/releases/download/v1"
+    downloads.mkdir(parents=True)
+    (downloads / archive.name).symlink_to(archive)
+    context = {"github.action_repository": "owner/proglint", "github.action_ref": "v1"}
+    run_step("released", models, 0, context)
+    assert not (models / "outputs").exists()
+    run_action(models, 0, proglint="", paths="sound.pdmodel")
+
+
+def test_the_action_builds_only_if_no_release_is_given_or_found(tmp_path: Path) -> None:
+    assert "absent.whl" in run_step("released", tmp_path, 1, {"inputs.release": "absent.whl"})
+    assert not (tmp_path / "outputs").exists()
+    run_step("released", tmp_path, 0, {"github.action_ref": "v1"})
+    assert re.fullmatch(r"sources=\w{40}\n", (tmp_path / "outputs").read_text())
 
 
 def test_the_action_publishes_its_reports_and_then_fails(models: Path) -> None:

@@ -1,15 +1,12 @@
-"""The hooks under the real pre-commit. Its `pip install` is this suite's one build."""
+"""The hooks under the real pre-commit."""
 
 import re
-import shutil
-import sys
 from pathlib import Path
 
 import pytest
 from scratch import (
     BROKEN,
     PATH_WITH_PROGLINT,
-    PROGLINT,
     ROOT,
     SOUND,
     documented,
@@ -20,36 +17,24 @@ from scratch import (
 
 
 @pytest.fixture(scope="module")
-def origin(tmp_path_factory: pytest.TempPathFactory) -> Path:
-    """The working tree as a repository with the tag that the docs name."""
-    folder = tmp_path_factory.mktemp("origin")
-    for name in run("git", "ls-files", "-zco", "--exclude-standard", cwd=ROOT).split("\0"):
-        if (ROOT / name).is_file():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(ROOT / name, folder / name)
-    start_repository(folder)
-    run("git", "add", ".", cwd=folder)
-    run("git", "commit", "-qm", "release", cwd=folder)
-    run("git", "tag", "v" + run(PROGLINT, "--version", cwd=folder).split()[1], cwd=folder)
-    return folder
-
-
-@pytest.fixture(scope="module")
 def store(tmp_path_factory: pytest.TempPathFactory) -> Path:
     return tmp_path_factory.mktemp("pre-commit")
 
 
 class Project:
-    def __init__(self, folder: Path, origin: Path, store: Path, hook: str) -> None:
+    def __init__(self, folder: Path, origin: Path, store: Path, release: Path | None) -> None:
         self.folder = folder
-        # Optimising makes the build far longer, and changes nothing that is tested here.
-        self.env = {"PRE_COMMIT_HOME": str(store), "CMAKE_ARGS": "-DCMAKE_CXX_FLAGS_RELEASE=-O0"}
-        if hook == "proglint-system":
+        # With no compiler, a hook that works was not built.
+        self.env = {"PRE_COMMIT_HOME": str(store), "CXX": "false"}
+        if release:
+            config = documented("ci.md", "yaml", "PROGLINT_RELEASE")
+            config = re.sub(r"(PROGLINT_RELEASE=)\S+", rf"\1{release.as_uri()}", config)
+        else:
+            config = documented("ci.md", "yaml", "repos:").split("id:")[0] + "id: proglint-system"
             self.env["PATH"] = PATH_WITH_PROGLINT
-        config = re.sub("repo: .*", f"repo: {origin}", documented("ci.md", "yaml", "repos:"))
         start_repository(folder)
         run("pre-commit", "install", cwd=folder, code=0, **self.env)
-        self.commit({".pre-commit-config.yaml": config.replace("id: proglint", f"id: {hook}")})
+        self.commit({".pre-commit-config.yaml": re.sub("repo: .*", f"repo: {origin}", config)})
 
     def commit(self, files: dict[str, str | bytes], code: int = 0) -> str:
         for name, content in files.items():
@@ -61,12 +46,11 @@ class Project:
 
 @pytest.fixture
 def project(request: pytest.FixtureRequest, tmp_path: Path, origin: Path, store: Path) -> Project:
-    return Project(tmp_path, origin, store, getattr(request, "param", "proglint-system"))
+    release = getattr(request, "param", None)
+    return Project(tmp_path, origin, store, release and request.getfixturevalue(release))
 
 
-@pytest.mark.parametrize(
-    "project", ["proglint-system", "proglint"], indirect=True, ids=["system", "wheel"]
-)
+@pytest.mark.parametrize("project", [None, "archive"], indirect=True, ids=["system", "release"])
 def test_a_good_export_commits_and_a_broken_one_is_stopped(project: Project) -> None:
     assert "Passed" in project.commit({"模型.pdmodel": SOUND})
     output = project.commit({"模型.pdmodel": BROKEN}, code=1)
@@ -85,18 +69,3 @@ def test_changing_only_the_weights_checks_their_program(project: Project) -> Non
     project.commit({"m.pdmodel": encoded(program.read_text()), "m.pdiparams": weights})
     output = project.commit({"m.pdiparams": weights[:-1]}, code=1)
     assert re.search(r"m\.pdmodel: .*error\[weights-mismatch\]", output)
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="reads the output of ldd")
-@pytest.mark.parametrize("project", ["proglint"], indirect=True)
-def test_the_wheel_stands_alone(project: Project, store: Path) -> None:
-    project.commit({"m.pdmodel": SOUND})
-    (binary,) = store.glob("*/py_env*/bin/proglint")
-    needed = set(re.findall(r"(\w[\w+]*)\.so\S* =>", run("ldd", binary, cwd=store)))
-    assert {"libc"} <= needed <= {"libc", "libm", "libpthread", "libdl"}
-    prefix = binary.parents[1]
-    (wheel,) = prefix.glob("lib/*/site-packages/proglint-*/WHEEL")
-    assert "Tag: py3-none-" in wheel.read_text()
-    assert (prefix / "share/man/man1/proglint.1").read_text().startswith(".TH PROGLINT 1")
-    assert (prefix / "share/zsh/site-functions/_proglint").read_text().startswith("#compdef")
-    assert not list(prefix.glob("include/**/*.h"))

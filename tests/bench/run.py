@@ -10,11 +10,12 @@ import statistics
 import subprocess
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from tests.bench.generated import PAST_THE_LIMITS, pir_chain
+from tests.bench.long_lists import SHAPES, long_list_program
 from tools.environments import paddle_python
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -98,17 +99,22 @@ def program_descs(bench: Bench) -> dict[str, Path]:
 
 
 def against_parser(bench: Bench, peer: str, files: dict[str, Path]) -> None:
-    header("program", "`check`", "bare parse", "time", "memory")
-    ratios = []
+    header("program", "size", "`check`", "bare parse", "time", "memory")
+    of_large = []
     for name, path in files.items():
         ours, bare = bench.compare(bench.proglint("check", path), [bench.tool(peer), path])
-        ratios.append(ours.seconds / bare.seconds)
-        row(name, ours, bare, f"{ratios[-1]:.2f}", f"{ours.mebibytes / bare.mebibytes:.2f}")
-    row("geometric mean", "", "", f"**{statistics.geometric_mean(ratios):.2f}**", "")
+        ratio, size = ours.seconds / bare.seconds, path.stat().st_size
+        of_large += [ratio] if size > 100_000 else []
+        memory = ours.mebibytes / bare.mebibytes
+        row(name, f"{size / 1000:,.0f} KB", ours, bare, f"{ratio:.2f}", f"{memory:.2f}")
+    if of_large:
+        mean = statistics.geometric_mean(of_large)
+        row("geometric mean above 100 KB", "", "", "", f"**{mean:.2f}**", "")
 
 
 def protobuf(bench: Bench) -> None:
-    against_parser(bench, "bare_protobuf", program_descs(bench))
+    small = {"chain of 20 ops": bench.generate("chain", 20)}
+    against_parser(bench, "bare_protobuf", program_descs(bench) | small)
 
 
 def pir(bench: Bench) -> None:
@@ -136,6 +142,30 @@ def scaling(bench: Bench) -> None:
             costs += bench.compare(bench.proglint("check", path), rounds=3)
             path.unlink()
         row(shape, *costs, f"{costs[-1].seconds / costs[-2].seconds:.1f}")
+
+
+def lists(bench: Bench) -> None:
+    commands: dict[str, Callable[[Path], Command]] = {
+        "check": lambda path: ["check", path],
+        "--target": lambda path: ["check", path, "--target=paddle@3.3", "--target=openvino"],
+        "--job": lambda path: ["check", "--job", path],
+        "summary": lambda path: ["summary", path],
+        "memory": lambda path: ["memory", path],
+        "parallel": lambda path: ["parallel", path],
+        "diff": lambda path: ["diff", path, path],
+        "fix": lambda path: ["fix", path, "--dry-run"],
+        "--to": lambda path: ["fix", path, "--dry-run", "--to=protobuf"],
+    }
+    header("20,000 ops over 2,000", *(f"`{name}`" for name in commands))
+    paths = {size: bench.scratch / f"list-{size}.json" for size in (2000, 20_000)}
+    for shape in SHAPES:
+        for size, path in paths.items():
+            path.write_bytes(long_list_program(shape, size))
+        pairs = (
+            bench.compare(*(bench.proglint(*command(path)) for path in paths.values()), rounds=3)
+            for command in commands.values()
+        )
+        row(shape, *(f"{large.seconds / small.seconds:.1f}" for small, large in pairs))
 
 
 def limits(bench: Bench) -> None:
@@ -202,7 +232,7 @@ def job(bench: Bench) -> None:
 
 
 def main() -> None:
-    sections = [protobuf, pir, paddle, scaling, limits, commands, folders, job]
+    sections = [protobuf, pir, paddle, scaling, lists, limits, commands, folders, job]
     by_name = {section.__name__: section for section in sections}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(by_name))

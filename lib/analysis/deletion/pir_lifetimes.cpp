@@ -1,6 +1,7 @@
 #include "analysis/deletion/pir_lifetimes.h"
 
 #include "ops/traits.h"
+#include "semantics/busy_lists.h"
 #include "semantics/control_flow.h"
 #include "semantics/effects.h"
 #include "semantics/storage.h"
@@ -13,6 +14,7 @@ class PirLastUses {
   PirLastUses(Facts& facts, const IdMap<VarId, Fate>& fates)
       : program_(facts.program),
         storage_(facts.get<Storage>()),
+        busyLists_(facts.get<BusyLists>()),
         fates_(fates),
         lastUse_(program_.variables.size()) {
     for (const Op& op : program_.ops) {
@@ -30,7 +32,7 @@ class PirLastUses {
  private:
   void useWithMembers(VarId value, const Op& op, bool touchesData) {
     use(value, op, touchesData);
-    if (program_[value].type.kind != VarKind::Vector) return;
+    if (program_[value].type.kind != VarKind::Vector || busyLists_.isInnerRead(op, value)) return;
     // Taking each member of a long list out with an op of its own must not cost the list each time.
     if (!touchesData && program_[value].block == op.block) return;
     for (const VarId member : storage_.members(value)) use(member, op, touchesData);
@@ -48,6 +50,7 @@ class PirLastUses {
 
   const Program& program_;
   const Storage& storage_;
+  const BusyLists& busyLists_;
   const IdMap<VarId, Fate>& fates_;
   IdMap<VarId, OpId> lastUse_;
 };

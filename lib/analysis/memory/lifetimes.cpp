@@ -5,6 +5,7 @@
 
 #include "analysis/deletion/eager_deletion.h"
 #include "ops/traits.h"
+#include "semantics/busy_lists.h"
 #include "semantics/def_use.h"
 #include "semantics/effects.h"
 #include "semantics/execution_order.h"
@@ -55,13 +56,14 @@ class LifetimeTracer {
     for (const Slot& slot : op.inputs) {
       // Taking only the shape keeps nothing alive, but an input is there all the same.
       const bool readsData = !slot.vars.empty() && needsBuffer(facts_, op, slot);
-      forEachTensor(slot.vars, [&](VarId var) {
+      forEachTensor(op, slot.vars, [&](VarId var) {
         if (readsData || !current_[storage_.memory(var)]) touch(var, op, false);
         if (op.is(Trait::Pushes)) keepForBackward(var, order_.ops().size() - 1);
       });
     }
     // What `fetch` gives belongs to the caller.
-    if (!op.is(Trait::Fetch)) forEachTensor(op.writes, [&](VarId var) { touch(var, op, true); });
+    if (!op.is(Trait::Fetch))
+      forEachTensor(op, op.writes, [&](VarId var) { touch(var, op, true); });
     for (const VarId var : deletion_.frees(op.id)) {
       const LifetimeId id = current_[storage_.memory(var)];
       if (!id) continue;
@@ -71,10 +73,11 @@ class LifetimeTracer {
   }
 
   template <class Visit>
-  void forEachTensor(std::span<const VarId> vars, const Visit& visitOne) {
+  void forEachTensor(const Op& op, std::span<const VarId> vars, const Visit& visitOne) {
     for (const VarId var : vars) {
       if (takesMemory(var)) visitOne(var);
       if (program_[var].type.kind != VarKind::Vector) continue;
+      if (facts_.get<BusyLists>().isInnerRead(op, var) && !op.is(Trait::Pushes)) continue;
       for (const VarId member : storage_.members(var)) {
         if (takesMemory(member)) visitOne(member);
       }

@@ -121,6 +121,7 @@ std::span<const Tensor> Call::tensorsIn(Key slot) {
   for (const VarId var : slotIn(op.inputs, slot)->vars) {
     const Tensor tensor = read(var);
     if (tensor.kind != VarKind::Vector) tensors.push_back(dense(tensor));
+    if (!engine_.mayGoThrough(op, tensor)) throw Abandoned{};
     for (const Tensor& member : tensor.members()) tensors.push_back(dense(member));
   }
   if (tensors.empty()) throw Abandoned{};

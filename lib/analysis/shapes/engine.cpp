@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ops/traits.h"
+#include "semantics/busy_lists.h"
 
 namespace proglint::shapes {
 namespace {
@@ -156,6 +157,12 @@ Tensor Engine::listOf(std::span<const Tensor> members, bool trusted) {
           .trusted = trusted,
           .memberCount = static_cast<std::uint32_t>(stored.size()),
           .firstMember = stored.data()};
+}
+
+bool Engine::mayGoThrough(const Op& op, const Tensor& list) {
+  if (list.memberCount == 0 || !facts.get<BusyLists>().isInnerRead(op, list.var)) return true;
+  memberBudget_ -= list.memberCount;
+  return memberBudget_ >= 0;
 }
 
 void Engine::record(ShapeProblem problem) {

@@ -22,6 +22,8 @@ class Engine {
   void assign(VarId var, const Tensor* value);
   const Tensor* keep(const Tensor& tensor);
   Tensor listOf(std::span<const Tensor> members, bool trusted);
+  /// False once the members of busy lists have been gone through too often.
+  bool mayGoThrough(const Op& op, const Tensor& list);
   Arena& arena() { return shapes_.arena_; }
 
   [[nodiscard]] bool isInput(VarId var) const { return isInput_[var]; }
@@ -138,6 +140,8 @@ class Engine {
   OpId repeatedLoop_;
   /// Ops that may still be run, so that nested loops cannot take exponential time.
   std::int64_t budget_ = 0;
+  /// Members of busy lists that may still be gone through again.
+  std::int64_t memberBudget_ = budget_ / 2;
 
   // These are for Seek::Largest.
   /// Parallel to the results.

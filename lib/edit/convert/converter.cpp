@@ -6,6 +6,8 @@
 #include <utility>
 
 #include "ops/traits.h"
+#include "semantics/busy_lists.h"
+#include "semantics/def_use.h"
 #include "support/contains.h"
 
 namespace proglint {
@@ -51,7 +53,8 @@ Converter::Converter(Facts& facts, const Release& release)
 }
 
 Conversion Converter::run() && {
-  convertBlock(program_.topBlock());
+  refuseBusyLists();
+  if (refused_.empty()) convertBlock(program_.topBlock());
   if (!refused_.empty()) return {.refused = std::move(refused_)};
   addFeedsAndFetches();
   draft_.sweep();
@@ -61,6 +64,22 @@ Conversion Converter::run() && {
     for (const DraftOp& op : block.ops) done.origins.push_back(op.origin);
   }
   return done;
+}
+
+void Converter::refuseBusyLists() {
+  constexpr std::size_t kMostRepeatedMembers = 100'000;
+  for (const auto& [list, readers] : facts_.get<BusyLists>().all()) {
+    const std::size_t members = program_[list].type.memberCount;
+    const auto runs = [&](const Use& use) {
+      return !program_[use.op].is(Trait::NoInstruction) && liveness_.isLive(use.op);
+    };
+    const auto count = std::ranges::count_if(facts_.get<DefUse>().readers(list), runs);
+    if (members * count <= kMostRepeatedMembers) continue;
+    refused_.push_back(
+        {readers.first, fmt::format("is one of {} ops that read a list of {} tensors, and a "
+                                    "ProgramDesc would have to name them all for each op",
+                                    count, members)});
+  }
 }
 
 Ref Converter::single(VarId var) const {

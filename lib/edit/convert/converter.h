@@ -27,6 +27,7 @@ class Converter {
 
   /// Without its `yield`, whose operands are returned.
   Refs convertBlock(const Block& block);
+  void refuseBusyLists();
   void convertOrRefuse(const Op& op);
   void convertOp(const Op& op);
   void convertComputation(const Op& op);

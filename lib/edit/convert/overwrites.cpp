@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ops/traits.h"
+#include "semantics/busy_lists.h"
 
 namespace proglint {
 namespace {
@@ -33,10 +34,13 @@ Overwrites::Overwrites(Facts& facts)
 
 // NOLINTNEXTLINE(misc-no-recursion): the loader has limited the depth.
 void Overwrites::number(const Block& block) {
+  const auto& busy = facts_.get<BusyLists>();
   for (const Op& op : block.ops) {
     positions_[op.id] = ++count_;
     for (const VarId var : op.reads) {
       lastReads_[storage_.variable(var)] = count_;
+      // What is taken out of a list is read under its member's name.
+      if (busy.isInnerRead(op, var) || (busy.has(var) && op.is(Trait::TakesMember))) continue;
       for (const VarId member : storage_.members(var)) {
         lastReads_[storage_.variable(member)] = count_;
       }
