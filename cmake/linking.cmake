@@ -12,17 +12,22 @@ elseif(SKBUILD)
 endif()
 
 if(PROGLINT_HAS_STATIC_RUNTIME AND PROGLINT_STATIC)
-  add_link_options(-static-libstdc++ -static-libgcc LINKER:--gc-sections)
-  # Protobuf parses its descriptors before main(), and again on demand if that has not happened.
-  # Only text programs and `fix` need them, so the first call goes to a function that does nothing.
-  set(registers _ZN6google8protobuf8internal20AddDescriptorsRunnerC1EPKNS1_15DescriptorTableE)
-  set(PROGLINT_LINK_OPTIONS LINKER:--wrap=${registers}
-    LINKER:--defsym=__wrap_${registers}=proglintSkipDescriptors)
+  add_link_options(LINKER:--gc-sections)
+  set(PROGLINT_STATIC_RUNTIME -static-libstdc++ -static-libgcc)
   # Threads are unsafe in a static program while they are in a library of their own.
   if(CMAKE_HAVE_LIBC_PTHREAD AND NOT PROGLINT_NEEDS_SHARED_LIBRARIES)
     check_linker_flag(CXX -static-pie PROGLINT_HAS_STATIC_LIBC)
-    list(APPEND PROGLINT_LINK_OPTIONS $<$<BOOL:${PROGLINT_HAS_STATIC_LIBC}>:-static-pie>)
   endif()
+  # Given both, GCC links the shared C library into a program that cannot load it.
+  set(PROGLINT_LINK_OPTIONS ${PROGLINT_STATIC_RUNTIME})
+  if(PROGLINT_HAS_STATIC_LIBC AND NOT PROGLINT_NEEDS_SHARED_LIBRARIES)
+    set(PROGLINT_LINK_OPTIONS -static-pie)
+  endif()
+  # Protobuf parses its descriptors before main(), and again on demand if that has not happened.
+  # Only text programs and `fix` need them, so the first call goes to a function that does nothing.
+  set(registers _ZN6google8protobuf8internal20AddDescriptorsRunnerC1EPKNS1_15DescriptorTableE)
+  list(APPEND PROGLINT_LINK_OPTIONS LINKER:--wrap=${registers}
+    LINKER:--defsym=__wrap_${registers}=proglintSkipDescriptors)
 endif()
 
 # Links `target` as the binary that users get.
