@@ -121,6 +121,14 @@ BudgetVerdict weighBudget(Facts& facts, const MemoryUsage& usage, std::int64_t b
   return verdict;
 }
 
+ShapeBindings withBatch(const Program& program, const ShapeBindings& bindings,
+                        std::span<const VarId> inputs, std::int64_t batch) {
+  ShapeBindings changed = withOpenBatch(program, bindings, inputs,
+                                        currentBatch(program, bindings, inputs).value_or(-1));
+  changed.batch = batch;
+  return changed;
+}
+
 BudgetVerdict judgeBudget(Facts& facts, const ShapeBindings& bindings, const MemoryUsage& usage,
                           std::int64_t budget) {
   BudgetVerdict verdict = weighBudget(facts, usage, budget);

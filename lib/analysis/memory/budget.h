@@ -16,6 +16,10 @@ std::string_view budgetFigureName(BudgetFigure figure);
 /// Throws UsageError.
 BudgetFigure parseBudgetFigure(std::string_view text);
 
+/// `bindings` with another batch, also in the shapes that hold the present one.
+ShapeBindings withBatch(const Program& program, const ShapeBindings& bindings,
+                        std::span<const VarId> inputs, std::int64_t batch);
+
 struct BudgetVerdict {
   enum class Outcome : std::uint8_t {
     Met,

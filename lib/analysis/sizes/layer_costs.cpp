@@ -29,6 +29,8 @@ std::optional<Dim> innerSize(const Shapes& shapes, const Op& op) {
   return y->dims[y->rank() - (transposed ? 1 : 2)];
 }
 
+}  // namespace
+
 std::optional<std::int64_t> flopsOf(const Shapes& shapes, const Op& op) {
   if (!op.is(Trait::Convolution, Trait::TransposedConvolution, Trait::MatrixProduct) ||
       op.is(Trait::Gradient))
@@ -49,8 +51,6 @@ std::optional<std::int64_t> flopsOf(const Shapes& shapes, const Op& op) {
   const Dim flops = shapes::product(positions->dims) * *terms * 2;
   return flops.known() ? std::optional(flops.value()) : std::nullopt;
 }
-
-}  // namespace
 
 void LayerCost::add(const LayerCost& other) {
   parameters = saturatingAdd(parameters, other.parameters);

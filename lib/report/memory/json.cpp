@@ -1,4 +1,5 @@
 #include "report/json_report.h"
+#include "report/memory/advice.h"
 #include "report/memory/report.h"
 #include "rules/unknown_sizes.h"
 #include "semantics/execution_order.h"
@@ -143,6 +144,7 @@ std::string memoryJson(Facts& facts, const MemoryEstimate& estimate) {
   writeMemorySteps(json, facts, estimate.usage);
   writeSizedTensors(json, facts.program, estimate);
   writeUnknownTensors(json, facts, estimate.usage);
+  writeAdvice(json, facts);
   return out;
 }
 

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "report/memory/advice.h"
 #include "report/memory/report.h"
 #include "rules/unknown_sizes.h"
 #include "semantics/execution_order.h"
@@ -181,7 +182,7 @@ std::string memoryText(Facts& facts, const MemoryEstimate& estimate, const Style
   if (usage.boundedCount() > 0) appendBounded(out, facts.program, usage);
   if (!usage.unknown.empty()) appendUnknown(out, facts, usage, style);
   appendFigures(out += '\n', estimate);
-  return out;
+  return out + adviceText(facts, style);
 }
 
 }  // namespace proglint

@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "report/check/listing.h"
+#include "report/large_counts.h"
 #include "report/summary/summary.h"
 #include "support/files.h"
 #include "support/text.h"
@@ -18,19 +19,6 @@ std::string groupedDigits(std::int64_t number) {
   std::string digits = std::to_string(number);
   for (std::size_t at = digits.size(); at > 3; at -= 3) digits.insert(at - 3, 1, ',');
   return digits;
-}
-
-/// "1.23 G"
-std::string scaledCount(std::optional<std::int64_t> count) {
-  if (!count) return "unknown";
-  if (*count < 1000) return std::to_string(*count);
-  auto value = static_cast<double>(*count) / 1000;
-  std::string_view units = "kMGTPE";
-  while (value >= 999.5) {
-    value /= 1000;
-    units.remove_prefix(1);
-  }
-  return fmt::format("{:.3g} {}", value, units.front());
 }
 
 /// With the paths cut after `depth` names, and the layers that then share one added up.
@@ -84,8 +72,7 @@ class SummaryPage {
     constexpr std::size_t kDeepest = 8;
     if (summary_.layers.empty()) return;
     const auto& flops = summary_.total.flops;
-    heading("layers", flops ? scaledCount(flops) + (*flops < 1000 ? " " : "") +
-                                  "FLOPs in convolutions and matrix products"
+    heading("layers", flops ? formatFlops(*flops) + " in convolutions and matrix products"
                             : "some FLOPs are unknown; for dynamic inputs, give --shape");
     for (const auto& [name, dims] : summary_.sizes.inputs)
       appendWrapped(out_ += "  ", fmt::format("with {} {}", name, formatDims(dims)), 4);

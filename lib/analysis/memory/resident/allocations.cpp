@@ -132,7 +132,10 @@ class PredictorRun {
       held_[buffer] = allocate(usage_.buffers[buffer.index()].bytes, ResidentPart::Inputs);
     }
     for (const Port& port : interface.outputs) {
-      if (const BufferId buffer = bufferOf(port.var)) isPort_[buffer] = true;
+      // Advice sizes the model without an output by ending its buffer before the fetch.
+      const BufferId buffer = bufferOf(port.var);
+      if (buffer && usage_.buffers[buffer.index()].last >= order_.step(port.op))
+        isPort_[buffer] = true;
     }
   }
 
