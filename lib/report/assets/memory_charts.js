@@ -2,13 +2,15 @@
 
 const MARGIN = { left: 72, right: 10, top: 10, bottom: 22 };
 const DRAG_PIXELS = 5;
+/** A narrower chart has no room for the labels of its bytes. */
+const LABELLED_PIXELS = 240;
 
 const themeColor = (name) =>
   getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
 
 /** About `count` round values from `from` to `to`: multiples of `base` to a power. */
 function ticks(from, to, count, base, multiples) {
-  const rough = Math.max(1, (to - from) / count);
+  const rough = Math.max(1, (to - from) / Math.max(1, count));
   const power = base ** Math.floor(Math.log(rough) / Math.log(base));
   const gap = power * (multiples.find((multiple) => multiple * power >= rough) ?? base);
   const values = [];
@@ -18,32 +20,55 @@ function ticks(from, to, count, base, multiples) {
 
 /** Steps across and bytes up. `view` holds the file, the steps [from, to) and the picked step. */
 class Chart {
-  constructor(canvas, view, { pick, zoom }) {
+  constructor(canvas, view, actions) {
     this.canvas = canvas;
     this.view = view;
+    this.actions = actions;
     this.drag = null;
     canvas.onpointerdown = (event) => {
+      if (event.button !== 0) return;
       canvas.setPointerCapture(event.pointerId);
-      this.drag = [event.offsetX, event.offsetX];
+      const { x } = this.pointOf(event);
+      this.drag = [x, x];
+    };
+    // Otherwise the browser may take the drag for itself, to select text or to move a selection.
+    canvas.onmousedown = (event) => {
+      event.preventDefault();
+      canvas.focus({ preventScroll: true });
     };
     canvas.onpointermove = (event) => this.hover(event);
     canvas.onpointerleave = () => (byId("tooltip").hidden = true);
-    canvas.onpointercancel = () => (this.drag = null);
-    canvas.onpointerup = (event) => {
-      if (!this.drag) return;
-      const [left, right] = [this.drag[0], event.offsetX].sort((a, b) => a - b);
-      this.drag = null;
-      if (right - left < DRAG_PIXELS) pick(this.stepAt(left));
-      else zoom(this.stepAt(left), this.stepAt(right) + 1);
-    };
-    canvas.onkeydown = (event) => {
-      const move = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-      if (move) pick(view.step + move);
-    };
+    // The window hears of a drag wherever the pointer goes.
+    addEventListener("pointermove", (event) => this.follow(event));
+    addEventListener("pointerup", (event) => this.follow(event, true));
+    addEventListener("pointercancel", (event) => {
+      if (event.pointerType === "touch") this.drag = null;
+      if (this.drag) this.finishDrag();
+      else this.draw();
+    });
+  }
+
+  pointOf({ clientX, clientY }) {
+    const { left, top } = this.canvas.getBoundingClientRect();
+    return { x: clientX - left, y: clientY - top };
+  }
+
+  follow(event, isReleased = event.buttons === 0) {
+    if (!this.drag) return;
+    this.drag[1] = this.pointOf(event).x;
+    if (isReleased) this.finishDrag();
+    else this.draw();
+  }
+
+  finishDrag() {
+    const [left, right] = this.drag.sort((a, b) => a - b);
+    this.drag = null;
+    if (right - left < DRAG_PIXELS) this.actions.pick(this.stepAt(left));
+    else this.actions.zoom(this.stepAt(left), this.stepAt(right) + 1);
   }
 
   x(step) {
-    return MARGIN.left + ((step - this.view.from) / (this.view.to - this.view.from)) * this.width;
+    return this.left + ((step - this.view.from) / (this.view.to - this.view.from)) * this.width;
   }
 
   y(bytes) {
@@ -52,36 +77,36 @@ class Chart {
 
   stepAt(x) {
     const { from, to } = this.view;
-    const step = Math.floor(from + ((x - MARGIN.left) / this.width) * (to - from));
+    const step = Math.floor(from + ((x - this.left) / this.width) * (to - from));
     return Math.max(from, Math.min(to - 1, step));
   }
 
   hover(event) {
-    if (this.drag) {
-      this.drag[1] = event.offsetX;
-      this.draw();
-    }
-    const bytes = (1 - (event.offsetY - MARGIN.top) / this.height) * this.ceiling;
+    const { x, y } = this.pointOf(event);
     const tooltip = byId("tooltip");
-    tooltip.textContent = this.describe(this.stepAt(event.offsetX), bytes);
+    tooltip.textContent = this.describe(this.stepAt(x), (1 - (y - MARGIN.top) / this.height) * this.ceiling);
     tooltip.hidden = !tooltip.textContent;
     tooltip.style.left = "0";
     const left = Math.min(event.clientX + 14, innerWidth - tooltip.offsetWidth - 20);
-    tooltip.style.left = `${left}px`;
-    tooltip.style.top = `${event.clientY + 14}px`;
+    const top = Math.min(event.clientY + 14, innerHeight - tooltip.offsetHeight - 4);
+    tooltip.style.left = `${Math.max(0, left)}px`;
+    tooltip.style.top = `${Math.max(0, top)}px`;
   }
 
   draw() {
     const { canvas, view } = this;
+    this.left = canvas.clientWidth < LABELLED_PIXELS ? 0 : MARGIN.left;
+    this.width = canvas.clientWidth - this.left - MARGIN.right;
+    this.height = canvas.clientHeight - MARGIN.top - MARGIN.bottom;
+    // In a hidden frame everything has a size of 0.
+    if (!view.file || this.width < 1 || this.height < 1) return;
     canvas.width = canvas.clientWidth * devicePixelRatio;
     canvas.height = canvas.clientHeight * devicePixelRatio;
-    this.width = canvas.clientWidth - MARGIN.left - MARGIN.right;
-    this.height = canvas.clientHeight - MARGIN.top - MARGIN.bottom;
     this.ceiling = Math.max(1, view.file.planned_bytes);
     const pen = canvas.getContext("2d");
     pen.scale(devicePixelRatio, devicePixelRatio);
     this.drawAxes(pen);
-    pen.rect(MARGIN.left, 0, this.width, MARGIN.top + this.height);
+    pen.rect(this.left, 0, this.width, MARGIN.top + this.height);
     pen.clip();
     this.drawData(pen);
     pen.fillStyle = themeColor("mark");
@@ -97,9 +122,9 @@ class Chart {
     pen.textAlign = "right";
     for (const bytes of ticks(0, this.ceiling, this.height / 28, 2, [1])) {
       pen.fillStyle = line;
-      pen.fillRect(MARGIN.left, Math.round(this.y(bytes)), this.width, 1);
+      pen.fillRect(this.left, Math.round(this.y(bytes)), this.width, 1);
       pen.fillStyle = quiet;
-      pen.fillText(formatBytes(bytes), MARGIN.left - 8, this.y(bytes));
+      pen.fillText(formatBytes(bytes), this.left - 8, this.y(bytes));
     }
     pen.textAlign = "center";
     for (const step of ticks(this.view.from, this.view.to - 1, this.width / 70, 10, [1, 2, 5])) {
@@ -116,7 +141,8 @@ class UsageChart extends Chart {
     pen.beginPath();
     pen.moveTo(this.x(from), this.y(0));
     for (let step = from; step < to; step += stride) {
-      const top = this.y(Math.max(...file.alive_bytes.slice(step, Math.min(to, step + stride))));
+      const shared = file.alive_bytes.slice(step, Math.min(to, step + stride));
+      const top = this.y(shared.reduce((a, b) => Math.max(a, b)));
       pen.lineTo(this.x(step), top);
       pen.lineTo(this.x(step + stride), top);
     }
@@ -128,8 +154,10 @@ class UsageChart extends Chart {
   }
 
   describe(step) {
-    const { ops, alive_bytes: alive } = this.view.file;
-    return ops[step] ? `Step ${step}: ${ops[step].type}\n${formatBytes(alive[step])} alive` : "";
+    const { file } = this.view;
+    const op = file.ops[step];
+    if (!op) return "";
+    return [`Step ${step}: ${op.type}`, ...originOf(op), `${formatAlive(file, step)} alive`].join("\n");
   }
 }
 
@@ -142,7 +170,7 @@ class ArenaChart extends Chart {
     file.tensors.forEach((tensor, index) => {
       if (tensor.last < from || tensor.first >= to || tensor.bytes === 0) return;
       const [left, bottom] = [this.x(tensor.first), this.y(tensor.offset)];
-      const found = query && nameOf(tensor).toLowerCase().includes(query);
+      const found = query && [nameOf(tensor), ...originOf(tensor)].some((text) => holds(text, query));
       pen.fillStyle = found ? mark : colors[index % colors.length];
       const height = inset(bottom - this.y(tensor.offset + tensor.bytes));
       pen.fillRect(left, bottom - height, inset(this.x(tensor.last + 1) - left), height);
@@ -156,8 +184,10 @@ class ArenaChart extends Chart {
     if (!tensor) return "";
     return [
       nameOf(tensor),
-      `${formatShape(tensor)}, ${formatBytes(tensor.bytes)}`,
-      `steps ${tensor.first} to ${tensor.last}, offset ${tensor.offset.toLocaleString("en")}`,
+      `${formatShape(tensor)}, ${formatSize(tensor)}`,
+      ...originOf(tensor),
+      describeLife(this.view.file, tensor),
+      `Offset ${tensor.offset.toLocaleString("en")}`,
     ].join("\n");
   }
 }

@@ -1,11 +1,9 @@
 #include <ostream>
 #include <sstream>
 
-#include "analysis/deletion/eager_deletion.h"
 #include "report/assets.h"
 #include "report/json_report.h"
 #include "report/memory/report.h"
-#include "semantics/execution_order.h"
 
 namespace proglint {
 namespace {
@@ -26,36 +24,15 @@ void writeAsScriptData(std::ostream& out, std::string_view json) {
 
 }  // namespace
 
-std::string memoryPageData(Facts& facts, const MemoryEstimate& estimate) {
-  const Program& program = facts.program;
-  const auto& deletion = facts.get<EagerDeletion>();
-  std::string out = memoryJson(facts, estimate) + ",";
-  JsonWriter json(out);
-  const auto writeNames = [&](std::string_view key, std::span<const VarId> vars) {
-    json.key(key).beginArray();
-    for (const VarId var : vars) {
-      if (var) json.value(program[var].displayName());
-    }
-    json.endArray();
-  };
-  json.key("ops").beginArray();
-  for (const OpId id : facts.get<ExecutionOrder>().ops()) {
-    json.newline().beginObject().field("type", program[id].type);
-    writeNames("writes", program[id].writes);
-    writeNames("frees", deletion.frees(id));
-    json.endObject();
-  }
-  json.endArray();
-  return out;
-}
-
 void writeMemoryPage(std::ostream& out, const Batch& batch) {
   std::ostringstream report;
   writeJsonReport(report, batch);
   std::string_view page = assets::memory_page();
   writeUpTo(out, page, "{{style}}") << assets::memory_style();
-  writeUpTo(out, page, "{{script}}") << assets::memory_text() << assets::memory_charts()
-                                     << assets::memory_table() << assets::memory_main();
+  writeUpTo(out, page, "{{script}}");
+  for (const auto& [name, text] : assets::all()) {
+    if (name.ends_with(".js")) out << text;
+  }
   writeAsScriptData(writeUpTo(out, page, "{{report}}"), std::move(report).str());
   out << page;
 }

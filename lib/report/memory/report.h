@@ -22,7 +22,8 @@ std::string memoryJson(Facts& facts, const MemoryEstimate& estimate);
 /// minimalloc's table of buffers: the problem, or with offsets, the plan.
 std::string memoryCsv(const Program& program, const MemoryEstimate& estimate, bool withOffsets);
 
-/// The members that the page needs: those of memoryJson, and what each op writes and frees.
+/// The members that the page needs: those of memoryJson, where each op comes from, what it writes
+/// and frees, and which steps make and free each tensor.
 std::string memoryPageData(Facts& facts, const MemoryEstimate& estimate);
 
 /// One page that needs no other file. Each program's `json` must be its memoryPageData.

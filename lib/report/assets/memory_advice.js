@@ -1,0 +1,33 @@
+// The advice, in the words of the text report.
+
+/** Backticks mark code, unless a name of the model has some of its own. */
+function withCode(text, isMarkup) {
+  if (!isMarkup) return [text];
+  return text.split("`").map((part, index) => (index % 2 === 1 ? element("code", "", part) : part));
+}
+
+function showAdvice(file) {
+  const names = [...file.texts, ...file.tensors.map(nameOf), ...file.inputs.map(nameOf), ...file.ops.map(({ type }) => type)];
+  const isMarkup = !names.some((name) => name.includes("`"));
+  const itemOf = ({ summary, details, saved_bytes: saved, bytes, fits }) => {
+    const need = `Then needs ${isPartial(file) ? "at least " : ""}${formatBytes(bytes)}`;
+    return element(
+      "li",
+      "",
+      element(
+        "div",
+        "saving",
+        element("p", "", element("b", "", `Saves ${formatBytes(saved)}`)),
+        element("p", fits ? "good" : "warning", `${need}: ${fits ? "fits" : "too much"}`),
+      ),
+      element(
+        "div",
+        "change",
+        element("p", "", element("b", "", ...withCode(summary, isMarkup))),
+        ...details.map((text) => element("p", "", ...withCode(text, isMarkup))),
+      ),
+    );
+  };
+  byId("advice").hidden = file.advice.length === 0;
+  byId("advice-items").replaceChildren(...file.advice.map(itemOf));
+}
