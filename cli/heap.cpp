@@ -1,5 +1,6 @@
 #include "cli/heap.h"
 
+#include <cstdint>
 #include <cstdlib>
 #include <initializer_list>
 
@@ -26,10 +27,15 @@ void preferHugePages() {
   mallopt(M_TRIM_THRESHOLD, -1);
   mallopt(M_TOP_PAD, kReserved);
   char* const start = static_cast<char*>(sbrk(0));
-  void* const volatile forcesGrowth = std::malloc(std::size_t{2} * kUsualGrowth);
+  void* volatile forcesGrowth = std::malloc(std::size_t{2} * kUsualGrowth);
+  const auto unused = reinterpret_cast<std::uintptr_t>(forcesGrowth);
   std::free(forcesGrowth);
   mallopt(M_TOP_PAD, kUsualGrowth);
   madvise(start, static_cast<char*>(sbrk(0)) - start, MADV_HUGEPAGE);
+  // What lies before the first huge page is taken and left untouched, to spare its page faults.
+  constexpr std::size_t kHugePage = std::size_t{2} << 20U;
+  [[maybe_unused]] static void* const volatile passedOver =
+      std::malloc(kHugePage - unused % kHugePage);
 #endif
 }
 

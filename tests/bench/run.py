@@ -47,11 +47,16 @@ class Bench:
     build: Path
     scratch: Path
 
+    def installed(self, built: Path) -> Path:
+        """A copy, as users run one. A file that the linker has just written is slower to map."""
+        copy = self.scratch / built.name
+        return copy if copy.exists() else Path(shutil.copy(built, copy))
+
     def tool(self, name: str) -> Path:
-        return self.build / "tests/bench" / name
+        return self.installed(self.build / "tests/bench" / name)
 
     def proglint(self, *arguments: str | Path) -> Command:
-        return [self.build / "proglint", *arguments]
+        return [self.installed(self.build / "proglint"), *arguments]
 
     def generate(self, shape: str, ops: int) -> Path:
         path = self.scratch / f"{shape}-{ops}.pdmodel"

@@ -47,6 +47,15 @@ bool hasLoneSurrogate(std::string_view text) {
 }
 
 }  // namespace
+}  // namespace proglint
+
+/// Lets the parser keep its place in a register within a string or a number.
+template <>
+struct rapidjson::StreamTraits<proglint::JsonInput> {
+  static constexpr int copyOptimization = 1;
+};
+
+namespace proglint {
 
 /// The receiver of RapidJSON's events, which fixes the names of its functions.
 class JsonTreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonTreeBuilder> {
@@ -108,7 +117,7 @@ class JsonTreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, J
   }
 
   [[noreturn]] void refuse(rapidjson::ParseErrorCode code) const {
-    throw malformedJson(text_, input_.Tell() - 1, code);
+    throw malformedJson(text_, input_.Tell(), code);
   }
 
   bool addReal(const char* digits) {
