@@ -97,7 +97,9 @@ def _path_of(model: Any, spare: Path) -> str:
     else:
         import paddle
 
-        paddle.save(model, str(spare))
+        # In dynamic mode, `save` would take it for a ProgramDesc.
+        with paddle.pir_utils.IrGuard():
+            paddle.save(model, str(spare))
     return str(spare)
 
 
