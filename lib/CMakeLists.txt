@@ -36,3 +36,10 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
     --param=max-inline-insns-single=400 --param=max-inline-insns-auto=60
     --param=inline-unit-growth=200 --param=large-function-growth=1000)
 endif()
+
+# RapidJSON 1.1 adds to a null pointer to find that its stack is still empty.
+if(PROGLINT_SANITIZE MATCHES undefined)
+  set_property(SOURCE load/pir/json_tree.cpp PROPERTY SKIP_PRECOMPILE_HEADERS ON)
+  set_property(SOURCE load/pir/json_tree.cpp APPEND PROPERTY COMPILE_OPTIONS
+    -fno-sanitize=pointer-overflow)
+endif()
