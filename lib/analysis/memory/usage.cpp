@@ -98,9 +98,20 @@ class UsageTally {
   std::map<std::tuple<shapes::Cause, VarId, OpId, bool>, std::size_t> groups_;
 };
 
+bool changesSizes(Facts& facts, const ShapeBindings& bindings) {
+  if (!bindings.inputs.empty() || !bindings.parameters.empty()) return true;
+  return bindings.batch && std::ranges::any_of(facts.get<Shapes>().inputs(), [&](VarId input) {
+           const auto dims = facts.program[input].type.dims;
+           return !dims.empty() && dims.front() < 0;
+         });
+}
+
 }  // namespace
 
-MemoryUsage::MemoryUsage(Facts& facts, const ShapeBindings& bindings) : shapes(facts, bindings) {
+MemoryUsage::MemoryUsage(Facts& facts, const ShapeBindings& bindings)
+    : bound_(changesSizes(facts, bindings) ? std::make_shared<const Shapes>(facts, bindings)
+                                           : nullptr),
+      shapes(bound_ ? *bound_ : facts.get<Shapes>()) {
   UsageTally tally(facts, bindings, *this);
   for (const Lifetime& life : facts.get<Lifetimes>().all()) tally.addTensor(life);
   const auto& deletion = facts.get<EagerDeletion>();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -32,6 +33,12 @@ struct UnknownGroup {
 /// What one run holds in memory, with the given inputs. A size that depends on the data counts at
 /// its upper bound. What has none is in `unknown` and in no figure.
 struct MemoryUsage {
+ private:
+  /// Null where the bindings change nothing, and the program's own shapes serve.
+  std::shared_ptr<const Shapes> bound_;
+
+ public:
+  /// `facts` must outlive this.
   explicit MemoryUsage(Facts& facts, const ShapeBindings& bindings = {.batch = 1});
 
   [[nodiscard]] std::int64_t peakBytes() const { return aliveBytes[peakStep]; }
@@ -51,7 +58,7 @@ struct MemoryUsage {
   /// The shapes that the figures rest on.
   [[nodiscard]] const Shapes& largestShapes() const { return bounds ? *bounds : shapes; }
 
-  Shapes shapes;
+  const Shapes& shapes;
   /// Only where `shapes` leaves a size to the data.
   std::optional<Shapes> bounds;
   /// All but the parameters. The two lists run in parallel; steps are those of ExecutionOrder.
