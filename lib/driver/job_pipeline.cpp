@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <map>
-#include <mutex>
 #include <tuple>
 #include <utility>
 
+#include "driver/rank_store.h"
 #include "load/find/ranks.h"
 #include "report/job/report.h"
 #include "rules/context.h"
@@ -17,8 +17,6 @@
 
 namespace proglint {
 namespace {
-
-using RanksByPath = std::map<std::string, job::Rank, std::less<>>;
 
 bool isOfGroup(std::string_view rule, Group group) { return findRule(rule)->group == group; }
 
@@ -49,7 +47,7 @@ bool skipIfIncomplete(Batch& batch) {
 }
 
 /// Startup programs with no others are a job of their own.
-Job arrangeJob(const Batch& batch, const RanksByPath& read) {
+Job arrangeJob(const Batch& batch, const RankStore& read) {
   std::vector<std::string> mains;
   std::vector<std::string> startups;
   for (const FileReport& file : batch.files)
@@ -119,7 +117,7 @@ void foldRepeatedFindings(std::vector<FileReport>& files) {
   }
 }
 
-void playJob(Batch& batch, const RanksByPath& read, const JobReporting& reporting) {
+void playJob(Batch& batch, const RankStore& read, const JobReporting& reporting) {
   const Job given = arrangeJob(batch, read);
   std::map<std::string_view, FileReport*> byPath;
   for (FileReport& file : batch.files) byPath[file.path] = &file;
@@ -148,18 +146,14 @@ void playJob(Batch& batch, const RanksByPath& read, const JobReporting& reportin
 
 Batch examineJob(std::span<const std::string> paths, const ModelOptions& options, Console& console,
                  const Examine& examine, const Judging& judging, const JobReporting& reporting) {
-  std::mutex mutex;
-  RanksByPath read;
+  RankStore read(reporting.text || reporting.json);
   Batch batch = gatherFiles(paths, options, console, [&](Facts& facts, FileReport& report) {
     examine(facts, report);
     std::erase_if(report.idle, [](const auto& idle) { return isOfGroup(idle.rule, Group::Job); });
     // A model that is served by several ranks needs its collectives.
     std::erase_if(report.diagnostics,
                   [](const auto& found) { return found.rule == "distributed-op-in-inference"; });
-    job::Rank rank(facts);
-    if (reporting.text || reporting.json) rank.memory = job::measureMemory(facts);
-    const std::scoped_lock lock(mutex);
-    read.emplace(report.path, std::move(rank));
+    read.add(facts, report);
   });
   if (!skipIfIncomplete(batch)) playJob(batch, read, reporting);
   conclude(batch, judging, console);

@@ -26,6 +26,8 @@ struct Job {
   std::vector<Rank> ranks;
   /// Those whose file or folder is there, and holds no program.
   std::vector<Rank> vacant;
+  /// The most ranks that a name such as `rank0_of_8.json` gives; 0 if none does.
+  std::int64_t statedSize = 0;
   /// What the user has said about the groups.
   std::vector<RingMembers> groups;
 };

@@ -1,7 +1,9 @@
 """Inputs that make_program cannot write: PIR, and files just past each limit of docs/limits.md."""
 
 import json
+import math
 import os
+import struct
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
@@ -65,3 +67,18 @@ PAST_THE_LIMITS: dict[str, Callable[[Path], object]] = {
     "blocks, binary": holding(lambda: top_block() * (MOST_BLOCKS + 1)),
     "nesting, PIR": holding(lambda: PIR_START.encode() + b"[" * 10_000_000),
 }
+
+
+def varint(number: int) -> bytes:
+    return bytes([number & 127 | 128]) + varint(number >> 7) if number > 127 else bytes([number])
+
+
+def write_pir_weights(program: Path, weights: Path) -> None:
+    """For a program whose parameters are all float32."""
+    ops = json.loads(program.read_bytes())["program"]["regions"][0]["blocks"][0]["ops"]
+    shapes = {op["A"][3]: op["O"]["TT"]["D"][1] for op in ops if op["#"] == "p"}
+    with weights.open("wb") as file:
+        for _, dims in sorted(shapes.items()):
+            description = b"\x08\x05" + b"".join(b"\x10" + varint(size) for size in dims)
+            file.write(struct.pack("<IQIi", 0, 0, 0, len(description)) + description)
+            file.write(struct.pack("<f", 0.5) * math.prod(dims))

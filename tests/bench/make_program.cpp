@@ -153,6 +153,8 @@ std::string replica(proto::ProgramDesc& program, int ops) {
   const auto withRole = [](proto::OpDesc& op, int role) -> proto::OpDesc& {
     for (proto::OpAttr& attribute : *op.mutable_attrs()) {
       if (attribute.name() == "op_role") attribute.set_i(role);
+      // run.py puts each rank's number here.
+      if (attribute.name() == "op_device") attribute.set_s("gpu:0000");
     }
     return op;
   };

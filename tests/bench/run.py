@@ -14,7 +14,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from tests.bench.generated import PAST_THE_LIMITS, pir_chain
+from tests.bench.generated import PAST_THE_LIMITS, pir_chain, write_pir_weights
 from tests.bench.long_lists import SHAPES, long_list_program
 from tools.environments import paddle_python
 
@@ -220,24 +220,41 @@ def folders(bench: Bench) -> None:
 
 
 def job(bench: Bench) -> None:
-    """Each file is read and summed up on its own, so copies cost as much as different ranks."""
-    replica = bench.generate("replica", 5000)
-    folder = bench.scratch / "job"
-    folder.mkdir()
+    """Ranks with equal files share work, so those that differ are timed too."""
+    replica = bench.generate("replica", 5000).read_bytes()
     header("ranks of 5,000 ops", "`check --no-listing`", "with `--job`", "time", "as JSON")
-    for ranks in (64, 256, 1024):
+    for ranks, differ in ((64, False), (256, False), (1024, False), (1024, True)):
+        folder = bench.scratch / "job"
+        folder.mkdir()
         for rank in range(ranks):
-            if not (file := folder / f"rank{rank}.pdmodel").exists():
-                file.hardlink_to(replica)
+            device = b"gpu:%04d" % (rank if differ else 0)
+            (folder / f"rank{rank}.pdmodel").write_bytes(replica.replace(b"gpu:0000", device))
         check = bench.proglint("check", folder, "--no-weights", "--no-listing")
         json = [*check, "--format", "json"]
         costs = bench.compare(check, [*check, "--job"], json, [*json, "--job"], rounds=3)
         ratios = (f"{costs[i + 1].seconds / costs[i].seconds:.2f}" for i in (0, 2))
-        row(f"{ranks:,}", *costs[:2], *ratios)
+        row(f"{ranks:,}{', all different' if differ else ''}", *costs[:2], *ratios)
+        shutil.rmtree(folder)
+
+
+def convert(bench: Bench) -> None:
+    """`fix` flushes what it writes to the disk, and so does the copy."""
+    header("export", "`check`", "copy", "conversion", "beyond the copy, times `check`")
+    for source in sorted(CORPUS.glob("pir-*/inference.json")):
+        program = Path(shutil.copy(source, bench.scratch))
+        weights = program.with_suffix(".pdiparams")
+        write_pir_weights(program, weights)
+        check, copy, fix = bench.compare(
+            bench.proglint("check", program),
+            ["/bin/dd", f"if={weights}", f"of={weights}.copy", "bs=1M", "conv=fsync"],
+            bench.proglint("fix", program, "-o", bench.scratch / "converted/inference.pdmodel"),
+        )
+        ratio = (fix.seconds - copy.seconds) / check.seconds
+        row(source.parent.name, check, copy, fix, f"{ratio:.2f}")
 
 
 def main() -> None:
-    sections = [protobuf, pir, paddle, scaling, lists, limits, commands, folders, job]
+    sections = [protobuf, pir, paddle, scaling, lists, limits, commands, folders, job, convert]
     by_name = {section.__name__: section for section in sections}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(by_name))

@@ -13,6 +13,7 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
+from .generated import varint
 from .run import ROOT, Bench, header, row
 
 MIB = 2**20
@@ -39,10 +40,6 @@ CASES = [
     Case("16 MiB, sparse", 1, 16 * MIB, b""),
     Case("10 GiB, sparse", 1, 10 * 1024 * MIB, b""),
 ]
-
-
-def varint(number: int) -> bytes:
-    return bytes([number & 127 | 128]) + varint(number >> 7) if number > 127 else bytes([number])
 
 
 def write_model(case: Case, program: Path) -> Path:

@@ -151,6 +151,43 @@ TEST_CASE("a sharded gradient goes to the rank that updates its parameter", "[jo
   CHECK(sharded(0, 2) == Lines{"error[missing-rank]"});
 }
 
+TEST_CASE("a gradient that is reduced to a rank is used there", "[job]") {
+  const std::string reduces =
+      "c_reduce_sum X=a@GRAD -> Out=a@GRAD | ring_id=0 root_id=0\n"
+      "c_reduce_sum X=b@GRAD -> Out=b@GRAD | ring_id=0 root_id=0\n";
+  const std::string idle = replica(reduces, "a").substr(0, replica(reduces, "a").rfind("sgd"));
+  CHECK(findingsOfJob({replica(reduces), idle}).empty());
+  CHECK(findingsOfJob({replica(reduces, "a"), idle}) ==
+        Lines{"error[misplaced-root] rank 0: the c_reduce_sum of the gradient of `b` has rank 0 as "
+              "its root, and no rank updates `b`"});
+  CHECK(findingsOfJob({replica(reduces + "relu X=b@GRAD -> Out=fused", "a"), idle}).empty());
+}
+
+TEST_CASE("ranks that compute the same results reduce the same one", "[job]") {
+  const std::string both = "relu 1 -> 10:float32[2,3]\ntanh 1 -> 11:float32[2,3]\n";
+  CHECK(verdictOn({pirRank(both + sumOf(10)), pirRank(both + sumOf(11))}) == kMismatch);
+  CHECK(verdictOn({pirRank("relu 1 -> 10:float32[2,3]\n" + sumOf(10)), pirRank(both + sumOf(11))})
+            .empty());
+}
+
+TEST_CASE("the names of the files can say how many ranks there are", "[job]") {
+  JobFolder job({});
+  for (const std::string name : {"rank0_of_3", "rank1_of_3"}) job.add(name, pirRank(sumOf(1)));
+  CHECK(job.findings() == Lines{"error[missing-rank] rank 0: the names of the files say that the "
+                                "job has 3 ranks, and it has 2 programs"});
+  job.add("rank2_of_3", pirRank(sumOf(1)));
+  CHECK(job.findings().empty());
+}
+
+TEST_CASE("ranks share a memory figure only if they have the same sizes", "[job]") {
+  const auto ranks = JobFolder({replica(reduced("a,b", 1)), replica(reduced("a,b", 2)),
+                                replica(reduced("a,b", 1), "a,b", "8")})
+                         .report()["job"]["ranks"];
+  // Two parameters and the learning rate.
+  for (const auto& [rank, elements] : {std::pair(0, 9), {1, 9}, {2, 17}})
+    CHECK(ranks[rank]["memory"]["parameter_bytes"] == elements * 4);
+}
+
 TEST_CASE("each send has a receive that fits", "[job]") {
   const Lines unmatched{"error[unmatched-message]"};
   const auto stages = [](const std::string& first, const std::string& second) {

@@ -55,7 +55,7 @@ struct Mismatch {
     Shape,
     Protocol,     ///< They disagree on `nranks`, or on whether the shape travels too.
     Members,      ///< Their buffers hold other gradients, or in another order.
-    Content,      ///< They pass the gradients or values of different parameters.
+    Content,      ///< Each passes another tensor, although it has the other side's too.
     Alone,        ///< No other rank is there. The rest is empty, as it is for the next two.
     BeyondGroup,  ///< All name a size, root or peer that the group does not have.
     BeyondJob,    ///< Nor does the job.

@@ -75,11 +75,17 @@ class Repertoire {
                                [&](std::string_view name) { return rank_.holdsParameter(name); });
   }
 
+  bool computes(const Call& call) {
+    if (computed_.empty()) computed_.insert(rank_.computed.begin(), rank_.computed.end());
+    return computed_.contains(static_cast<std::uint32_t>(call.identity));
+  }
+
   const Party& party;
 
  private:
   const Rank& rank_;
   std::unordered_set<Digest> keys_;
+  std::unordered_set<std::uint32_t> computed_;
 };
 
 /// Two parties, call by call.
@@ -108,6 +114,10 @@ class Pairing {
     if (skipsTo(rest_.party, odd_.party, position, !onWire)) return Kind::Lacks;
     if (skipsTo(odd_.party, rest_.party, position, !onWire)) return Kind::Adds;
     if (!alike && odd_.makes(*usual) && rest_.makes(*own)) return onWire ? Kind::Order : Kind::Swap;
+    if (!onWire && own->what.reduction != Reduction::None && odd_.computes(*usual) &&
+        rest_.computes(*own)) {
+      return Kind::Content;
+    }
     const bool carriesOthers = !alike && !own->what.isMessage() && odd_.holdsParametersOf(*usual) &&
                                rest_.holdsParametersOf(*own) &&
                                usual->carriesGradients == own->carriesGradients;

@@ -18,6 +18,7 @@ std::optional<Absence> absenceByNumber(const Job& job, Ranks ranks) {
     if (job.ranks[i].number != i)
       return Absence{Evidence::Gap, i, job.ranks.back().number - count + 1};
   }
+  if (job.statedSize > count) return Absence{Evidence::Name, count};
   for (const RingMembers& group : job.groups) {
     for (const std::int64_t rank : group.ranks) {
       if (rank >= count) return Absence{Evidence::Config, rank};

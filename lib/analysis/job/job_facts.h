@@ -12,7 +12,7 @@ namespace proglint::job {
 
 /// Ranks that the job must have and that were not given.
 struct Absence {
-  enum class Evidence : std::uint8_t { Gap, Vacant, Config, Startup, Mesh };
+  enum class Evidence : std::uint8_t { Gap, Vacant, Name, Config, Startup, Mesh };
 
   Evidence evidence = Evidence::Gap;
   /// The first of them; for Startup, how many ranks a communicator has.

@@ -2,23 +2,17 @@
 
 #include <algorithm>
 #include <bit>
-#include <set>
-#include <unordered_set>
 
-#include "analysis/job/conditions.h"
 #include "analysis/job/contents.h"
+#include "analysis/job/guards.h"
 #include "analysis/job/membership.h"
 #include "analysis/memory/estimate.h"
 #include "analysis/parallel/gradient_trace.h"
-#include "load/desc/call_stack.h"
 #include "ops/traits.h"
-#include "semantics/control_flow.h"
 #include "semantics/def_use.h"
 #include "semantics/execution_order.h"
-#include "semantics/layers.h"
 #include "semantics/roles.h"
-#include "support/checked.h"
-#include "support/usage_error.h"
+#include "support/contains.h"
 
 namespace proglint::job {
 namespace {
@@ -42,7 +36,8 @@ class RankReader {
         updates_(facts.get<parallel::Updates>().all),
         contents_(facts, shapes_),
         rank_(rank),
-        guards_(program_.blocks.size()) {}
+        sites_(rank.arena),
+        guards_(facts, shapes_, sites_) {}
 
   void read() {
     for (const OpId id : facts_.get<ExecutionOrder>().ops()) {
@@ -57,39 +52,55 @@ class RankReader {
       }
       noteMesh(op);
       contents_.apply(op, collective);
+      noteComputed(op);
     }
-    joinEqualBranches();
+    guards_.joinEqualBranches(rank_.calls);
   }
 
  private:
   std::string_view keep(std::string_view text) { return rank_.arena.copyText(text); }
 
-  /// For text that many ops have.
-  std::string_view keepOnce(std::string_view text) {
-    const auto found = texts_.find(text);
-    return found != texts_.end() ? *found : *texts_.insert(keep(text)).first;
-  }
-
-  Site siteOf(const Op& op) {
-    Site site{op.block.index(), op.index, keepOnce(op.type), keepOnce(layerOf(op))};
-    if (const auto frame = userFrameOf(op)) {
-      site.file = keepOnce(frame->file);
-      site.line = frame->line;
-    }
-    return site;
-  }
-
   void noteMesh(const Op& op) {
     const auto ranks = op.integers("op_dist_attr");
     if (ranks.empty() || std::ranges::max(ranks) <= rank_.highestRankNamed) return;
     rank_.highestRankNamed = std::ranges::max(ranks);
-    rank_.namesHighestRank = siteOf(op);
+    rank_.namesHighestRank = sites_.of(op);
+  }
+
+  /// Ranks may each take their own part of a split, so the members of a list are left out.
+  void noteComputed(const Op& op) {
+    if (op.reads.empty() || op.writes.empty() ||
+        op.is(Trait::Gradient, Trait::Optimizer, Trait::Builtin, Trait::Feed, Trait::Reader)) {
+      return;
+    }
+    for (const Slot& slot : op.outputs) {
+      if (slot.vars.size() != 1) continue;
+      const Content& content = contents_.of(slot.vars.front());
+      if (content.identity != 0 && !content.isGradient)
+        rank_.computed.push_back(static_cast<std::uint32_t>(content.identity));
+    }
+  }
+
+  bool isReadAfter(const Op& op) {
+    const auto& storage = facts_.get<Storage>();
+    const auto& order = facts_.get<ExecutionOrder>();
+    const auto isReadLater = [&](VarId var) {
+      return std::ranges::any_of(facts_.get<DefUse>().readers(var), [&](const Use& use) {
+        const Op& reader = program_[use.op];
+        const bool onlyWaits = reader.is(Trait::PassesOn) && contains(reader.writes, var);
+        return !onlyWaits && order.runs(reader.block) && order.step(use.op) > order.step(op.id);
+      });
+    };
+    return std::ranges::any_of(op.writes, [&](VarId var) {
+      return isReadLater(var) || isReadLater(storage.tensor(var)) || program_[var].persistable ||
+             !contents_.of(var).members.empty();
+    });
   }
 
   void addCollective(const Op& op, const Collective& collective) {
     if (collective.kind == Exchange::Meeting) return;
     if (collective.kind == Exchange::Joining) {
-      rank_.communicators.push_back({collective, membersJoinedBy(facts_, op), siteOf(op)});
+      rank_.communicators.push_back({collective, membersJoinedBy(facts_, op), sites_.of(op)});
       return;
     }
     RingUse& ring = rank_.rings[collective.ring];
@@ -98,12 +109,14 @@ class RankReader {
         ring.splitsLayers || op.is(Trait::SplitsLayer) || op.flag("use_model_parallel");
     if (!collective.waits()) return;
     if (ring.ranks.empty() && !collective.isMessage()) ring.ranks = ranksByMesh(program_, op);
-    Call call{.what = collective, .site = siteOf(op), .guard = guardOf(op.block)};
+    Call call{.what = collective, .site = sites_.of(op), .guard = guards_.of(op.block)};
     if (collective.kind == Exchange::Receive) {
       describeReceived(op, call);
     } else if (!op.reads.empty() && collective.kind != Exchange::Barrier) {
       describeOperand(op, call);
     }
+    call.isWasted =
+        collective.kind == Exchange::Reduce && call.guard == nullptr && !isReadAfter(op);
     rank_.calls.push_back(call);
   }
 
@@ -159,7 +172,7 @@ class RankReader {
 
   void addUpdates(const Op& op) {
     const auto own = std::ranges::equal_range(updates_, op.id, {}, &parallel::Update::op);
-    const Site site = siteOf(op);
+    const Site site = sites_.of(op);
     const Digest method = methodOf(op);
     for (const parallel::Update& update : own) {
       const Variable& parameter = program_[update.parameter];
@@ -170,75 +183,10 @@ class RankReader {
       rank_.sharesTraining = rank_.sharesTraining || type.distribution != nullptr;
       const Content& gradient = contents_.of(update.gradient);
       if (gradient.summed && gradient.summedAgain) {
-        rank_.repeatedSums.push_back(
-            {name, siteOf(program_[gradient.summed]), siteOf(program_[gradient.summedAgain])});
+        rank_.repeatedSums.push_back({name, sites_.of(program_[gradient.summed]),
+                                      sites_.of(program_[gradient.summedAgain])});
       }
     }
-  }
-
-  // NOLINTNEXTLINE(misc-no-recursion): the loaders limit the nesting.
-  const Guard* guardOf(BlockId block) {
-    const OpId ownerId = program_[block].owner;
-    if (!ownerId || block == program_.topBlock().id) return nullptr;
-    if (guards_[block]) return *guards_[block];
-    guards_[block] = nullptr;
-    if (conditions_.size() == 0) conditions_ = groundsOfConditions(facts_, shapes_);
-    const Op& owner = program_[ownerId];
-    const Grounds& grounds = conditions_[ownerId];
-    const Guard* outer = guardOf(owner.block);
-    const bool isOnlyWay =
-        std::ranges::count_if(owner.subBlocks,
-                              [&](BlockId side) { return shapes_.reaches(side); }) == 1 &&
-        owner.subBlocks.size() == 2;
-    if (grounds.holds || isOnlyWay) return *(guards_[block] = outer);
-    Guard guard = outer != nullptr ? *outer : Guard();
-    if (!guard.onOwnData) guard.site = siteOf(owner);
-    guard.nesting = mixed(guard.nesting, owner.is(Trait::Loop), block == owner.subBlocks.front());
-    guard.form = mixed(guard.form, grounds.form);
-    guard.numbers = mixed(guard.numbers, grounds.numbers);
-    guard.onData = guard.onData || grounds.onData;
-    guard.onOwnData = guard.onOwnData || grounds.onOwnData;
-    return *(guards_[block] = rank_.arena.copy(std::span<const Guard>(&guard, 1)).data());
-  }
-
-  /// A ProgramDesc runs the other side under the negated condition, in an op of its own.
-  bool areTwoSides(BlockId first, BlockId second) {
-    if (!program_[first].owner || !program_[second].owner) return false;
-    const Op& left = program_[program_[first].owner];
-    const Op& right = program_[program_[second].owner];
-    if (!left.is(Trait::Branch) || !right.is(Trait::Branch) || left.block != right.block)
-      return false;
-    if (left.id == right.id) return true;
-    const OpId negation = facts_.get<DefUse>().soleWriter(conditionOf(right));
-    return negation && program_[negation].reads.size() == 1 &&
-           program_[negation].reads.front() == conditionOf(left);
-  }
-
-  /// Ranks meet whichever way they go, if both sides of a branch make the same calls.
-  void joinEqualBranches() {
-    std::vector<Call>& calls = rank_.calls;
-    if (conditions_.size() == 0) return;
-    const auto endOfBlock = [&](auto from) {
-      return std::find_if(from, calls.end(),
-                          [&](const Call& call) { return call.site.block != from->site.block; });
-    };
-    const auto key = [](const Call& call) {
-      return mixed(call.wire(), call.what.ring, call.what.kind, call.what.partner);
-    };
-    std::vector<Call> kept;
-    for (auto first = calls.begin(); first != calls.end();) {
-      const auto second = endOfBlock(first);
-      const auto end = endOfBlock(second);
-      const BlockId block(first->site.block);
-      const bool equal = second != end && areTwoSides(block, BlockId(second->site.block)) &&
-                         std::ranges::equal(first, second, second, end, {}, key, key);
-      for (; first != second; ++first) {
-        kept.push_back(*first);
-        if (equal) kept.back().guard = guardOf(program_[program_[block].owner].block);
-      }
-      if (equal) first = end;
-    }
-    calls = std::move(kept);
   }
 
   Facts& facts_;
@@ -247,10 +195,8 @@ class RankReader {
   const std::vector<parallel::Update>& updates_;
   Contents contents_;
   Rank& rank_;
-  std::unordered_set<std::string_view> texts_;
-  IdMap<BlockId, std::optional<const Guard*>> guards_;
-  /// Worked out for the first call that is in a sub-block.
-  IdMap<OpId, Grounds> conditions_;
+  Sites sites_;
+  Guards guards_;
 };
 
 bool exchangesTraining(Facts& facts, const Rank& rank) {
@@ -270,27 +216,6 @@ bool exchangesTraining(Facts& facts, const Rank& rank) {
 }
 
 }  // namespace
-
-std::optional<std::int64_t> Call::elements() const {
-  const auto count = hasShape ? elementCount(dims) : std::nullopt;
-  return count ? std::optional(*count / what.parts) : std::nullopt;
-}
-
-std::optional<std::int64_t> Call::bytes() const {
-  if (what.kind == Exchange::Barrier) return 0;
-  const auto count = elements();
-  if (!count || dataType == DataType::Unknown) return std::nullopt;
-  return checkedMultiply(*count, elementBytes(dataType));
-}
-
-Digest Call::wire() const {
-  Digest digest = what.isMessage() ? mixed(0, what.passesShape, what.parts)
-                                   : mixed(1, what.kind, what.reduction, what.partner, what.size);
-  for (const std::int64_t dim : dims) {
-    if (dim != 1) digest = mixed(digest, dim);
-  }
-  return mixed(digest, dataType);
-}
 
 Rank::Rank(Facts& facts) {
   RankReader(facts, *this).read();
@@ -319,15 +244,6 @@ const Trained* Rank::findTrained(std::string_view name) const {
 
 bool Rank::holdsParameter(std::string_view name) const {
   return std::ranges::binary_search(heldParameters, digestOf(name));
-}
-
-std::optional<RankMemory> measureMemory(Facts& facts) {
-  try {
-    const MemoryUsage& usage = facts.get<SizedRun>().usage;
-    return RankMemory{usage.parameterBytes, usage.peakBytes(), usage.isComplete()};
-  } catch (const UsageError&) {
-    return std::nullopt;
-  }
 }
 
 }  // namespace proglint::job

@@ -8,61 +8,12 @@
 #include <string_view>
 #include <vector>
 
-#include "analysis/job/digest.h"
+#include "analysis/job/call.h"
+#include "analysis/job/rank_memory.h"
 #include "ir/job.h"
-#include "ops/collectives.h"
 #include "semantics/facts.h"
 
 namespace proglint::job {
-
-/// An op of a program that is no longer in memory.
-struct Site {
-  std::uint32_t block = 0;
-  std::uint32_t op = 0;
-  std::string_view type;
-  std::string_view layer;
-  /// The user's Python line; `file` is empty if the program does not say.
-  std::string_view file;
-  std::int64_t line = 0;
-};
-
-/// The branches and loops around an op.
-struct Guard {
-  /// The innermost of them; if one hangs on the rank's own data, that one.
-  Site site;
-  /// Their kinds, the ops that compute their conditions, and the numbers in those ops.
-  Digest nesting = 0;
-  Digest form = 0;
-  Digest numbers = 0;
-  /// A condition hangs on data; on data that the other ranks do not have.
-  bool onData = false;
-  bool onOwnData = false;
-};
-
-/// An op that waits for other ranks.
-struct Call {
-  Collective what;
-  Site site;
-  /// Null if it always runs, once.
-  const Guard* guard = nullptr;
-  std::string_view tensor;
-  /// Those whose gradients or values it carries, in their order in the tensor.
-  std::span<const std::string_view> parameters;
-  /// Equal on ranks that compute the tensor in the same way; 0 if it tells nothing.
-  Digest identity = 0;
-  /// -1 where a size is not known.
-  std::span<const std::int64_t> dims;
-  bool hasShape = false;
-  DataType dataType = DataType::Unknown;
-  bool carriesGradients = false;
-  bool carriesState = false;
-
-  /// What travels, which may be a part of the tensor.
-  [[nodiscard]] std::optional<std::int64_t> elements() const;
-  [[nodiscard]] std::optional<std::int64_t> bytes() const;
-  /// All that the other side must agree with. A send and its receive have the same.
-  [[nodiscard]] Digest wire() const;
-};
 
 /// A parameter that the rank updates.
 struct Trained {
@@ -100,13 +51,6 @@ struct RingUse {
   std::vector<std::uint32_t> calls;
 };
 
-struct RankMemory {
-  std::int64_t parameterBytes = 0;
-  std::int64_t peakBytes = 0;
-  /// Otherwise the figures are lower bounds.
-  bool exact = false;
-};
-
 /// All that the analysis of a job needs of one program. It outlives the program.
 struct Rank {
   explicit Rank(Facts& facts);
@@ -125,6 +69,8 @@ struct Rank {
   Digest training = 0;
   /// Sorted.
   std::vector<Digest> heldParameters;
+  /// The low half of the Call::identity of each tensor that it computes, but for gradients.
+  std::vector<std::uint32_t> computed;
   std::vector<RepeatedSum> repeatedSums;
   std::vector<Communicator> communicators;
   /// The highest rank on any mesh, and an op that runs there.
@@ -137,8 +83,5 @@ struct Rank {
   std::optional<RankMemory> memory;
   Arena arena;
 };
-
-/// Nothing if the sizes overflow.
-std::optional<RankMemory> measureMemory(Facts& facts);
 
 }  // namespace proglint::job

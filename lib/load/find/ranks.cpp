@@ -10,6 +10,7 @@
 #include <optional>
 #include <vector>
 
+#include "support/contains.h"
 #include "support/files.h"
 #include "support/usage_error.h"
 
@@ -25,6 +26,8 @@ struct NumberInPath {
   std::size_t length = 0;
   std::int64_t value = 0;
   bool followsRank = false;
+  /// The 8 of `0_of_8`, or 0.
+  std::int64_t total = 0;
 };
 
 bool endsInRank(std::string_view text) {
@@ -35,6 +38,8 @@ bool endsInRank(std::string_view text) {
                             [](unsigned char letter) { return std::tolower(letter); });
 }
 
+bool saysOf(std::string_view text) { return isOneOf(text, {"of", "_of_", "-of-", "_of", "-of"}); }
+
 /// The last comes first.
 std::vector<NumberInPath> numbersInPath(std::string_view path) {
   std::vector<NumberInPath> numbers;
@@ -42,7 +47,12 @@ std::vector<NumberInPath> numbersInPath(std::string_view path) {
     const std::size_t end = std::min(path.find_first_not_of(kDigits, start), path.size());
     NumberInPath number{start, end - start, 0, endsInRank(path.substr(0, start))};
     std::from_chars(path.data() + start, path.data() + end, number.value);
-    if (number.length <= kMostRankDigits) numbers.push_back(number);
+    const std::size_t gap = numbers.empty() ? start : numbers.back().start + numbers.back().length;
+    if (number.length <= kMostRankDigits && saysOf(path.substr(gap, start - gap))) {
+      numbers.back().total = number.value;
+    } else if (number.length <= kMostRankDigits) {
+      numbers.push_back(number);
+    }
     start = path.find_first_of(kDigits, end);
   }
   std::ranges::reverse(numbers);
@@ -104,6 +114,8 @@ Job findRanks(std::span<const std::string> mains, std::span<const std::string> s
     return rankInPath(path, how).value_or(NumberInPath()).value;
   };
   for (const std::string& path : mains) job.ranks.push_back({numberOf(path, way), path});
+  for (const std::string& path : mains)
+    job.statedSize = std::max(job.statedSize, rankInPath(path, way).value_or(NumberInPath()).total);
   std::ranges::sort(job.ranks, {}, &Job::Rank::number);
   std::size_t startupWay = way;
   if (!startups.empty() && !whyNotNumbered(startups, way).empty())

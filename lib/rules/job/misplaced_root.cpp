@@ -7,6 +7,21 @@
 namespace proglint::rules::misplaced_root {
 namespace {
 
+/// A frozen parameter has no gradient to reduce.
+void reportUnowned(JobContext& context, const job::Group& group, std::int64_t root,
+                   const job::Call& call, std::string_view name) {
+  Diagnostic& finding =
+      context
+          .report(root, &call.site,
+                  fmt::format("the {} has rank {} as its root, and no rank updates `{}`",
+                              describeCall(call), root, name))
+          .diagnostic;
+  finding.variable = name;
+  finding.detail = "The sum arrives where nothing uses it, so the parameter is never trained.";
+  finding.help = "give the parameter to the root's optimizer; to freeze it, set its stop_gradient";
+  finding.data = {{"ring", group.ring}, {"ranks", job::RankList{root}}};
+}
+
 /// Whether it found one.
 bool checkCall(JobContext& context, const job::Channel& channel, std::size_t position) {
   const job::Ranks ranks = context.facts.ranks;
@@ -25,7 +40,11 @@ bool checkCall(JobContext& context, const job::Channel& channel, std::size_t pos
     const auto owner = std::ranges::find_if(channel.parties, [&](const job::Party& party) {
       return ranks[party.rank]->findTrained(name) != nullptr;
     });
-    if (owner == channel.parties.end()) continue;
+    if (owner == channel.parties.end()) {
+      if (!atRoot.isWasted || ranks[root]->trained.empty()) continue;
+      reportUnowned(context, *channel.group, root, atRoot, name);
+      return true;
+    }
     Diagnostic& finding =
         context
             .report(root, &atRoot.site,
@@ -64,7 +83,8 @@ extern const Rule kRule{
     .summary = "A sharded parameter's root is not the rank that updates it.",
     .why =
         "All ranks agree, so nothing hangs. But the summed gradient goes to a rank that does not "
-        "use it, or the parameter comes from a rank that does not have it.",
+        "use it, because another rank updates the parameter or none does. Or the parameter comes "
+        "from a rank that does not have it.",
     .example = "Every `c_reduce_sum` of `w@GRAD` has `root_id` 1, and only rank 0 updates `w`.",
     .remedy = "Set the root to the owner's position in the ring.",
     .check = idleWithoutJob,

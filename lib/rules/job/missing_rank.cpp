@@ -19,6 +19,9 @@ std::string describeAbsence(const Job& given, const job::Absence& absence) {
     case Vacant:
       return fmt::format("no main program was read for rank {}, although {} exists", absence.number,
                          given.vacant.front().path);
+    case Name:
+      return fmt::format("the names of the files say that the job has {} ranks, and it has {}",
+                         given.statedSize, programs);
     case Config:
       return fmt::format("the config's groups have rank {}, and the job has {}", absence.number,
                          programs);
@@ -76,7 +79,8 @@ extern const Rule kRule{
     .summary = "The job needs a rank whose program is not there.",
     .why =
         "The other ranks wait for it until they time out. It shows as a gap in the numbers of the "
-        "files, or as an `nranks`, a root, a peer, a mesh or a communicator that reaches past the "
+        "files, or as a name such as `rank0_of_8.json`, an `nranks`, a root, a peer, a mesh or a "
+        "communicator that reaches past the "
         "last of them. A job of one program that has collectives gets a warning.",
     .example = "The programs of ranks 0 and 1 have a `c_allgather` with `nranks` 3.",
     .remedy = "Give the program of every rank, or build the job for as many ranks as it has.",

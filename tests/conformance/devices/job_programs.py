@@ -152,7 +152,11 @@ def prepare(job: Job, folder: Path, number: int, groups: dict[int, Any]) -> Call
     paddle.set_flags({"FLAGS_new_executor_sequential_run": True})
     if job.pir:
         program, results = build(rank, partial(add_pir_call, size=size))
-        core.serialize_pir_program(program, str(folder / f"rank{number}.json"))
+        file = folder / f"rank{number}.json"
+        if file.exists():
+            core.deserialize_pir_program(str(file), program := static.Program())
+        else:
+            core.serialize_pir_program(program, str(file))
         return partial(train, program, results, rank, number)
     program, results = build(rank, partial(add_desc_call, size=size, relayed=bool(job.rings)))
     file = folder / f"rank{number}.pdmodel"

@@ -2,6 +2,7 @@
 
 import argparse
 import math
+import shutil
 import subprocess
 from collections import Counter
 from dataclasses import replace
@@ -68,12 +69,26 @@ def try_mutants(args: argparse.Namespace) -> bool:
         truth = "unchanged" if agree(result, found[sound.name]) else "changed"
         cases.append((changed, result.how if isinstance(result, Failure) else truth))
     print("from the programs alone")
-    judge(args.proglint, work, cases, with_groups=False)
+    judge(args.proglint, work, cases)
+    print("named as the docs say, with the number of ranks")
+    passed = judge(args.proglint, with_sizes_in_names(work, [job for job, _ in cases]), cases)
     print("with the groups in the config")
-    return judge(args.proglint, work, cases, with_groups=True)
+    return judge(args.proglint, work, cases, with_groups=True) and passed
 
 
-def judge(proglint: Path, work: Path, cases: list[tuple[Job, str]], with_groups: bool) -> bool:
+def with_sizes_in_names(work: Path, jobs: list[Job]) -> Path:
+    named = work / "named"
+    shutil.rmtree(named, ignore_errors=True)
+    for job in jobs:
+        (named / job.name).mkdir(parents=True)
+        for file in (work / job.name).iterdir():
+            shutil.copy(file, named / job.name / f"{file.stem}_of_{len(job.ranks)}{file.suffix}")
+    return named
+
+
+def judge(
+    proglint: Path, work: Path, cases: list[tuple[Job, str]], with_groups: bool = False
+) -> bool:
     tally: Counter[tuple[str, bool]] = Counter()
     config = work / "groups.toml"
     for job, truth in cases:
@@ -96,6 +111,7 @@ def try_fusion(args: argparse.Namespace) -> bool:
     work = args.work / "fusion"
     reducing = Rank(tuple(Call("all_reduce", gradient) for gradient in GRADIENTS))
     jobs = [Job("two", (reducing,) * 2), Job("three", (reducing,) * 3), Job("plain", (Rank(()),))]
+    jobs += [replace(job, name=f"{job.name}-pir", pir=True) for job in jobs]
     expected = outcomes(jobs, work)
     fused = {}
     for job in jobs:
