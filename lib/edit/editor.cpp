@@ -26,8 +26,15 @@ void requireVariableName(std::string_view name) {
 
 }  // namespace
 
+NewVariable declarationLike(const Type& type) {
+  return {type.dataType, {type.dims.begin(), type.dims.end()}};
+}
+
 Editor::Editor(const Program& original)
-    : program(original), order_(original.blocks.size()), created_(original.blocks.size()) {
+    : program(original),
+      order_(original.blocks.size()),
+      created_(original.blocks.size()),
+      blocks_(original.blocks.size()) {
   ops_.reserve(program.ops.size());
   for (const Op& op : program.ops) {
     std::list<OpId>& order = order_[op.block];

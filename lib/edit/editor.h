@@ -28,12 +28,17 @@ struct NewOp {
   std::vector<NewSlot> outputs;
 };
 
-/// A dense tensor.
+/// A dense tensor, or in PIR a list of them.
 struct NewVariable {
   DataType dataType = DataType::Float32;
   std::vector<std::int64_t> dims;
   bool persistable = false;
+  /// Of a list: values that have the types of its members.
+  std::vector<VarId> members;
 };
+
+/// A temporary that is declared with that type's dims and data type.
+NewVariable declarationLike(const Type& type);
 
 struct SetAttribute {
   Attribute attribute;
@@ -49,6 +54,14 @@ struct OpEdits {
   std::set<std::string, std::less<>> removedAttributes;
   /// Empty if it stays.
   std::string type;
+};
+
+struct BlockEdits {
+  /// None where they stay.
+  BlockId parent;
+  BlockId forward;
+  /// Those whose contents it has taken.
+  std::vector<BlockId> absorbed;
 };
 
 /// Edits to the blocks of a program. They are only recorded, and each sees those before it;
@@ -86,6 +99,14 @@ class Editor {
   /// In PIR its regions go with it; the blocks of a ProgramDesc stay.
   void remove(OpId op);
 
+  /// Moves the ops and declarations of a block to right before `next`. The blocks that had it as
+  /// their parent or forward block get that of `next`. Throws UsageError if a name that moves is
+  /// taken there. In PIR the moved ops take no other edit in this editor.
+  void moveContents(BlockId from, OpId next);
+  /// These two are for a ProgramDesc. Names are looked up as before until it is read again.
+  void setParent(BlockId block, BlockId parent);
+  void setForward(BlockId block, BlockId forward);
+
   /// Replaces what the slot of an original op holds. A ProgramDesc op gains a slot that it lacks.
   void setInput(OpId op, NewSlot slot);
   void dropInput(OpId op, std::string_view slot);
@@ -109,6 +130,13 @@ class Editor {
   [[nodiscard]] bool anyAdded() const { return !added_.empty(); }
   [[nodiscard]] bool anyRenamed() const { return anyRenamed_; }
   [[nodiscard]] const std::list<OpId>& ops(BlockId block) const { return order_[block]; }
+  [[nodiscard]] BlockId blockOf(OpId op) const { return ops_[op.index()].block; }
+  [[nodiscard]] BlockId blockOf(VarId var) const { return variables_[var.index()].block; }
+  /// Whether an op of the original is in another block now.
+  [[nodiscard]] bool isMoved(OpId op) const {
+    return added(op) == nullptr && blockOf(op) != program[op].block;
+  }
+  [[nodiscard]] const BlockEdits& edits(BlockId block) const { return blocks_[block]; }
   [[nodiscard]] bool isRemoved(OpId op) const { return ops_[op.index()].removed; }
   [[nodiscard]] bool isRemoved(VarId var) const { return variables_[var.index()].removed; }
   [[nodiscard]] std::string_view name(VarId var) const { return variables_[var.index()].name; }
@@ -158,6 +186,7 @@ class Editor {
   std::vector<VariableState> variables_;
   IdMap<BlockId, std::list<OpId>> order_;
   IdMap<BlockId, std::vector<std::pair<VarId, NewVariable>>> created_;
+  IdMap<BlockId, BlockEdits> blocks_;
   std::vector<NewOp> added_;
   std::map<OpId, OpEdits> edits_;
   /// Tried before the program's own table.

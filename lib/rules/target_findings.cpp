@@ -132,4 +132,13 @@ void adviseRelease(RuleContext& context, const Target& target, Finding finding,
       .help(fmt::format("use {}, the {} release that will do; or {}", other->label, end, advice));
 }
 
+Target defaultPredictor(const Facts& facts) {
+  return parseTarget(fmt::format("paddle@{}", facts.opSet.release().name));
+}
+
+std::string fixCommand(const Facts& facts, const Target& target) {
+  return fmt::format("`proglint fix {} --target {} -o OUT/`",
+                     facts.path.empty() ? "PATH" : facts.path, target.label);
+}
+
 }  // namespace proglint

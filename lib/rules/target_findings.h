@@ -34,4 +34,10 @@ Finding reportPitfalls(RuleContext& context, const Target& target, std::string_v
 void adviseRelease(RuleContext& context, const Target& target, Finding finding,
                    std::string_view advice, TargetTest test = loads);
 
+/// Paddle Inference as it comes, of the release that the program is checked for.
+Target defaultPredictor(const Facts& facts);
+
+/// The command that rewrites the model for the target, in backticks.
+std::string fixCommand(const Facts& facts, const Target& target);
+
 }  // namespace proglint

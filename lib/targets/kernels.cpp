@@ -84,6 +84,10 @@ bool knowsKernels(const Target& target) {
   return target.profile.says("about", "kernels", target.device);
 }
 
+bool hasKernel(const Target& target, const Op& op, DataType type) {
+  return (kernelTypes(target, op) & setOf(type)) != 0;
+}
+
 Obstacles kernelObstacles(const Target& target, const Program& program) {
   if (!knowsKernels(target)) return {};
   const auto kernels = perOpType(program, [&](const Op& op) { return kernelTypes(target, op); });

@@ -91,11 +91,11 @@ TEST_CASE("a write in place reaches a later reader of the old value", "[convert]
 
 TEST_CASE("every op with no exact equivalent is listed with its layer", "[convert]") {
   const std::string body = R"(
-      copysign 1 1 -> 2:float32[-1,4] | struct_name='/Net/A/'
+      gammaincc 1 1 -> 2:float32[-1,4] | struct_name='/Net/A/'
       cumprod 2 -> 3:float32[-1,4] | dim=1 exclusive=false reverse=true struct_name='/Net/B/'
       cumprod 3 -> 4:float32[-1,4] | dim=1 exclusive=false reverse=false
-      copysign 4 1 -> 5:float32[-1,4]
-      gammaln 1 -> 6:float32[-1,4]
+      gammaincc 4 1 -> 5:float32[-1,4]
+      gammaincc 1 1 -> 6:float32[-1,4]
   )" + fetchOf(5);
   const nlohmann::json refusals = refusalsOf(body);
   REQUIRE(refusals.size() == 3);
@@ -144,7 +144,7 @@ TEST_CASE("check gives the command only where the conversion would succeed", "[c
   const nlohmann::json good = findingFor(kLinear);
   CHECK(good["fixable"] == true);
   CHECK(hasSubstring(good["help"].get<std::string>(), "proglint fix PATH --target paddle@2.6"));
-  CHECK(findingFor("gammaln 1 -> 2:float32[-1,4]\n" + fetchOf(2))["fixable"] == false);
+  CHECK(findingFor("gammaincc 1 1 -> 2:float32[-1,4]\n" + fetchOf(2))["fixable"] == false);
 }
 
 }  // namespace

@@ -67,6 +67,48 @@ TEST_CASE("a program without collectives gets them, once", "[fix][fusion]") {
   CHECK(findingsIn(*fused.encoded).empty());
 }
 
+/// The same in PIR, where `reduce` is the op that sums each gradient, if any.
+std::string pirWithGradients(const std::string& reduce) {
+  std::string text = "data -> 1:float32[4] | name='x'\ndata -> 2:float32[1] | name='rate'\n";
+  std::string updates;
+  int value = 10;
+  for (const std::string_view name : {"a.w", "a.b"}) {
+    text += fmt::format(
+        "builtin.parameter -> {0}:float32[4] | parameter_name='{1}'\n"
+        "multiply_grad 1 {0} 1 -> {2}:float32[4] {3}:float32[4] | axis=-1\n",
+        value, name, value + 1, value + 2);
+    if (!reduce.empty())
+      text += fmt::format("{} {} -> {}:float32[4] | ring_id=3 reduce_type=0\n", reduce, value + 2,
+                          value + 3);
+    updates += fmt::format("sgd_ {} 2 {} 0 -> {}:float32[4] {}:null | multi_precision=false\n",
+                           value, value + (reduce == "all_reduce" ? 3 : 2), value + 4, value + 5);
+    value += 10;
+  }
+  return sketchPir(text + updates);
+}
+
+TEST_CASE("PIR's optimizer ops get their gradients out of the reduced buffer", "[fix][fusion]") {
+  for (const std::string reduce : {"all_reduce", "all_reduce_", ""}) {
+    INFO(reduce);
+    const Program fused =
+        fixedProgram(pirWithGradients(reduce), {"--fuse-gradients", "--no-weights"});
+    const auto writerOf = [&](VarId var) {
+      return *std::ranges::find_if(fused.ops,
+                                   [&](const Op& op) { return contains(op.writes, var); });
+    };
+    CHECK(std::ranges::count_if(
+              fused.ops, [](const Op& op) { return op.name.starts_with("all_reduce"); }) == 1);
+    for (const Op& op : fused.ops) {
+      if (op.name != "sgd_") continue;
+      Op source = writerOf(op.firstInput("grad"));
+      while (!source.name.starts_with("all_reduce") && !source.reads.empty())
+        source = writerOf(source.reads.front());
+      REQUIRE(source.integer("ring_id") == (reduce.empty() ? 0 : 3));
+      CHECK(writerOf(source.reads.front()).name == "coalesce_tensor");
+    }
+  }
+}
+
 TEST_CASE("where nothing can be fused, the report says why", "[fix][fusion]") {
   const CliResult result = runCli({"fix", "-", "--dry-run", "--fuse-gradients"},
                                   sketchPir("data -> 1:float32[4] | name='x'"));

@@ -142,8 +142,8 @@ TEST_CASE("a folded dequantize_linear fails in the plain predictor too", "[targe
     const nlohmann::json found = predictorFindings(program, target);
     REQUIRE(found.size() == 1);
     CHECK(found[0]["severity"] == "error");
-    CHECK(found[0]["help"].get<std::string>().starts_with(
-        "call `config.delete_pass(\"constant_folding_pass\")`"));
+    CHECK(hasSubstring(found[0]["help"].get<std::string>(),
+                       "call `config.delete_pass(\"constant_folding_pass\")`"));
   }
 }
 

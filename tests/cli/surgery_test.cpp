@@ -42,6 +42,48 @@ TEST_CASE("--fetch cuts after a layer, and drops the inputs and weights beyond",
   CHECK(readFile(toPath(folder.path("cut/m.pdiparams"))) == kept);
 }
 
+TEST_CASE("--shape leaves the side of a branch that the size decides on", "[surgery]") {
+  const std::string pir = sketchPir(R"(
+      data -> 1:float32[-1] | name='x' shape=dims:[-1] dtype=dtype:float32 place=place
+      data -> 2:bool[] | name='c' shape=dims:[] dtype=dtype:bool place=place
+      shape64 1 -> 3:int64[1]
+      full -> 4:int64[1] | shape=dims:[1] value=2.0 dtype=dtype:int64 place=place
+      greater_than 3 4 -> 5:bool[1]
+      if 5 -> 6:float32[-1]
+      {
+      relu 1 -> 7:float32[-1]
+      if 2 -> 8:float32[-1]
+      {
+      sin 7 -> 9:float32[-1]
+      cf.yield 9
+      }
+      {
+      cf.yield 7
+      }
+      cf.yield 8
+      }
+      {
+      tanh 1 -> 10:float32[-1]
+      cf.yield 10
+      }
+      fetch 6 -> 11:float32[-1] | name='y' col=0)");
+  for (const std::string& program : {pir, *fixedProgram(pir, {"--to", "protobuf"}).encoded}) {
+    const auto blockOf = [](const Program& fixed, std::string_view name) {
+      const auto op = std::ranges::find(fixed.ops, name, &Op::name);
+      return op == fixed.ops.end() ? nullptr : &fixed[op->block];
+    };
+    const Program longer = fixedProgram(program, {"--shape", "x=3"});
+    CHECK(blockOf(longer, "relu") == &longer.topBlock());
+    CHECK(blockOf(longer, "tanh") == nullptr);
+    REQUIRE(blockOf(longer, "sin") != nullptr);
+    CHECK(blockOf(longer, "sin")->parent == longer.topBlock().id);
+    const Program shorter = fixedProgram(program, {"--shape", "x=2"});
+    CHECK(blockOf(shorter, "tanh") == &shorter.topBlock());
+    CHECK(shorter.ops.size() == shorter.topBlock().ops.size());
+    CHECK(blockOf(shorter, "relu") == nullptr);
+  }
+}
+
 TEST_CASE("--fetch exposes a value beside an output, in the order given", "[surgery]") {
   const std::string pir = sketchPir(kTwoLayers);
   const Program both = fixedProgram(pir, {"--fetch", "%5", "--fetch", "y"});

@@ -60,7 +60,7 @@ UnusedInputs::UnusedInputs(Facts& facts) {
       if (hasOldKernel && isSlotOf(facts.get<ForwardSchemas>().of(op), slot.name)) continue;
       const bool required = positional && !schema.input(slot.name)->optional;
       const bool removable =
-          !positional && (!ignored->rival.empty() || !othersMayRead(op, schema, slot));
+          !required && (!ignored->rival.empty() || !othersMayRead(op, schema, slot));
       all.push_back({op.id, &slot, ignored->rival, removable, required});
     }
   }

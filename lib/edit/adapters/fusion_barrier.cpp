@@ -1,7 +1,7 @@
 #include "edit/adapters/rewrite.h"
+#include "edit/adapters/spellings.h"
 #include "ops/traits.h"
 #include "support/contains.h"
-#include "targets/pitfalls/pitfalls.h"
 
 namespace proglint::rewrites {
 namespace {
@@ -17,20 +17,14 @@ const Link& fusedLink(std::span<const Link> chain) {
 /// The predictor's passes fuse only neighbours, and none of them looks through an `assign`.
 void fusionBarrier(const RewriteRound& round) {
   Editor& editor = round.editor;
-  for (const Pitfall& pitfall : findPitfalls(round.target, round.facts)) {
-    if (pitfall.rewrite != "barrier") continue;
-    for (const auto& chain : pitfall.chains) {
-      const auto [op, value] = fusedLink(chain);
-      if (editor.edits(op->id) != nullptr) continue;
-      const Type& type = round.facts.program[value].type;
-      const VarId copy =
-          editor.createTemporary(op->block, {type.dataType, {type.dims.begin(), type.dims.end()}});
-      editor.insertBefore(op->id, {"pd_op.assign", {{"x", {value}}}, {{"out", {copy}}}});
-      for (const Slot& slot : op->inputs) {
-        if (contains(slot.vars, value)) editor.setInput(op->id, {std::string(slot.name), {copy}});
-      }
-      round.record(*op, "reads a copy, so that the predictor does not fuse it");
+  for (const auto& chain : round.pitfallsFor("barrier")) {
+    const auto [op, value] = fusedLink(chain);
+    if (editor.edits(op->id) != nullptr) continue;
+    const VarId copy = insertCopy(editor, *op, value);
+    for (const Slot& slot : op->inputs) {
+      if (contains(slot.vars, value)) editor.setInput(op->id, {std::string(slot.name), {copy}});
     }
+    round.record(*op, "reads a copy, so that the predictor does not fuse it");
   }
 }
 

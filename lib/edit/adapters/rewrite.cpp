@@ -1,7 +1,11 @@
 #include "edit/adapters/rewrite.h"
 
+#include <algorithm>
 #include <array>
+#include <iterator>
 #include <utility>
+
+#include "targets/pitfalls/pitfalls.h"
 
 namespace proglint {
 
@@ -14,6 +18,14 @@ void RewriteRound::record(const Op& op, std::string what) const {
 
 void RewriteRound::record(std::string what) const {
   changes.push_back({.kind = FixKind::Target, .detail = std::move(what)});
+}
+
+std::vector<std::vector<Link>> RewriteRound::pitfallsFor(std::string_view rewrite) const {
+  std::vector<std::vector<Link>> chains;
+  for (Pitfall& pitfall : findPitfalls(target, facts)) {
+    if (pitfall.rewrite == rewrite) std::ranges::move(pitfall.chains, std::back_inserter(chains));
+  }
+  return chains;
 }
 
 std::span<const Rewrite> allRewrites() {

@@ -8,6 +8,7 @@
 #include "edit/editor.h"
 #include "edit/fixes/change.h"
 #include "semantics/facts.h"
+#include "targets/pitfalls/condition.h"
 #include "targets/target.h"
 
 namespace proglint {
@@ -25,13 +26,15 @@ struct RewriteRound {
   void record(const Op& op, std::string what) const;
   /// The same for a change to the whole file.
   void record(std::string what) const;
+  /// The places of the target's pitfalls whose profile names this rewrite.
+  [[nodiscard]] std::vector<std::vector<Link>> pitfallsFor(std::string_view rewrite) const;
 };
 
 /// Replaces something that a target refuses by what computes the same. It runs again until it edits
 /// nothing, and what it leaves unused is removed afterwards. To add one, write a file in this
 /// folder that defines `proglint::rewrites::NAME`, and give it a row in rewrites.inc.
 struct Rewrite {
-  /// FormatRules::profileName.
+  /// FormatRules::profileName, or "any".
   std::string_view format;
   void (*apply)(const RewriteRound&);
 };

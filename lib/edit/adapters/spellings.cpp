@@ -14,10 +14,6 @@ namespace {
 
 constexpr std::int64_t kCpuPlace = 1;
 
-NewVariable declarationOf(const Type& type) {
-  return {type.dataType, {type.dims.begin(), type.dims.end()}};
-}
-
 VarId fetchList(const Program& program) {
   for (const Op& op : program.topBlock().ops) {
     if (op.is(Trait::Fetch) && !op.writes.empty()) return op.writes.front();
@@ -25,25 +21,43 @@ VarId fetchList(const Program& program) {
   throw UsageError("--fetch needs an export, and this program has no outputs");
 }
 
-void writePirConstant(Editor& editor, const Op& op, DataType type,
-                      std::span<const std::int64_t> dims, std::span<const std::int64_t> values) {
-  const bool isSizes = type == DataType::Int64 && dims.size() == 1;
-  const bool isOne = !isSizes && values.size() == 1;
-  const char* const kind = isOne ? "pd_op.full" : "pd_op.assign_value";
-  const OpId made = editor.replace(
-      op.id, {isSizes ? "pd_op.full_int_array" : kind, {}, {{"out", {op.writes.front()}}}});
+OpId insertUnary(Editor& editor, OpId next, std::string_view name, VarId from, VarId to) {
+  if (formatRules(editor.program).declaresVariables)
+    return editor.insertBefore(next, {std::string(name), {{"X", {from}}}, {{"Out", {to}}}});
+  return editor.insertBefore(next,
+                             {"pd_op." + std::string(name), {{"x", {from}}}, {{"out", {to}}}});
+}
+
+void setTypeAndPlace(Editor& editor, OpId op, DataType type) {
+  editor.setAttribute(op, {"dtype", AttributeType::DataType, dataTypeName(type)});
+  editor.setAttribute(op, {"place", AttributeType::Place, kCpuPlace});
+}
+
+void setFull(Editor& editor, OpId op, const NewVariable& like, double value) {
+  editor.setAttribute(op,
+                      {"shape", AttributeType::IntArray, std::span<const std::int64_t>(like.dims)});
+  editor.setAttribute(op, {"value", AttributeType::Double, value});
+  setTypeAndPlace(editor, op, like.dataType);
+}
+
+void setSizes(Editor& editor, OpId op, std::span<const std::int64_t> sizes) {
+  editor.setAttribute(op, {"value", AttributeType::Longs, sizes});
+  setTypeAndPlace(editor, op, DataType::Int64);
+}
+
+void writePirConstant(Editor& editor, const Op& op, const NewVariable& like,
+                      std::span<const std::int64_t> values) {
+  const auto replaceBy = [&](const char* type) {
+    return editor.replace(op.id, {type, {}, {{"out", {op.writes.front()}}}});
+  };
   const std::vector<double> reals(values.begin(), values.end());
-  if (isSizes) {
-    editor.setAttribute(made, {"value", AttributeType::Longs, values});
-  } else if (isOne) {
-    editor.setAttribute(made, {"shape", AttributeType::IntArray, dims});
-    editor.setAttribute(made, {"value", AttributeType::Double, reals.front()});
+  if (like.dataType == DataType::Int64 && like.dims.size() == 1) {
+    setSizes(editor, replaceBy("pd_op.full_int_array"), values);
+  } else if (values.size() == 1) {
+    setFull(editor, replaceBy("pd_op.full"), like, reals.front());
   } else {
-    editor.setAttribute(made, {"shape", AttributeType::Ints, dims});
-    editor.setAttribute(made, {"values", AttributeType::Doubles, std::span(reals)});
+    replaceByListedValues(editor, op, like, reals);
   }
-  editor.setAttribute(made, {"dtype", AttributeType::DataType, dataTypeName(type)});
-  editor.setAttribute(made, {"place", AttributeType::Place, kCpuPlace});
 }
 
 }  // namespace
@@ -55,7 +69,7 @@ void appendFetch(Editor& editor, VarId var, std::string_view name, std::int64_t 
   if (formatRules(program).declaresVariables) {
     fetch = editor.append(top, {"fetch", {{"X", {var}}}, {{"Out", {fetchList(program)}}}});
   } else {
-    const VarId result = editor.createTemporary(top, declarationOf(program[var].type));
+    const VarId result = editor.createTemporary(top, declarationLike(program[var].type));
     fetch = editor.append(top, {"pd_op.fetch", {{"x", {var}}}, {{"out", {result}}}});
     editor.setAttribute(fetch, {"name", AttributeType::String, name});
   }
@@ -65,7 +79,7 @@ void appendFetch(Editor& editor, VarId var, std::string_view name, std::int64_t 
 void replaceByConstant(Facts& facts, Editor& editor, const Op& op, DataType type,
                        std::span<const std::int64_t> dims, std::span<const std::int64_t> values) {
   if (!formatRules(facts.program).declaresVariables) {
-    return writePirConstant(editor, op, type, dims, values);
+    return writePirConstant(editor, op, {type, {dims.begin(), dims.end()}}, values);
   }
   OpForms forms(facts.opSet.release());
   const std::string_view kind = values.size() == 1 ? "fill_constant" : "assign_value";
@@ -92,10 +106,49 @@ void replaceByConstant(Facts& facts, Editor& editor, const Op& op, DataType type
   for (const Attribute& attribute : attributes) editor.setAttribute(made, attribute);
 }
 
+void insertAssign(Editor& editor, OpId next, VarId from, VarId to) {
+  insertUnary(editor, next, "assign", from, to);
+}
+
 VarId insertCopy(Editor& editor, const Op& reader, VarId var) {
-  const VarId copy = editor.createTemporary(reader.block, declarationOf(editor.program[var].type));
-  editor.insertBefore(reader.id, {"pd_op.assign", {{"x", {var}}}, {{"out", {copy}}}});
+  const VarId copy =
+      editor.createTemporary(reader.block, declarationLike(editor.program[var].type));
+  insertAssign(editor, reader.id, var, copy);
   return copy;
+}
+
+void insertCast(Editor& editor, OpId next, TypedValue from, TypedValue to) {
+  const OpId cast = insertUnary(editor, next, "cast", from.var, to.var);
+  if (formatRules(editor.program).declaresVariables) {
+    editor.setAttribute(cast, {"in_dtype", AttributeType::Int, dataTypeCode(from.type)});
+    editor.setAttribute(cast, {"out_dtype", AttributeType::Int, dataTypeCode(to.type)});
+  } else {
+    editor.setAttribute(cast, {"dtype", AttributeType::DataType, dataTypeName(to.type)});
+  }
+}
+
+VarId insertFull(Editor& editor, OpId next, const NewVariable& like, double value) {
+  const VarId made = editor.createTemporary(editor.blockOf(next), like);
+  setFull(editor, editor.insertBefore(next, {"pd_op.full", {}, {{"out", {made}}}}), like, value);
+  return made;
+}
+
+VarId insertSizes(Editor& editor, OpId next, std::span<const std::int64_t> sizes) {
+  const VarId made =
+      editor.createTemporary(editor.blockOf(next), {DataType::Int64, {std::ssize(sizes)}});
+  setSizes(editor, editor.insertBefore(next, {"pd_op.full_int_array", {}, {{"out", {made}}}}),
+           sizes);
+  return made;
+}
+
+void replaceByListedValues(Editor& editor, const Op& op, const NewVariable& like,
+                           std::span<const double> values) {
+  const OpId made =
+      editor.replace(op.id, {"pd_op.assign_value", {}, {{"out", {op.writes.front()}}}});
+  editor.setAttribute(made,
+                      {"shape", AttributeType::Ints, std::span<const std::int64_t>(like.dims)});
+  editor.setAttribute(made, {"values", AttributeType::Doubles, values});
+  setTypeAndPlace(editor, made, like.dataType);
 }
 
 }  // namespace proglint

@@ -175,7 +175,8 @@ void Converter::requireSupportedTypes(const Op& op) const {
 void Converter::requireSameArithmetic(const Op& op) const {
   if (draft_.forms.release.majorVersion() >= 3 || op.writes.empty()) return;
   const DataType type = program_[op.writes.front()].type.dataType;
-  if (isFloatingPoint(type) && elementBytes(type) < 4 && !to_desc::onlyMovesElements(op)) {
+  if (isFloatingPoint(type) && elementBytes(type) < 4 &&
+      !to_desc::isExactInAnyType(plainName(op))) {
     throw NoEquivalent{
         fmt::format("computes {}, which Paddle 2 rounds in another way", dataTypeName(type))};
   }

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <google/protobuf/arena.h>
 #include <program_desc.pb.h>
 
 #include <set>
@@ -115,8 +116,9 @@ class DraftEncoder {
   const Program& source_;
   IdMap<Ref, bool> used_;
   std::set<std::string_view> types_;
-
-  proto::ProgramDesc message_;
+  /// Freeing the messages one by one would take as long as making them.
+  google::protobuf::Arena arena_;
+  proto::ProgramDesc& message_ = *proto::ProgramDesc::default_instance().New(&arena_);
 };
 
 }  // namespace

@@ -112,8 +112,8 @@ Ref OpConversion::result(std::size_t position) const {
   return bindings_[op.writes[position]].front();
 }
 
-void OpConversion::setResult(Ref var, std::size_t position) {
-  if (position < op.writes.size()) bindings_[op.writes[position]] = {var};
+void OpConversion::setResults(Refs vars, std::size_t position) {
+  if (position < op.writes.size()) bindings_[op.writes[position]] = std::move(vars);
 }
 
 bool OpConversion::becomesAttribute(const Operand& operand, const OpForm& form, bool mayRound) {

@@ -43,7 +43,9 @@ class OpConversion {
 
   [[nodiscard]] const Type& resultType(std::size_t position = 0) const;
   [[nodiscard]] Ref result(std::size_t position = 0) const;
-  void setResult(Ref var, std::size_t position = 0);
+  void setResult(Ref var, std::size_t position = 0) { setResults({var}, position); }
+  /// The members of a list.
+  void setResults(Refs vars, std::size_t position = 0);
   /// The elements of a variable, as an attribute; it holds nothing unless `isConstant`.
   [[nodiscard]] Attribute constant(Ref var) const { return {.value = draft[var].constant}; }
   [[nodiscard]] bool isConstant(Ref var) const { return var && draft[var].constant.index() != 0; }

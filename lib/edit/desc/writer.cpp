@@ -4,6 +4,9 @@
 #include <google/protobuf/wire_format_lite.h>
 
 #include <array>
+#include <map>
+#include <span>
+#include <vector>
 
 #include "edit/desc/messages.h"
 #include "load/desc/attribute.h"
@@ -15,6 +18,8 @@ namespace {
 constexpr std::uint32_t kProgramBlockTag = bytesTag(1);
 constexpr std::uint32_t kProgramVersionTag = bytesTag(4);
 constexpr std::uint32_t kProgramOpVersionsTag = bytesTag(5);
+constexpr std::uint32_t kBlockParentField = 2;
+constexpr std::uint32_t kBlockForwardField = 5;
 constexpr std::uint32_t kBlockVariableTag = bytesTag(3);
 constexpr std::uint32_t kBlockOpTag = bytesTag(4);
 constexpr std::uint32_t kOpAttributeTag = bytesTag(4);
@@ -45,12 +50,17 @@ void forEachField(std::string_view message, Visit visit) {
   }
 }
 
-void appendField(std::string& out, std::uint32_t tag, std::string_view content) {
+/// A tag, and a length or a number.
+void appendHeader(std::string& out, std::uint32_t tag, std::uint64_t number) {
   using Stream = google::protobuf::io::CodedOutputStream;
   std::array<std::uint8_t, 16> header{};
-  std::uint8_t* end =
-      Stream::WriteVarint64ToArray(content.size(), Stream::WriteTagToArray(tag, header.data()));
-  out.append(header.data(), end).append(content);
+  out.append(header.data(),
+             Stream::WriteVarint64ToArray(number, Stream::WriteTagToArray(tag, header.data())));
+}
+
+void appendField(std::string& out, std::uint32_t tag, std::string_view content) {
+  appendHeader(out, tag, content.size());
+  out.append(content);
 }
 
 bool isCallStackField(const EncodedField& field) {
@@ -65,17 +75,26 @@ bool isCallStackField(const EncodedField& field) {
 
 class BlockWriter {
  public:
-  BlockWriter(const Editor& editor, const Block& block)
-      : editor_(editor), block_(block), next_(editor.ops(block.id).begin()) {}
+  /// `messages` are those of all blocks.
+  BlockWriter(const Editor& editor, const Block& block, std::span<const std::string_view> messages)
+      : editor_(editor), block_(block), messages_(messages), next_(editor.ops(block.id).begin()) {}
 
-  std::string write(std::string_view message) && {
+  std::string write() && {
+    const std::string_view message = messages_[block_.id.index()];
+    const BlockEdits& edits = editor_.edits(block_.id);
     out_.reserve(message.size());
+    for (const BlockId source : edits.absorbed) takeContentsOf(editor_.program[source]);
     forEachField(message, [&](const EncodedField& field) {
       if (field.tag == kBlockVariableTag) {
         writeVariable(block_.variables[variableCount_++], field);
       } else if (field.tag == kBlockOpTag) {
-        writeOp(block_.ops[opCount_++], field);
-      } else {
+        const Op& op = block_.ops[opCount_++];
+        if (editor_.isRemoved(op.id) || editor_.isMoved(op.id)) return;
+        writeAddedOps();
+        ++next_;
+        writeOp(op, field);
+      } else if (!(edits.parent && field.tag >> 3U == kBlockParentField) &&
+                 !(edits.forward && field.tag >> 3U == kBlockForwardField)) {
         out_ += field.whole;
       }
     });
@@ -84,15 +103,30 @@ class BlockWriter {
       appendField(out_, kBlockVariableTag, newVariableMessage(editor_.name(var), declaration));
     }
     writeAddedOps();
+    writeLink(kBlockParentField, edits.parent);
+    writeLink(kBlockForwardField, edits.forward);
     return std::move(out_);
   }
 
  private:
+  void writeLink(std::uint32_t field, BlockId other) {
+    if (other) appendHeader(out_, field << 3U, other.index());
+  }
+
+  void takeContentsOf(const Block& source) {
+    std::size_t variables = 0;
+    std::size_t ops = 0;
+    forEachField(messages_[source.id.index()], [&](const EncodedField& field) {
+      if (field.tag == kBlockVariableTag) writeVariable(source.variables[variables++], field);
+      if (field.tag == kBlockOpTag) moved_[source.ops[ops++].id] = field;
+    });
+  }
+
   void writeVariable(VarId declared, const EncodedField& field) {
     const Variable& original = editor_.program[declared];
     const VarId var =
-        original.supersededBy ? editor_.program.findOwn(block_.id, original.name) : declared;
-    if (editor_.isRemoved(var)) return;
+        original.supersededBy ? editor_.program.findOwn(original.block, original.name) : declared;
+    if (editor_.isRemoved(var) || editor_.blockOf(var) != block_.id) return;
     if (editor_.isRenamed(var) || editor_.newDims(var) != nullptr) {
       appendField(out_, kBlockVariableTag, rewriteVariable(editor_, var, field.content));
     } else {
@@ -100,17 +134,20 @@ class BlockWriter {
     }
   }
 
-  /// Those that come before the next op of the original.
+  /// Those that come before the next op that the block had.
   void writeAddedOps() {
-    for (; next_ != editor_.ops(block_.id).end() && editor_.added(*next_) != nullptr; ++next_) {
-      appendField(out_, kBlockOpTag, rewriteOp(editor_, *next_, {}));
+    for (; next_ != editor_.ops(block_.id).end(); ++next_) {
+      if (editor_.added(*next_) != nullptr) {
+        appendField(out_, kBlockOpTag, rewriteOp(editor_, *next_, {}));
+      } else if (editor_.isMoved(*next_)) {
+        writeOp(editor_.program[*next_], moved_.at(*next_));
+      } else {
+        return;
+      }
     }
   }
 
   void writeOp(const Op& op, const EncodedField& field) {
-    if (editor_.isRemoved(op.id)) return;
-    writeAddedOps();
-    ++next_;
     const bool strips = editor_.dropsCallStacks() && !op.encodedCallStack.empty();
     const std::string_view message = strips ? withoutCallStack(field.content) : field.content;
     if (needsRewriting(editor_, op.id)) {
@@ -132,6 +169,8 @@ class BlockWriter {
 
   const Editor& editor_;
   const Block& block_;
+  std::span<const std::string_view> messages_;
+  std::map<OpId, EncodedField> moved_;
   std::list<OpId>::const_iterator next_;
   std::size_t variableCount_ = 0;
   std::size_t opCount_ = 0;
@@ -144,11 +183,15 @@ class BlockWriter {
 std::string writeProgramDesc(const Editor& editor) {
   const Program& program = editor.program;
   std::string out;
+  std::vector<std::string_view> blocks;
+  forEachField(*program.encoded, [&](const EncodedField& field) {
+    if (field.tag == kProgramBlockTag) blocks.push_back(field.content);
+  });
   std::size_t blockCount = 0;
   forEachField(*program.encoded, [&](const EncodedField& field) {
     if (field.tag == kProgramBlockTag) {
       appendField(out, field.tag,
-                  BlockWriter(editor, program.blocks[blockCount++]).write(field.content));
+                  BlockWriter(editor, program.blocks[blockCount++], blocks).write());
     } else if (field.tag == kProgramOpVersionsTag && !editor.newOpVersions().empty()) {
       appendField(out, field.tag, rewriteOpVersions(editor, field.content));
     } else if (field.tag != kProgramVersionTag || !editor.newVersion()) {

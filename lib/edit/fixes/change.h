@@ -13,6 +13,7 @@ enum class FixKind : std::uint8_t {
   Outputs,
   Shape,
   Folded,
+  Branch,
   Target,
   CallStacks,
   UnusedInput,

@@ -80,6 +80,8 @@ void markFixable(Facts& facts, const FilePolicy& policy, std::span<Diagnostic> f
       found.fixable = mendsTrainingOps(facts, removals());
     } else if (found.rule == "unused-parameter") {
       found.fixable = mendsParameters(facts, fixes);
+    } else if (found.rule == "default-predictor" && found.target.empty()) {
+      found.fixable = mendsDefaultPredictor(facts, policy);
     } else if (found.rule == "unused-variable") {
       found.fixable = !fixes.variables(facts).empty();
     }

@@ -6,6 +6,8 @@
 #include "edit/fixes/fixable.h"
 #include "edit/fixes/fixer.h"
 #include "edit/fixes/target_check.h"
+#include "rules/target_findings.h"
+#include "support/contains.h"
 #include "support/usage_error.h"
 #include "targets/target.h"
 
@@ -30,25 +32,42 @@ std::optional<FixedProgram> tryFix(Facts& facts, const FilePolicy& policy,
   return std::nullopt;
 }
 
+/// What keeps Paddle from loading an export is reported with no target.
+bool mayBeRewritten(const Diagnostic& found) {
+  return isOneOf(found.rule, {"bad-interface", "corrupt-program"}) && !found.opType.empty();
+}
+
+bool remains(const FixedProgram& fixed, const Diagnostic& found) {
+  if (mayBeRewritten(found)) {
+    return std::ranges::none_of(fixed.changes, [&](const Change& change) {
+      return change.kind == FixKind::Target && change.place == found.place;
+    });
+  }
+  return std::ranges::find(fixed.targetWarnings, found.rule, &Diagnostic::rule) !=
+         fixed.targetWarnings.end();
+}
+
 }  // namespace
 
 void markFixableForTargets(Facts& facts, const FilePolicy& policy, std::span<Diagnostic> findings) {
   for (const auto& target : policy.settings->rules.targets) {
-    if (std::ranges::find(findings, target->label, &Diagnostic::target) == findings.end()) continue;
+    const auto concerns = [&](const Diagnostic& found) {
+      return found.target == target->label || (mayBeRewritten(found) && !found.fixable);
+    };
+    if (std::ranges::none_of(findings, concerns)) continue;
     const auto fixed = tryFix(facts, policy, target);
     if (!fixed) continue;
     for (Diagnostic& found : findings) {
-      if (found.target != target->label ||
-          std::ranges::find(fixed->targetWarnings, found.rule, &Diagnostic::rule) !=
-              fixed->targetWarnings.end()) {
-        continue;
-      }
+      if (!concerns(found) || remains(*fixed, found)) continue;
       found.fixable = true;
-      found.help = fmt::format("run `proglint fix {} --target {} -o OUT/`{}{}",
-                               facts.path.empty() ? "PATH" : facts.path, target->label,
+      found.help = fmt::format("run {}{}{}", fixCommand(facts, *target),
                                found.help.empty() ? "" : "; or ", found.help);
     }
   }
+}
+
+bool mendsDefaultPredictor(Facts& facts, const FilePolicy& policy) {
+  return tryFix(facts, policy, std::make_shared<const Target>(defaultPredictor(facts))).has_value();
 }
 
 }  // namespace proglint

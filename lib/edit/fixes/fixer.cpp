@@ -19,6 +19,7 @@
 #include "semantics/layers.h"
 #include "semantics/parameters.h"
 #include "semantics/roles.h"
+#include "support/contains.h"
 #include "support/suggest.h"
 #include "support/text.h"
 #include "support/usage_error.h"
@@ -108,13 +109,17 @@ class Fixer {
     bool any = false;
     for (const auto& target : options_.targets) {
       for (const Rewrite& rewrite : allRewrites()) {
-        if (rewrite.format != formatRules(facts().program).profileName) continue;
-        any |= revision_.edit([&](Editor& editor) {
-          rewrite.apply({facts(), editor, *target, revision_.origins(), fixed_.changes});
-        });
+        if (isOneOf(rewrite.format, {"any", formatRules(facts().program).profileName}))
+          any |= apply(rewrite.apply, *target);
       }
     }
     return any;
+  }
+
+  bool apply(void (*rewrite)(const RewriteRound&), const Target& target) {
+    return revision_.edit([&](Editor& editor) {
+      rewrite({facts(), editor, target, revision_.origins(), fixed_.changes});
+    });
   }
 
   FixRound roundOf(Editor& editor) {
@@ -129,9 +134,11 @@ class Fixer {
     }
     revision_.edit([&](Editor& editor) { setOutputs(roundOf(editor), options_.outputs); });
     revision_.edit([&](Editor& editor) { fixInputShapes(roundOf(editor), options_.shapes); });
-    revision_.edit([&](Editor& editor) {
-      if (!options_.shapes.empty()) foldSizes(roundOf(editor));
-    });
+    if (options_.shapes.empty()) return;
+    for (int rounds = 0; rounds < kMostFixRounds; ++rounds) {
+      if (!revision_.edit([&](Editor& editor) { foldBranches(roundOf(editor)); })) break;
+    }
+    revision_.edit([&](Editor& editor) { foldSizes(roundOf(editor)); });
   }
 
   void fuse() {
@@ -157,6 +164,9 @@ class Fixer {
       return false;
     }
     revision_.adoptConversion(std::move(done.bytes), done.origins, release());
+    if (!options_.targets.empty()) return true;
+    implied_ = targetOfConversion(input_.program, release());
+    apply(rewrites::missingKernels, *implied_);
     return true;
   }
 
@@ -176,7 +186,7 @@ class Fixer {
     if (!options_.targets.empty()) {
       findings = findingsOnTargets(facts(), settings, options_.targets);
     } else if (converted) {
-      findings = findingsOnRelease(facts(), input_.program, settings, release());
+      findings = findingsOnTargets(facts(), settings, {&implied_, 1});
     }
     for (Diagnostic& found : findings) {
       const bool isError = found.severity == Severity::Error;
@@ -283,6 +293,8 @@ class Fixer {
   SelfCheck check_;
   SafeFixes allowed_;
   Revision revision_;
+  /// What a conversion without a target is for.
+  std::shared_ptr<const Target> implied_;
   FixedProgram fixed_;
 };
 

@@ -42,10 +42,14 @@ void Revision::followOps(const Editor& editor) {
   std::vector<Place> places;
   for (const Block& block : program.blocks) {
     gone[block.id] = formatRules(program).nestsBlocks && block.owner &&
-                     (editor.isRemoved(block.owner) || gone[program[block.owner].block]);
+                     (editor.isRemoved(block.owner) || gone[editor.blockOf(block.owner)]);
     if (gone[block.id]) continue;
     std::size_t next = 0;
     for (const OpId op : editor.ops(block.id)) {
+      if (editor.isMoved(op)) {
+        places.push_back(origins_[op.index()]);
+        continue;
+      }
       if (editor.added(op) == nullptr) next = program[op].index + 1;
       const bool replaces = editor.added(op) != nullptr && next < block.ops.size() &&
                             editor.isRemoved(block.ops[next].id);

@@ -6,8 +6,11 @@
 
 #include <utility>
 #include "edit/fixes/safe_fixes.h"
+#include "ops/traits.h"
 #include "rules/context.h"
 #include "rules/registry.h"
+#include "semantics/parameters.h"
+#include "support/contains.h"
 
 namespace proglint {
 namespace {
@@ -25,14 +28,21 @@ SelfCheck::SelfCheck(Facts& input, RuleSettings settings) : settings_(std::move(
   known_ = runRules(input, settings_, [](const Rule& rule) {
              return judgesFixes(rule) || SafeFixes::needsFindingsOf(rule);
            }).diagnostics;
+  for (const Parameter& stored : input.get<Parameters>().all) {
+    if (stored.op && input.program[stored.op].is(Trait::Feed))
+      storedInputs_.push_back(placeOf(input.program[stored.op]));
+  }
 }
 
 std::vector<Diagnostic> SelfCheck::errorsAgainstConverting() const {
   std::vector<Diagnostic> errors;
   for (const Diagnostic& found : known_) {
-    // The converter itself names the ops that it does not know.
+    // The converter itself names the ops that it does not know, and a ProgramDesc has only one
+    // kind of parameter.
+    const bool isStoredInput =
+        found.rule == "bad-interface" && contains(storedInputs_, found.place);
     if (found.severity == Severity::Error && findRule(found.rule)->group <= Group::Flow &&
-        found.rule != "unknown-op") {
+        found.rule != "unknown-op" && !isStoredInput) {
       errors.push_back(found);
     }
   }

@@ -29,6 +29,8 @@ class SelfCheck {
  private:
   RuleSettings settings_;
   std::vector<Diagnostic> known_;
+  /// PIR's persistable `data` ops.
+  std::vector<Place> storedInputs_;
 };
 
 }  // namespace proglint

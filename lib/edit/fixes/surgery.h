@@ -20,4 +20,8 @@ void fixInputShapes(const FixRound& round, const InputShapes& shapes);
 /// declares the dims that are.
 void foldSizes(const FixRound& round);
 
+/// Puts the side that runs in the place of each branch of the top block whose condition is known.
+/// Branches that come to the top in this way need another round.
+void foldBranches(const FixRound& round);
+
 }  // namespace proglint

@@ -36,13 +36,10 @@ std::vector<Diagnostic> findingsOnTargets(Facts& result, const Settings& setting
   return findings;
 }
 
-std::vector<Diagnostic> findingsOnRelease(Facts& result, const Program& original,
-                                          const Settings& settings, const Release& release) {
+std::shared_ptr<const Target> targetOfConversion(const Program& original, const Release& release) {
   const bool needsGpu =
       anyFatal(kernelObstacles(paddleOf(allReleases().back(), ":plain"), original));
-  const auto target =
-      std::make_shared<const Target>(paddleOf(release, needsGpu ? ":gpu" : ":plain"));
-  return findingsOnTargets(result, settings, {&target, 1});
+  return std::make_shared<const Target>(paddleOf(release, needsGpu ? ":gpu" : ":plain"));
 }
 
 Diagnostic diagnoseRefusals(std::span<const Refusal> refusals, const Release& release) {

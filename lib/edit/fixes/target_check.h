@@ -19,10 +19,9 @@ std::optional<Format> formatNeededBy(Targets targets, const Program& program);
 /// What `check --target` finds about the targets, of the rules that are on.
 std::vector<Diagnostic> findingsOnTargets(Facts& result, const Settings& settings, Targets targets);
 
-/// The same for the release that a program was converted for. That is on a GPU if
-/// the `original` does not run on a CPU either.
-std::vector<Diagnostic> findingsOnRelease(Facts& result, const Program& original,
-                                          const Settings& settings, const Release& release);
+/// The release that a program is converted for. That is on a GPU if the `original` does not run on
+/// a CPU either.
+std::shared_ptr<const Target> targetOfConversion(const Program& original, const Release& release);
 
 Diagnostic diagnoseRefusals(std::span<const Refusal> refusals, const Release& release);
 

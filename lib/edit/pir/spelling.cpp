@@ -41,7 +41,8 @@ std::string singleValue(const Attribute& attribute) {
     data = *whole != 0 ? "true" : "false";
   } else if ((attribute.type == Int || attribute.type == Long) && whole) {
     data = std::to_string(*whole);
-  } else if ((attribute.type == Float || attribute.type == Double) && real && !std::isnan(*real)) {
+  } else if ((attribute.type == Float || attribute.type == Double) && real) {
+    if (std::isnan(*real)) return fmt::format(R"({{"#":"{}","VD":"NAN"}})", tag);
     if (std::isinf(*real)) {
       return fmt::format(R"({{"#":"{}","VD":"{}"}})", tag, *real < 0 ? "-INF" : "INF");
     }
@@ -106,8 +107,10 @@ std::string PirSpelling::operand(const NewSlot& slot) const {
   return fmt::format(R"({{"%":{}}})", number(slot));
 }
 
+// NOLINTBEGIN(misc-no-recursion): the members of a list are no lists.
 std::string PirSpelling::type(VarId var) const {
   if (const NewVariable* fresh = editor_.declaration(var)) {
+    if (!fresh->members.empty()) return listType(fresh->members);
     return tensorType(fresh->dataType, fresh->dims);
   }
   const Type& old = editor_.program[var].type;
@@ -122,8 +125,21 @@ std::string PirSpelling::listType(std::span<const VarId> members) const {
   return fmt::format(R"({{"#":"0.t_vec","D":[{}]}})", fmt::join(all, ","));
 }
 
+// NOLINTEND(misc-no-recursion)
+
+/// A parameter's attributes are positional, and it has one result, which is in no list.
+std::string PirSpelling::parameter(OpId id) const {
+  const NewSlot& result = editor_.added(id)->outputs.at(0);
+  return fmt::format(
+      R"({{"#":"p","A":[0,1,1,{}],"DA":[],"O":{{"%":{},"TT":{}}},"OA":[1,1,0],"QA":[]}})",
+      jsonText(editor_.edits(id)->attributes.at(0).attribute.text()), number(result),
+      type(result.vars.at(0)));
+}
+
 std::string PirSpelling::op(OpId id) const {
   const NewOp& added = *editor_.added(id);
+  const TraitSet traits = traitsOf(added.type, editor_.program.format);
+  if (traits.has(Trait::Parameter)) return parameter(id);
   std::vector<std::string> attributes;
   if (const OpEdits* edits = editor_.edits(id)) {
     for (const auto& set : edits->attributes) attributes.push_back(pirAttribute(set.attribute));
@@ -134,7 +150,6 @@ std::string PirSpelling::op(OpId id) const {
     operands.push_back(operand(slot));
     members.insert(members.end(), slot.vars.begin(), slot.vars.end());
   }
-  const TraitSet traits = traitsOf(added.type, editor_.program.format);
   std::vector<std::string> results;
   results.reserve(added.outputs.size());
   for (const NewSlot& slot : added.outputs) {

@@ -34,6 +34,7 @@ class PirSpelling {
  private:
   [[nodiscard]] std::string_view number(const NewSlot& slot) const;
   [[nodiscard]] std::string type(VarId var) const;
+  [[nodiscard]] std::string parameter(OpId id) const;
 
   const Editor& editor_;
   std::map<VarId, std::string_view> kept_;

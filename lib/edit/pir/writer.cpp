@@ -58,7 +58,7 @@ class PirWriter {
     for (const Block& block : program_.blocks) {
       spliceOpList(block);
       for (const Op& op : block.ops) {
-        if (editor_.isRemoved(op.id)) continue;
+        if (editor_.isRemoved(op.id) || editor_.isMoved(op.id)) continue;
         if (const OpEdits* edits = editor_.edits(op.id)) spliceEdits(op, *edits);
         spliceResultTypes(op);
       }
@@ -85,8 +85,8 @@ class PirWriter {
     std::vector<std::string> added;
     std::size_t next = 0;
     for (const OpId id : editor_.ops(block.id)) {
-      if (editor_.added(id) != nullptr) {
-        added.push_back(spelling_.op(id));
+      if (editor_.added(id) != nullptr || editor_.isMoved(id)) {
+        added.push_back(editor_.isMoved(id) ? std::string(textOf(program_[id])) : spelling_.op(id));
         continue;
       }
       const std::size_t index = program_[id].index;
@@ -110,7 +110,9 @@ class PirWriter {
     if (!edits.type.empty()) {
       splices_.push_back(replacing(jsonMember(text, "#"), pirOpTag(edits.type)));
     }
-    for (const NewSlot& slot : edits.inputs) {
+    std::vector<NewSlot> inputs = edits.inputs;
+    for (const std::string& emptied : edits.emptiedInputs) inputs.push_back({emptied, {}});
+    for (const NewSlot& slot : inputs) {
       const Slot* old = findSlot(op.inputs, slot.name);
       if (old == nullptr) {
         throw UsageError(fmt::format("`{}` has no operand `{}`", op.type, slot.name));

@@ -24,6 +24,8 @@ std::string headingOfChanges(FixKind kind, std::size_t count) {
       return "fixed the shape of " + counted(count, "input");
     case FixKind::Folded:
       return "folded " + counted(count, "computed size");
+    case FixKind::Branch:
+      return "removed " + counted(count, "branch", "branches") + " with a known condition";
     case FixKind::Target:
       return "made " + counted(count, "change") + " for the target";
     case FixKind::CallStacks:

@@ -48,7 +48,7 @@ void checkPredictor(RuleContext& context, const Target& target, bool isChosen) {
   // For a chosen target, `check` tries the fix and says so itself.
   if (!isChosen &&
       std::ranges::none_of(pitfalls, [](const Pitfall& one) { return one.rewrite.empty(); })) {
-    advice += fmt::format("; or rewrite the model with `proglint fix --target {}`", target.label);
+    advice += "; or rewrite the model with " + fixCommand(context.facts, target);
   }
   finding.help(std::move(advice)).data("way_out", Datum(curingCalls(pitfalls, false)));
   if (failsAnyway) {
@@ -66,8 +66,7 @@ void check(RuleContext& context) {
     for (const Target& target : readingPaddleTargets(context))
       checkPredictor(context, target, true);
   } else if (context.facts.get<Roles>().isExport()) {
-    const std::string_view release = context.facts.opSet.release().name;
-    checkPredictor(context, parseTarget(fmt::format("paddle@{}", release)), false);
+    checkPredictor(context, defaultPredictor(context.facts), false);
   }
 }
 

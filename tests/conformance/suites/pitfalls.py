@@ -2,22 +2,26 @@
 
 import argparse
 import json
+import re
 import shutil
 import subprocess
 from pathlib import Path
 
 from tools.environments import paddle_python
-from tools.target_profiles.installs import PADDLE_3, run_module
+from tools.target_profiles.installs import LAST_PADDLE_2, PADDLE_3, run_module
 from tools.target_profiles.judge import Judge, judge
-from tools.target_profiles.pitfalls.measure import effect_of
+from tools.target_profiles.pitfalls.measure import effect_of, samples_of
 
 from ..linter import reports
 
 SHOWN = 60
+# Paddle 3 quantises in place of this op even with all passes off, so the result need only run.
+WITHOUT_REFERENCE = ("folded-dequantize",)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--release", default=PADDLE_3, help="of Paddle 3, as PyPI has it")
+    parser.add_argument("--only", default="", help="try only the rewrites of such pitfalls")
 
 
 def effects(ask: Judge, work: Path, release: str) -> dict[Path, str]:
@@ -43,11 +47,34 @@ def after_fix(ask: Judge, args: argparse.Namespace, model: Path) -> str:
     return effect_of(ask(out / model.name))
 
 
+def try_rewrites(ask: Judge, args: argparse.Namespace) -> list[str]:
+    """The samples from which the profile's pitfalls were measured, in both formats."""
+    failures, count = [], 0
+    for form, exporter in (("pir", args.release), ("program-desc", LAST_PADDLE_2)):
+        for suspect in samples_of(f"predictor-{form}", exporter, args.work)["suspects"]:
+            if not re.search(args.only, suspect["name"]):
+                continue
+            for model in (Path(models[0]) for models in suspect["samples"].values()):
+                if suspect["name"] not in WITHOUT_REFERENCE:
+                    ask(model, "reference")
+                if not effect_of(ask(model)):
+                    continue
+                count += 1
+                if effect := after_fix(ask, args, model):
+                    failures.append(f"  after fix, {model.parent.name}: {effect}")
+    print(f"{count - len(failures)} of {count} samples that go wrong are right after `fix`")
+    return failures
+
+
 def run(args: argparse.Namespace) -> int:
     args.work.mkdir(parents=True, exist_ok=True)
     options = ["--target", f"paddle@{args.release}", "--select", "default-predictor"]
     with judge(paddle_python(args.release), "predictor") as ask:
-        truth = effects(ask, args.work, args.release)
+        left = try_rewrites(ask, args)
+        truth = {} if args.only else effects(ask, args.work, args.release)
+        if not truth:
+            print(*left, sep="\n")
+            return int(bool(left))
         checked = reports(args.proglint, "check", list(truth), *options, "--no-listing")
         found = {model: r["diagnostics"][0] for model, r in checked.items() if r["diagnostics"]}
         fixed = {model: after_fix(ask, args, model) for model, d in found.items() if d["fixable"]}
@@ -58,7 +85,7 @@ def run(args: argparse.Namespace) -> int:
         f"paddle@{args.release}: {sum(map(bool, truth.values()))} of {len(truth)} go wrong; "
         f"{len(misses)} missed, {len(alarms)} false alarms; "
         f"{len(fixed) - len(unfixed)} of {len(fixed)} fixable ones are right after `fix`",
-        *(alarms + unfixed + misses)[:SHOWN],
+        *(alarms + left + unfixed + misses)[:SHOWN],
         sep="\n",
     )
-    return 1 if alarms or unfixed else 0
+    return 1 if alarms or left or unfixed else 0

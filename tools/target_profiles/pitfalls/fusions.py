@@ -252,6 +252,7 @@ BROADCASTS = [
         "adds the bias of a `conv3d` with its channels last",
         [lambda: nn.Conv3D(4, 6, 3, data_format="NDHWC")(volume())],
         "conv3d_bias_fuse_pass",
+        rewrite="float64",
     ),
 ]
 

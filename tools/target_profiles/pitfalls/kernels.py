@@ -125,6 +125,7 @@ ATTRIBUTES = [
         "has no scale",
         [lambda: normed(image(), weight_attr=False)],
         PLACEMENT,
+        rewrite="operands",
     ),
     Suspect(
         "batch-norm-no-bias",
@@ -132,6 +133,7 @@ ATTRIBUTES = [
         "has no bias",
         [lambda: normed(image(), bias_attr=False)],
         PLACEMENT,
+        rewrite="operands",
     ),
     in_onednn(
         "pad",
@@ -212,6 +214,7 @@ FOLDED = [
         "is folded into constants, though it leaves three of its results empty",
         [dequantized_weight],
         FOLDING,
+        rewrite="operands",
     ),
     Suspect(
         "folded-counter",
@@ -219,6 +222,7 @@ FOLDED = [
         "advances the counter of a `while`, which is folded into a constant",
         [loop_with_constant_counter],
         FOLDING,
+        rewrite="operands",
     ),
 ]
 
@@ -235,18 +239,21 @@ HALVES = [
             "unsqueeze": [lambda: to_float(typed("float16").unsqueeze(0))],
             "squeeze": [after(partial(typed, "float16"), paddle.squeeze, to_float)],
         },
+        rewrite="float32",
     ),
     Suspect(
         "bfloat16-deconv",
         "conv2d_transpose type(x)=bfloat16",
         "has only oneDNN's for bfloat16",
         [lambda: to_float(fn.conv2d_transpose(bfloat16(), bfloat16(4, 4, 3, 3)))],
+        rewrite="float32",
     ),
     Suspect(
         "bfloat16-conv",
         "conv2d type(input)=bfloat16 type(filter)=float32",
         "has none for bfloat16 with a filter of float32",
         [lambda: to_float(fn.conv2d(bfloat16(), parameter(4, 4, 3, 3)))],
+        rewrite="float32",
     ),
 ]
 

@@ -6,8 +6,9 @@ namespace proglint {
 
 DescAdapter findDescAdapter(std::string_view name) {
   using namespace to_desc;
-  for (const auto rows : {arrayAdapters(), creationAdapters(), indexingAdapters(), layerAdapters(),
-                          mathAdapters(), shapeAdapters()}) {
+  for (const auto rows :
+       {arrayAdapters(), complexAdapters(), composedAdapters(), creationAdapters(),
+        indexingAdapters(), layerAdapters(), mathAdapters(), shapeAdapters()}) {
     const auto found = std::ranges::find(rows, name, &Row::op);
     if (found != rows.end()) return found->adapter;
   }

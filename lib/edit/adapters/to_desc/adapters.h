@@ -1,5 +1,6 @@
 #pragma once
 
+#include <initializer_list>
 #include <span>
 #include <string_view>
 
@@ -22,11 +23,18 @@ struct Row {
 
 // A file each.
 std::span<const Row> arrayAdapters();
+std::span<const Row> complexAdapters();
+std::span<const Row> composedAdapters();
 std::span<const Row> creationAdapters();
 std::span<const Row> indexingAdapters();
 std::span<const Row> layerAdapters();
 std::span<const Row> mathAdapters();
 std::span<const Row> shapeAdapters();
+
+Ref unary(Draft& draft, std::string_view type, Ref x, std::initializer_list<Setting> settings = {});
+Ref binary(Draft& draft, std::string_view type, Ref x, Ref y, const Type& result);
+/// `type` is an op that compares `x` with the number.
+Ref compare(Draft& draft, std::string_view type, Ref x, double bound);
 
 /// A tensor of `type`, whose dims are all known, with that number in every element.
 Ref fill(Draft& draft, const Type& type, const Attribute& number);
@@ -39,8 +47,14 @@ Ref shapeOf(Draft& draft, Ref tensor);
 /// Makes a computed list of sizes 32 bits wide, as Paddle Lite and older kernels need it.
 void narrowSizes(OpConversion& op, std::string_view operand);
 
+inline bool isComplex(DataType type) {
+  return type == DataType::Complex64 || type == DataType::Complex128;
+}
+
 /// Each element of its first result is one of its first operand's, or of its table's.
-bool onlyMovesElements(const Op& op);
+bool onlyMovesElements(std::string_view pirName);
+/// It moves, picks or tests elements, so a wider data type changes nothing.
+bool isExactInAnyType(std::string_view pirName);
 /// After any op: marks the results that hold positions, which need no care as an index.
 void noteSigns(OpConversion& op);
 

@@ -119,6 +119,13 @@ void fullLike(OpConversion& op) {
   op.translate();
 }
 
+void emptyLike(OpConversion& op) {
+  op.takeAttribute("dtype");
+  const Type& type = op.resultType();
+  op.setResult(op.draft.emit("fill_any_like", {{"X", {op.take("x")}}},
+                             {{"value", 0}, {"dtype", dataTypeCode(type.dataType)}}, type));
+}
+
 void fullBatchSizeLike(OpConversion& op) {
   setFillValue(op, requireNumbers(op.takeAttribute("value")));
   op.translate();
@@ -207,6 +214,7 @@ constexpr auto kRows = std::to_array<Row>({
     {"arange", arange},
     {"assign_out", assignOut},
     {"assign_value", assignValue},
+    {"empty_like", emptyLike},
     {"full", full},
     {"full_batch_size_like", fullBatchSizeLike},
     {"full_int_array", fullIntArray},

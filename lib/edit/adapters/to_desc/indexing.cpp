@@ -23,7 +23,32 @@ Numbers takeBounds(OpConversion& op, std::string_view name) {
   return bounds;
 }
 
+/// Paddle 2 fails on a forward slice that ends before it starts, where Paddle 3 takes nothing.
+void requireEndAfterStart(const OpConversion& op) {
+  const Ref x = op.peek("x") ? op.peek("x") : op.peek("input");
+  if (!op.isConstant(op.peek("starts")) || !op.isConstant(op.peek("ends")) || !x) return;
+  const Attribute starts = op.constant(op.peek("starts"));
+  const Attribute ends = op.constant(op.peek("ends"));
+  const auto axes = op.op.integers("axes");
+  const auto dims = op.typeOf(x).dims;
+  for (std::size_t i = 0;
+       i < std::min({axes.size(), starts.integers().size(), ends.integers().size()}); ++i) {
+    const std::int64_t axis = axes[i] < 0 ? axes[i] + std::ssize(dims) : axes[i];
+    const std::int64_t size = axis >= 0 && axis < std::ssize(dims) ? dims[axis] : -1;
+    const auto position = [&](std::int64_t bound) {
+      return bound < 0 && size >= 0 ? std::max<std::int64_t>(0, bound + size) : bound;
+    };
+    const std::int64_t start = position(starts.integers()[i]);
+    const std::int64_t end = position(ends.integers()[i]);
+    // An index of -1 is written as the slice from -1 to 0.
+    const bool isIndex = starts.integers()[i] == -1 && ends.integers()[i] == 0;
+    if (end < start && (end < 0) == (start < 0) && !isIndex)
+      throw NoEquivalent{"ends before it starts, on which Paddle 2 fails"};
+  }
+}
+
 void slice(OpConversion& op) {
+  requireEndAfterStart(op);
   // The attributes then hold no bound at all, so no size may be inferred from them.
   if (!op.isConstant(op.peek("starts")) || !op.isConstant(op.peek("ends"))) {
     op.takeAttribute("infer_flags");
@@ -83,6 +108,7 @@ void setValue(OpConversion& op) {
   if (anyNegative(constantSteps(op, "steps"))) {
     throw NoEquivalent{"steps backward, where the releases read the bounds differently"};
   }
+  requireEndAfterStart(op);
   const Ref x = op.take("x");
   const DataType type = op.typeOf(x).dataType;
   op.replace("x", x);
@@ -179,10 +205,16 @@ constexpr auto kRows = std::to_array<Row>({
 
 std::span<const Row> indexingAdapters() { return kRows; }
 
-bool onlyMovesElements(const Op& op) {
-  return isOneOf(plainName(op), {"assign", "embedding", "expand", "flatten", "flip", "gather",
-                                 "gather_nd", "index_select", "reshape", "roll", "slice", "squeeze",
-                                 "strided_slice", "tile", "transpose", "unsqueeze"});
+bool isExactInAnyType(std::string_view pirName) {
+  return onlyMovesElements(pirName) ||
+         isOneOf(pirName, {"argsort", "isfinite", "isinf", "isnan", "masked_select", "maximum",
+                           "minimum", "take_along_axis", "tril", "triu", "where"});
+}
+
+bool onlyMovesElements(std::string_view pirName) {
+  return isOneOf(pirName, {"assign", "embedding", "expand", "flatten", "flip", "gather",
+                           "gather_nd", "index_select", "reshape", "roll", "slice", "squeeze",
+                           "strided_slice", "tile", "transpose", "unsqueeze"});
 }
 
 void noteSigns(OpConversion& op) {
@@ -193,7 +225,7 @@ void noteSigns(OpConversion& op) {
   if (isOneOf(name, {"topk", "argsort"})) op.draft[op.result(1)].nonNegative = true;
   const Ref first = op.peek(op.op.inputs.front().name);
   if (first && op.draft[first].nonNegative && elementBytes(op.resultType().dataType) >= 4 &&
-      (name == "cast" || (onlyMovesElements(op.op) && name != "embedding"))) {
+      (name == "cast" || (onlyMovesElements(name) && name != "embedding"))) {
     op.draft[op.result()].nonNegative = true;
   }
 }

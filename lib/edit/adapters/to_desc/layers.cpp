@@ -101,6 +101,22 @@ void fold(OpConversion& op) {
   op.translate();
 }
 
+/// Paddle 2 derives the range from the number of bits, and needs the statistics only to train.
+void quantize(OpConversion& op) {
+  const std::int64_t bits = op.op.integer("bit_length").value_or(8);
+  const std::int64_t most = bits >= 2 && bits <= 16 ? (std::int64_t{1} << (bits - 1)) - 1 : 0;
+  if (op.op.integer("qmax").value_or(most) != most ||
+      op.op.integer("qmin").value_or(-most - 1) != -most - 1)
+    throw NoEquivalent{"has another range than its `bit_length` gives"};
+  if (!op.op.flag("is_test")) throw NoEquivalent{"is in training mode"};
+  op.takeAttribute("qmin");
+  op.takeAttribute("qmax");
+  op.takeAll("in_accum");
+  op.takeAll("in_state");
+  for (const std::string_view slot : {"OutState", "OutAccum", "OutScale"}) op.setOutput(slot, {});
+  op.translate();
+}
+
 constexpr auto kRows = std::to_array<Row>({
     {"batch_norm", batchNorm},
     {"bicubic_interp", interpolate},
@@ -113,6 +129,8 @@ constexpr auto kRows = std::to_array<Row>({
     {"linear_v2", linear},
     {"multiclass_nms3", withBoxCounts},
     {"nearest_interp", interpolate},
+    {"psroi_pool", withBoxCounts},
+    {"quantize_linear", quantize},
     {"rnn", rnn},
     {"roi_align", withBoxCounts},
     {"roi_pool", withBoxCounts},

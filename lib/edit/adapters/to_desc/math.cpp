@@ -7,10 +7,6 @@
 namespace proglint::to_desc {
 namespace {
 
-Ref binary(Draft& draft, std::string_view type, Ref x, Ref y, const Type& result) {
-  return draft.emit(type, {{"X", {x}}, {"Y", {y}}}, {}, result);
-}
-
 /// PIR says "all axes" with no axis.
 void reduce(OpConversion& op) {
   const Ref axes = op.peek("axis");
@@ -48,24 +44,12 @@ void floorDivide(OpConversion& op) {
   op.setResult(binary(op.draft, "elementwise_floordiv", multiple, y, type));
 }
 
-Ref unary(Draft& draft, std::string_view type, Ref x,
-          std::initializer_list<Setting> settings = {}) {
-  return draft.emit(type, {{"X", {x}}}, settings, draft[x].type);
-}
-
-Ref compare(Draft& draft, std::string_view type, Ref x, double bound) {
-  const Type& own = draft[x].type;
-  const Ref other = fill(
-      draft, draft.tensor(own.dataType, std::vector<std::int64_t>(own.dims.empty() ? 0 : 1, 1)),
-      {.value = bound});
-  return binary(draft, type, x, other, draft.tensor(DataType::Bool, own.dims));
-}
-
 /// Paddle 2 rounds a half away from zero, and Paddle 3 to the even neighbour.
 void round(OpConversion& op) {
   Draft& draft = op.draft;
   const Ref x = op.take("x");
   const Type& type = op.resultType();
+  if (isComplex(type.dataType)) throw NoEquivalent{"is of complex numbers"};
   if (!isFloatingPoint(type.dataType)) return op.setResult(unary(draft, "assign", x));
   const Ref away = unary(draft, "round", x);
   const Ref isHalf = compare(
@@ -75,6 +59,25 @@ void round(OpConversion& op) {
             {{"scale", 2}});
   op.setResult(
       draft.emit("where", {{"Condition", {isHalf}}, {"X", {even}}, {"Y", {away}}}, {}, type));
+}
+
+/// Paddle 2 has no kernel that leaves integers as they are.
+void toWholeNumber(OpConversion& op) {
+  if (isFloatingPoint(op.resultType().dataType)) return op.translate();
+  op.setResult(unary(op.draft, "assign", op.take("x")));
+}
+
+/// Paddle 2 can only put 0 below the threshold.
+void thresholdedRelu(OpConversion& op) {
+  const double below = op.op.real("value").value_or(0);
+  op.takeAttribute("value");
+  if (below == 0) return op.translate();
+  op.takeAttribute("threshold");
+  const Ref x = op.take("x");
+  const Ref keeps = compare(op.draft, "greater_than", x, op.op.real("threshold").value_or(1));
+  const Ref other = unary(op.draft, "fill_any_like", x, {{"value", below}});
+  op.setResult(op.draft.emit("where", {{"Condition", {keeps}}, {"X", {x}}, {"Y", {other}}}, {},
+                             op.resultType()));
 }
 
 /// Only Paddle 3 keeps a number that is just at the threshold.
@@ -120,6 +123,16 @@ void determinant(OpConversion& op) {
   op.translate();
 }
 
+/// With `gelsy`, only Paddle 2 gives residuals.
+void leastSquares(OpConversion& op) {
+  op.translate();
+  const Type& residuals = op.resultType(1);
+  if (op.op.text("driver") != "gelsy" || residuals.kind != VarKind::DenseTensor) return;
+  const std::array<std::int64_t, 1> none{0};
+  op.setResult(fill(op.draft, op.draft.tensor(residuals.dataType, none), {.value = 0}), 1);
+  op.draft[op.result(1)].empty = true;
+}
+
 /// `where` does not broadcast.
 void maskedFill(OpConversion& op) {
   Draft& draft = op.draft;
@@ -162,22 +175,43 @@ constexpr auto kRows = std::to_array<Row>({
     {"amin", reduce},
     {"any", reduce},
     {"argsort", argsort},
+    {"ceil", toWholeNumber},
     {"det", determinant},
+    {"floor", toWholeNumber},
     {"floor_divide", floorDivide},
     {"hardshrink", hardshrink},
+    {"lstsq", leastSquares},
     {"masked_fill", maskedFill},
     {"max", reduce},
     {"mean", reduce},
     {"min", reduce},
     {"prod", reduce},
+    {"rint", round},
     {"round", round},
     {"slogdet", determinant},
     {"sum", sum},
     {"swiglu", swiglu},
+    {"thresholded_relu", thresholdedRelu},
 });
 
 }  // namespace
 
 std::span<const Row> mathAdapters() { return kRows; }
+
+Ref unary(Draft& draft, std::string_view type, Ref x, std::initializer_list<Setting> settings) {
+  return draft.emit(type, {{"X", {x}}}, settings, draft[x].type);
+}
+
+Ref binary(Draft& draft, std::string_view type, Ref x, Ref y, const Type& result) {
+  return draft.emit(type, {{"X", {x}}, {"Y", {y}}}, {}, result);
+}
+
+Ref compare(Draft& draft, std::string_view type, Ref x, double bound) {
+  const Type& own = draft[x].type;
+  const Ref other = fill(
+      draft, draft.tensor(own.dataType, std::vector<std::int64_t>(own.dims.empty() ? 0 : 1, 1)),
+      {.value = bound});
+  return binary(draft, type, x, other, draft.tensor(DataType::Bool, own.dims));
+}
 
 }  // namespace proglint::to_desc
