@@ -102,13 +102,12 @@ bool mayWiden(const RewriteRound& round, const Op& op, DataType wide) {
 void missingKernels(const RewriteRound& round) {
   const Program& program = round.facts.program;
   if (!knowsKernels(round.target)) return;
-  const auto picks = perOpType(program, [](const Op& op) -> int {
-    return to_desc::isExactInAnyType(pirNameOf(plainName(op))) ? 1 : 0;
-  });
   for (const Op& op : program.ops) {
-    const DataType type = picks[op.typeIndex] != 0 ? mainTypeOf(program, op) : DataType::Unknown;
-    if (type == DataType::Unknown || elementBytes(type) > 2 || hasKernel(round.target, op, type))
+    const DataType type = mainTypeOf(program, op);
+    if (type == DataType::Unknown || elementBytes(type) > 2 || hasKernel(round.target, op, type) ||
+        !to_desc::isExactInAnyType(pirNameOf(plainName(op)))) {
       continue;
+    }
     // Integers of 16 bits fit into a float32 too, and it has the most kernels.
     if ((isHalf(type) || !isFloatingPoint(type)) && mayWiden(round, op, DataType::Float32))
       Widening(round, op, type, DataType::Float32).apply("which the target has a kernel for");

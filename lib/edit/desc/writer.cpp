@@ -18,8 +18,8 @@ namespace {
 constexpr std::uint32_t kProgramBlockTag = bytesTag(1);
 constexpr std::uint32_t kProgramVersionTag = bytesTag(4);
 constexpr std::uint32_t kProgramOpVersionsTag = bytesTag(5);
-constexpr std::uint32_t kBlockParentField = 2;
-constexpr std::uint32_t kBlockForwardField = 5;
+constexpr std::uint32_t kBlockParentTag = varintTag(2);
+constexpr std::uint32_t kBlockForwardTag = varintTag(5);
 constexpr std::uint32_t kBlockVariableTag = bytesTag(3);
 constexpr std::uint32_t kBlockOpTag = bytesTag(4);
 constexpr std::uint32_t kOpAttributeTag = bytesTag(4);
@@ -83,7 +83,7 @@ class BlockWriter {
     const std::string_view message = messages_[block_.id.index()];
     const BlockEdits& edits = editor_.edits(block_.id);
     out_.reserve(message.size());
-    for (const BlockId source : edits.absorbed) takeContentsOf(editor_.program[source]);
+    for (const BlockId source : edits.absorbed) findOpsOf(editor_.program[source]);
     forEachField(message, [&](const EncodedField& field) {
       if (field.tag == kBlockVariableTag) {
         writeVariable(block_.variables[variableCount_++], field);
@@ -93,32 +93,34 @@ class BlockWriter {
         writeAddedOps();
         ++next_;
         writeOp(op, field);
-      } else if (!(edits.parent && field.tag >> 3U == kBlockParentField) &&
-                 !(edits.forward && field.tag >> 3U == kBlockForwardField)) {
+      } else if (edits.parent && field.tag == kBlockParentTag) {
+        appendHeader(out_, kBlockParentTag, edits.parent.index());
+      } else if (!edits.forward || field.tag != kBlockForwardTag) {
         out_ += field.whole;
       }
     });
+    for (const BlockId source : edits.absorbed) writeVariablesOf(editor_.program[source]);
     for (const auto& [var, declaration] : editor_.created(block_.id)) {
       if (editor_.isRemoved(var)) continue;
       appendField(out_, kBlockVariableTag, newVariableMessage(editor_.name(var), declaration));
     }
     writeAddedOps();
-    writeLink(kBlockParentField, edits.parent);
-    writeLink(kBlockForwardField, edits.forward);
+    if (edits.forward) appendHeader(out_, kBlockForwardTag, edits.forward.index());
     return std::move(out_);
   }
 
  private:
-  void writeLink(std::uint32_t field, BlockId other) {
-    if (other) appendHeader(out_, field << 3U, other.index());
+  void findOpsOf(const Block& source) {
+    std::size_t count = 0;
+    forEachField(messages_[source.id.index()], [&](const EncodedField& field) {
+      if (field.tag == kBlockOpTag) moved_[source.ops[count++].id] = field;
+    });
   }
 
-  void takeContentsOf(const Block& source) {
-    std::size_t variables = 0;
-    std::size_t ops = 0;
+  void writeVariablesOf(const Block& source) {
+    std::size_t count = 0;
     forEachField(messages_[source.id.index()], [&](const EncodedField& field) {
-      if (field.tag == kBlockVariableTag) writeVariable(source.variables[variables++], field);
-      if (field.tag == kBlockOpTag) moved_[source.ops[ops++].id] = field;
+      if (field.tag == kBlockVariableTag) writeVariable(source.variables[count++], field);
     });
   }
 
