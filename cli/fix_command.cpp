@@ -11,6 +11,7 @@
 #include "edit/export/locks.h"
 #include "edit/export/writer.h"
 #include "edit/fixes/target_check.h"
+#include "load/archive/archive.h"
 #include "load/model.h"
 #include "load/program_names.h"
 #include "report/fix/report.h"
@@ -76,18 +77,22 @@ class Fix : public Command {
     const bool restored = !dryRun_ && !fromStream && restoreInterruptedWrites(toPath(path_), tell);
     if (restore_) return finishRestoring(restored, console);
     const WorkList::Item input = findInput(console);
-    const OutputRequest request = requestFor(input.path);
+    const auto archive = openArchiveOf(input.path, input.archive);
+    const OutputRequest request = requestFor(input.path, archive.get());
     // The run that feeds a pipe may need the folders too, so that is read first.
     std::error_code absent;
     std::optional<std::string> piped;
     if (fromStream || fs::is_other(request.input, absent))
-      piped = readProgramBytes(input.path, console.in);
-    const ExportLocks locks(foldersOfModel(input.path, analysis_.get().weights),
+      piped = readProgramBytes(input.path, console.in, archive.get());
+    const std::string onDisk = archive ? fromPath(archive->path()) : input.path;
+    const ExportLocks locks(foldersOfModel(onDisk, analysis_.get().weights),
                             dryRun_ ? fs::path() : outputFolderOf(request), tell);
     Batch batch;
     FileReport& report = batch.files.emplace_back(FileReport{.path = input.path});
     try {
-      SourceProgram source(piped ? std::move(*piped) : readProgramBytes(input.path, console.in));
+      SourceProgram source(piped ? std::move(*piped)
+                                 : readProgramBytes(input.path, console.in, archive.get()));
+      source.archive = archive;
       findFilesOf(source, input.path, analysis_.get().weights);
       fix(source, input.policy, request, report, console);
     } catch (const LoadError& error) {
@@ -140,10 +145,19 @@ class Fix : public Command {
     return 0;
   }
 
-  [[nodiscard]] OutputRequest requestFor(const std::string& input) const {
+  [[nodiscard]] OutputRequest requestFor(const std::string& input, const Archive* archive) const {
+    if (archive != nullptr && inPlace_) {
+      throw UsageError(fmt::format(
+          "{} is an archive, which is not changed in place; write the result to a folder with -o",
+          fromPath(archive->path())));
+    }
     std::error_code absent;
-    OutputRequest request{.inputIsFolder = fs::is_directory(toPath(path_), absent),
-                          .toStandardOutput = out_ == kStandardOutputPath};
+    if (isNamedAsArchive(toPath(out_)) && !fs::is_directory(toPath(out_), absent))
+      throw UsageError(fmt::format("cannot write {}: fix writes no archives; name a folder", out_));
+    const bool namesFolderInArchive = archive != nullptr && archive->find(toPath(path_)) == nullptr;
+    OutputRequest request{
+        .inputIsFolder = namesFolderInArchive || fs::is_directory(toPath(path_), absent),
+        .toStandardOutput = out_ == kStandardOutputPath};
     if (input != kStandardInputPath) request.input = toPath(input);
     if (!request.toStandardOutput) request.out = toPath(out_);
     request.outIsFolder = fs::is_directory(request.out, absent);

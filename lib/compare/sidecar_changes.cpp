@@ -122,7 +122,7 @@ class SidecarComparison {
   }
 
   [[nodiscard]] bool isComparedElsewhere(std::string_view key) const {
-    if (after_.listsPorts && isOneOf(key, {"feed_var", "fetch_var", "input", "output"}))
+    if (after_.server != Server::None && isOneOf(key, {"feed_var", "fetch_var", "input", "output"}))
       return true;
     return before_.labels && after_.labels && key == after_.labels->key.text;
   }
@@ -161,8 +161,8 @@ class SidecarComparison {
 
 const Sidecar* sameKindIn(Facts& facts, const Sidecar& sidecar) {
   const auto& all = facts.get<Sidecars>().all;
-  const auto found = std::ranges::find_if(
-      all, [&](const Sidecar& one) { return one.file.kind == sidecar.file.kind; });
+  const auto found =
+      std::ranges::find_if(all, [&](const Sidecar& one) { return one.name() == sidecar.name(); });
   return found == all.end() ? nullptr : &*found;
 }
 

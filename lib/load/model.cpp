@@ -41,25 +41,28 @@ std::string bytesOfMember(const Archive& archive, const std::string& path) {
 
 Model loadModel(const std::string& path, std::istream& standardInput, const WeightsChoice& weights,
                 std::shared_ptr<const Archive> archive) {
-  if (const auto file = archive ? std::nullopt : archiveAround(toPath(path)))
-    archive = std::make_shared<const Archive>(*file);
-  Model model{.archive = std::move(archive)};
+  Model model{.archive = openArchiveOf(path, std::move(archive))};
   for (const std::filesystem::path& folder : foldersOfModel(path, weights)) {
     model.locks.push_back(std::make_shared<const FolderLock>(folder));
   }
-  model.program = loadProgram(model.archive ? bytesOfMember(*model.archive, path)
-                                            : readProgramBytes(path, standardInput));
+  model.program = loadProgram(readProgramBytes(path, standardInput, model.archive.get()));
   findFilesOf(model, path, weights);
   return model;
 }
 
-std::string readProgramBytes(const std::string& path, std::istream& standardInput) {
+std::shared_ptr<const Archive> openArchiveOf(const std::string& path,
+                                             std::shared_ptr<const Archive> known) {
+  if (const auto file = known ? std::nullopt : archiveAround(toPath(path)))
+    return std::make_shared<const Archive>(*file);
+  return known;
+}
+
+std::string readProgramBytes(const std::string& path, std::istream& standardInput,
+                             const Archive* archive) {
+  if (archive != nullptr) return bytesOfMember(*archive, path);
   if (path == kStandardInputPath) return readProgramStream(standardInput);
   if (const auto interrupted = describeInterruptedWrite(toPath(path))) {
     throw UsageError(*interrupted);
-  }
-  if (const auto archive = archiveAround(toPath(path)); archive && *archive != toPath(path)) {
-    throw UsageError(fmt::format("{} is an archive; unpack it first", fromPath(*archive)));
   }
   return readProgramFile(toPath(path));
 }

@@ -25,8 +25,12 @@ Model loadModel(const std::string& path, std::istream& standardInput, const Weig
 /// The folders to lock before any of the model is read; the program's comes first.
 std::vector<std::filesystem::path> foldersOfModel(const std::string& path,
                                                   const WeightsChoice& weights);
+/// The archive that `path` leads through, or null. It is read unless `known` is that one.
+std::shared_ptr<const Archive> openArchiveOf(const std::string& path,
+                                             std::shared_ptr<const Archive> known);
 /// Of a large file that is no program, only the start.
-std::string readProgramBytes(const std::string& path, std::istream& standardInput);
+std::string readProgramBytes(const std::string& path, std::istream& standardInput,
+                             const Archive* archive);
 /// Fills in all of `model` but its program, which came from `path`.
 void findFilesOf(Model& model, const std::string& path, const WeightsChoice& weights);
 

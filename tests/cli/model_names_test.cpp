@@ -83,8 +83,9 @@ TEST_CASE("Serving's weights and Triton's config are found, and go along with fi
   const std::string text = "backend: \"fastdeploy\"\ninput [ { name: \"x\" } ]\n";
   CHECK(programsChecked({"--skip-foreign", folder.write("in/1/params.pdiparams", normWeights())}) ==
         Lines{program});
-  CHECK(programsChecked({"--skip-foreign", folder.write("in/config.pbtxt", text)}) ==
-        Lines{program});
+  // Triton itself would not find weights of that name.
+  CHECK(programsChecked({"--skip-foreign", "--no-weights",
+                         folder.write("in/config.pbtxt", text)}) == Lines{program});
   REQUIRE(runCli({"fix", program, "-o", folder.path("out/1/")}).exitCode == 0);
   CHECK(readFile(toPath(folder.path("out/1/params.pdiparams"))) == normWeights());
   CHECK(readFile(toPath(folder.path("out/config.pbtxt"))) == text);
@@ -117,9 +118,38 @@ TEST_CASE("a model is read from an archive, with its weights and sidecars", "[ar
   CHECK(hasSubstring(out, "m.tar/m/inference.yml:3: error[bad-sidecar]"));
   CHECK(hasSubstring(runCli({"check", tar, "--format", "github"}).out,
                      "m.tar,line=1,title=proglint (bad-sidecar)"));
-  CHECK(hasSubstring(runCli({"fix", tar, "-o", folder.path("out/")}).err, "unpack it first"));
   CHECK(std::distance(fs::directory_iterator(toPath(folder.path())), {}) == 1);
   CHECK(hasSubstring(runCli({"check", folder.path()}).err, "m.tar, name it"));
+}
+
+TEST_CASE("fix writes a model of an archive to a folder, as it would the unpacked one",
+          "[archives][fix]") {
+  TempFolder folder;
+  std::string members;
+  for (const auto& [name, bytes] : {std::pair("inference.pdmodel", normProgram()),
+                                    {"inference.pdiparams", normWeights()},
+                                    {"inference.pdiparams.info", "kept"},
+                                    {"inference.yml", "a: 1\n"}}) {
+    members += tarMember(std::string("m/") + name, bytes);
+    folder.write(std::string("m/") + name, bytes);
+  }
+  const std::string tar = folder.write("m.tar", members);
+  fs::permissions(toPath(tar), fs::perms::owner_read | fs::perms::owner_write);
+  REQUIRE(runCli({"fix", folder.path("m"), "-o", folder.path("expected")}).exitCode == 0);
+  for (const std::string& path : {tar, tar + "/m"}) {
+    const std::string out = folder.path(path == tar ? "whole" : "part");
+    REQUIRE(runCli({"fix", path, "-o", out}).exitCode == 0);
+    for (const auto& file : fs::directory_iterator(toPath(folder.path("expected")))) {
+      const fs::path written = toPath(out) / file.path().filename();
+      CHECK(readFile(written) == readFile(file.path()));
+      CHECK(fs::status(written).permissions() == fs::status(toPath(tar)).permissions());
+    }
+    CHECK(std::distance(fs::directory_iterator(toPath(out)), {}) == 4);
+  }
+  CHECK(runCli({"fix", tar, "--dry-run"}).exitCode == 0);
+  CHECK(hasSubstring(runCli({"fix", tar, "--in-place"}).err, "is an archive"));
+  CHECK(hasSubstring(runCli({"fix", tar, "-o", folder.path("new.zip")}).err, "writes no archives"));
+  CHECK(readFile(toPath(tar)) == members);
 }
 
 TEST_CASE("an archive that is unsafe, cut or too large is refused", "[archives]") {

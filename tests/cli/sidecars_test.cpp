@@ -47,7 +47,8 @@ Lines sidecarFindings(std::string_view name, std::string_view content,
 
 TEST_CASE("PaddleDetection's steps are followed as it runs them", "[sidecars]") {
   const auto steps = [](std::string_view list) {
-    return sidecarFindings("1/infer_cfg.yml", fmt::format("arch: YOLO\nPreprocess:\n- {}\n", list));
+    return sidecarFindings("1/infer_cfg.yml",
+                           fmt::format("\nPreprocess:\n- {}\n- type: Permute\n", list));
   };
   CHECK(steps("{type: Resize, keep_ratio: false, target_size: [64, 32]}").empty());
   CHECK(steps("{type: Resize, keep_ratio: false, target_size: [32, 64]}") ==
@@ -62,6 +63,16 @@ TEST_CASE("PaddleDetection's steps are followed as it runs them", "[sidecars]") 
   CHECK(steps("{type: Resize, target_size: ['64', '32']}") == Lines{"error bad-sidecar 3"});
   CHECK(
       steps("{<<: {type: Resize, keep_ratio: no, target_size: 9}, target_size: [64, 32]}").empty());
+  CHECK(steps("{type: LetterBoxResize, target_size: [64, 32]}").empty());
+  CHECK(steps("{type: LetterBoxResize, target_size: 64}") == Lines{"error sidecar-size 3"});
+  CHECK(steps("{type: WarpAffine, input_h: 64, input_w: 32}").empty());
+  CHECK(steps("{type: WarpAffine}") == Lines{"error sidecar-size 3"});
+  CHECK(steps("{type: Resize, target_size: [3, 64, 32]}") == Lines{"error bad-sidecar 3"});
+  // Without Permute, the channels stay last.
+  CHECK(sidecarFindings("1/infer_cfg.yml", "Preprocess: [{type: Pad, size: [64, 32]}]") ==
+        Lines{"error sidecar-size 1"});
+  CHECK(sidecarFindings("1/infer_cfg.yml", "arch: YOLO\nPreprocess: []\nlabel_list: [a, b, c]") ==
+        Lines{"warning bad-sidecar 1"});
   CHECK(sidecarFindings("1/infer_cfg.yml", "Preprocess: []\n", tinyDetector("pixels")) ==
         Lines{"error sidecar-names 1"});
 }
@@ -77,13 +88,25 @@ TEST_CASE("labels are counted against the scores that enter NMS", "[sidecars]") 
 
 TEST_CASE("PaddleSeg's sizes are width first, and its files must exist", "[sidecars]") {
   const auto deploy = [](std::string_view file, std::string_view size) {
-    return sidecarFindings(
-        "1/deploy.yaml",
-        fmt::format("Deploy:\n  model: {}\n  transforms: [{{type: Resize, target_size: {}}}]\n",
-                    file, size));
+    return sidecarFindings("1/deploy.yaml",
+                           fmt::format("Deploy:\n  model: {}\n  transforms: [{{type: Resize, "
+                                       "target_size: {}}}]\n  params: w\n",
+                                       file, size));
   };
   CHECK(deploy("model.pbtxt", "[32, 64]").empty());
   CHECK(deploy("model.pbtxt", "[64, 32]") == Lines{"error sidecar-size 3"});
+  CHECK(deploy("model.pbtxt", "[32, 64, 3]") == Lines{"error bad-sidecar 3"});
+  const auto keys = [](std::string_view more) {
+    return sidecarFindings("1/deploy.yaml",
+                           fmt::format("Deploy: {{model: model.pbtxt, params: w, {}}}", more));
+  };
+  CHECK(keys("transforms: [{type: ResizeByLong, long_size: 64}]") == Lines{"error sidecar-size 1"});
+  CHECK(keys("transforms: [{type: ResizeByLong, long_size: 32}, {type: Padding, target_size: [32, "
+             "64]}]")
+            .empty());
+  CHECK(keys("transforms: [], input_shape: [1, 3, 64, 32]").empty());
+  CHECK(keys("transforms: [], input_shape: [1, 3, 32, 64]") == Lines{"warning sidecar-size 1"});
+  CHECK(keys("") == Lines{"warning bad-sidecar 1"});
   CHECK(deploy("model.pdmodel", "[32, 64]") == Lines{"error sidecar-names 2"});
 }
 
@@ -115,6 +138,13 @@ TEST_CASE("a server's config is compared by name and type", "[sidecars]") {
   CHECK(triton(image + "dims: [-1, 3, 64, 32]", "name: 'out'") == Lines{"warning sidecar-size 2"});
   CHECK(triton("name: 'x'", "name: 'out' data_type: TYPE_INT32") ==
         Lines{"error sidecar-names 2", "error sidecar-names 4"});
+  CHECK(triton(image + "}, { name: 'lod' data_type: TYPE_STRING", "name: 'out'").empty());
+  CHECK(sidecarFindings("config.pbtxt", "backend: 'fastdeploy'").empty());
+  CHECK(sidecarFindings("config.pbtxt", "backend: 'paddle'") == Lines{"error sidecar-names 1"});
+  CHECK(triton(image, "name: 'out' data_type: TYPE_INT32", "paddle") ==
+        Lines{"warning sidecar-names 4"});
+  CHECK(contains(triton("name: 'image' data_type: TYPE_UINT8", "name: 'out'", "paddle"),
+                 "error bad-sidecar 2"));
   CHECK(triton("name: 'x'", "name: 'y'", "python").empty());
   CHECK(triton("name 'x'", "") == Lines{"error bad-sidecar 2"});
   const auto serving = [](std::string_view text) {
@@ -125,6 +155,47 @@ TEST_CASE("a server's config is compared by name and type", "[sidecars]") {
         Lines{"note sidecar-names 2"});
   CHECK(serving("\xEF\xBB\xBF"
                 "feed_var { name: 'image' }") == Lines{"error bad-sidecar 1"});
+}
+
+TEST_CASE("Triton needs its own file names, and a batch that the model takes", "[sidecars]") {
+  const auto findings = [](const std::string& name, int batch, bool hasOnnx = false) {
+    TempFolder folder;
+    const std::string text = sketch(
+        "var x float32[1,4]\nvar y float32[4]\nfeed x 0\nreshape2 X=x -> Out=y | shape=[4]\nfetch "
+        "y 0");
+    folder.write("m/1/" + name, runCli({"fix", "-", "--to", "protobuf", "-o", "-"}, text).out);
+    folder.write(
+        "m/config.pbtxt",
+        fmt::format("backend: 'fastdeploy' max_batch_size: {} input {{ name: 'x' dims: 4 }}",
+                    batch));
+    if (hasOnnx) folder.write("m/1/model.onnx", "");
+    return runCli({"check", folder.path("m"), "--select", "sidecar", "--format", "concise"}).out;
+  };
+  CHECK_FALSE(hasSubstring(findings("model.pdmodel", 1), "[sidecar"));
+  CHECK(hasSubstring(findings("model.pdmodel", 8), "warning[sidecar-size]"));
+  CHECK(hasSubstring(findings("inference.pdmodel", 1), "Triton looks for model.pdmodel"));
+  CHECK_FALSE(hasSubstring(findings("inference.pdmodel", 8, true), "[sidecar"));
+}
+
+TEST_CASE("Serving's client config is compared with the server's", "[sidecars]") {
+  const std::string feed = "feed_var { name: 'image' alias_name: 'image' feed_type: 1 }\n";
+  const std::string fetch = "fetch_var { name: 'out' alias_name: 'boxes' fetch_type: 1 }\n";
+  const auto findings = [&](const std::string& client) {
+    TempFolder folder;
+    folder.write("det_server/model.pbtxt", tinyDetector());
+    folder.write("det_server/serving_server_conf.prototxt", feed + fetch);
+    const std::string path = folder.write("det_client/serving_client_conf.prototxt", client);
+    const auto report = runCli({"check", path, "--select", "sidecar", "--format", "json"}).json();
+    std::vector<int> lines;
+    for (const auto& found : report["files"].at(0)["diagnostics"])
+      lines.push_back(found["data"]["line"]);
+    return lines;
+  };
+  CHECK(findings(feed + fetch).empty());
+  CHECK(findings("feed_var { name: 'x' }\n" + fetch) == std::vector{1});
+  CHECK(findings("feed_var { name: 'image' feed_type: 0 }\n" + fetch) == std::vector{1});
+  CHECK(findings(feed + "fetch_var { name: 'out' }") == std::vector{2});
+  CHECK(findings("feed_var { name: 'picture' feed_type: 20 }").empty());
 }
 
 TEST_CASE("YAML that expands or nests past the limits is refused", "[sidecars]") {
@@ -171,8 +242,9 @@ TEST_CASE("a sidecar is for the program that its toolkit would run", "[sidecars]
 TEST_CASE("a sidecar's size binds the picture for memory", "[sidecars]") {
   TempFolder folder;
   const std::string program = folder.write("model.pbtxt", tinyDetector());
-  folder.write("infer_cfg.yml",
-               "Preprocess: [{type: Resize, keep_ratio: false, target_size: [64, 32]}]");
+  folder.write(
+      "infer_cfg.yml",
+      "Preprocess: [{type: Resize, keep_ratio: false, target_size: [64, 32]}, {type: Permute}]");
   CHECK(runCli({"memory", program, "--format", "json"}).json()["files"][0]["inputs"][0]["shape"] ==
         nlohmann::json{1, 3, 64, 32});
 }

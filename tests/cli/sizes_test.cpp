@@ -76,6 +76,32 @@ TEST_CASE("summary states limits, and FLOPs by layer", "[sizes][summary]") {
   CHECK(hasSubstring(runCli({"summary", "-"}, tinyPyramid()).out, "x, width: a multiple of 4"));
 }
 
+TEST_CASE("FLOPs count the products inside an op", "[sizes][summary]") {
+  const auto flops = [](const std::string& program) {
+    return runCli({"summary", "-", "--format", "json"}, program).json()["files"][0]["flops"];
+  };
+  const std::string inputs =
+      "data -> 1:float32[2,5,4] | name='x'\ndata -> 2:float32[4,3] | name='w'\n";
+  CHECK(flops(sketchPir(inputs + "data -> 3:float32[3] | name='b'\nlinear_v2 1 2 3 -> "
+                                 "4:float32[2,5,3] | transpose_weight=false")) == 2 * 10 * 4 * 3);
+  CHECK(flops(sketch(R"(var x float32[2,5,4]
+      var w float32[4,3] persistable
+      var y float32[2,5,3]
+      feed x 0
+      einsum Operands=x,w -> Out=y | equation='bij,jk->bik'
+      fetch y 0)")) == 2 * 10 * 4 * 3);
+  // Each of 5 steps of 2 sequences meets a matrix of 3 by 4, and one of 3 by 3.
+  CHECK(flops(sketch(R"(var x float32[5,2,4]
+      var h float32[1,2,3] persistable
+      var wx float32[3,4] persistable
+      var wh float32[3,3] persistable
+      var bx,bh float32[3] persistable
+      var y float32[5,2,3]
+      feed x 0
+      rnn Input=x PreState=h WeightList=wx,wh,bx,bh -> Out=y | mode='RNN_TANH' hidden_size=3 input_size=4 num_layers=1 is_test=true
+      fetch y 0)")) == 2 * 10 * (12 + 9));
+}
+
 TEST_CASE("sizes and releases are taken as people type them", "[sizes]") {
   const std::vector<std::int64_t> dims{1, 3, 8};
   for (const char* text :

@@ -7,7 +7,7 @@
 
 #include "analysis/advice/buffer_index.h"
 #include "analysis/deletion/eager_deletion.h"
-#include "analysis/sizes/layer_costs.h"
+#include "analysis/sizes/flops.h"
 #include "ops/traits.h"
 #include "semantics/def_use.h"
 #include "semantics/effects.h"
@@ -75,7 +75,7 @@ ForwardPass::ForwardPass(Facts& facts, const MemoryUsage& usage)
     step.isControlFlow = !op.subBlocks.empty() || op.block != facts.program.topBlock().id;
     if (op.is(Trait::NoInstruction) && !op.is(Trait::HandsOn)) continue;
     step.canRerun = !op.is(Trait::Feed, Trait::Reader, Trait::Fetch, Trait::HandsOn);
-    step.flops = flopsOf(usage.shapes, op);
+    step.flops = flopsOf(facts, usage.shapes, op);
     for (const Slot& slot : op.inputs) {
       const bool readsData = !slot.vars.empty() && needsBuffer(facts, op, slot);
       buffers.forEach(slot.vars, [&](std::size_t buffer) {

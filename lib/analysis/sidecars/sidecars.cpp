@@ -50,6 +50,7 @@ VarId pictureInput(Facts& facts) {
 
 std::vector<std::int64_t> pictureShape(const Type& input, const Preprocessing& preprocessing,
                                        PictureSize size) {
+  if (preprocessing.channelsLast) return {input.dims[0], size.height, size.width, 3};
   return {input.dims[0], preprocessing.channels.value_or(input.dims[1] < 0 ? 3 : input.dims[1]),
           size.height, size.width};
 }

@@ -21,9 +21,6 @@ struct LayerCost {
   void add(const LayerCost& other);
 };
 
-/// One op's part of LayerCost::flops.
-std::optional<std::int64_t> flopsOf(const Shapes& shapes, const Op& op);
-
 /// In the order of their first ops; without the layers that cost nothing.
 std::vector<LayerCost> layerCosts(Facts& facts, const Shapes& shapes);
 

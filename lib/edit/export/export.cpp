@@ -7,6 +7,7 @@
 
 #include "edit/export/sidecar_transfer.h"
 #include "edit/export/text_comments.h"
+#include "load/archive/archive.h"
 #include "support/files.h"
 #include "support/usage_error.h"
 
@@ -44,6 +45,17 @@ void noteReplacedLinks(const Destination& to, ExportPlan& plan) {
   }
 }
 
+/// A member of an archive is as private as the archive.
+void readFromArchive(const Archive& archive, ExportPlan& plan) {
+  const auto adjust = [&](PlannedFile& file) {
+    file.archive = &archive;
+    if (archive.find(file.origin) != nullptr) file.origin = archive.path();
+  };
+  adjust(plan.program);
+  std::ranges::for_each(plan.beside.files.written, adjust);
+  std::ranges::for_each(plan.beside.files.above, adjust);
+}
+
 }  // namespace
 
 ExportPlan planExport(const SourceProgram& source, const fs::path& input, const Destination& to,
@@ -52,8 +64,10 @@ ExportPlan planExport(const SourceProgram& source, const fs::path& input, const 
   auto beside = weights.plan(fixed.parameters);
   ExportPlan plan{{to.program.filename(), input, std::move(fixed.bytes)}, std::move(beside)};
   keepComments(source, to, plan);
-  SidecarTransfer{input, weights.source(), to, weights.combinedTarget(), fixed.changes}.plan(
-      plan.beside.files, plan.beside.notes);
+  SidecarTransfer{input,         weights.source(),    to, weights.combinedTarget(),
+                  fixed.changes, source.archive.get()}
+      .plan(plan.beside.files, plan.beside.notes);
+  if (source.archive) readFromArchive(*source.archive, plan);
   if (!to.program.empty() && (!to.isInPlace || plan.program.bytes != source.bytes())) {
     noteReplacedLinks(to, plan);
   }

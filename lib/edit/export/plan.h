@@ -7,6 +7,8 @@
 
 namespace proglint {
 
+class Archive;
+
 /// The bytes [begin, end) of a file.
 struct FilePart {
   std::filesystem::path file;
@@ -22,6 +24,8 @@ struct PlannedFile {
   std::filesystem::path origin;
   std::string bytes;
   std::vector<FilePart> parts;
+  /// What holds the parts, if they are not on disk.
+  const Archive* archive = nullptr;
 
   [[nodiscard]] std::int64_t size() const {
     auto total = static_cast<std::int64_t>(bytes.size());

@@ -16,8 +16,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string readSidecarText(const fs::path& file) {
-  std::string bytes = readFile(file, kMaxFileBytes + 1);
+std::string readSidecarText(const fs::path& file, FileTree tree = {}) {
+  std::string bytes = tree.read(file, kMaxFileBytes + 1);
   if (bytes.size() > kMaxFileBytes) {
     throw UsageError(fmt::format("cannot read {}: it is too large", fromPath(file)));
   }
@@ -50,7 +50,7 @@ class SidecarPlanner {
     const fs::path from = folderOf(transfer_.input);
     // Beside the input, the sidecars go on describing the input.
     if (!transfer_.to.isInPlace && isSameFile(from, folder_)) return;
-    for (const fs::path& sidecar : findSidecars(transfer_.input)) take(sidecar);
+    for (const fs::path& sidecar : findSidecars(transfer_.input, transfer_.tree)) take(sidecar);
     refuseStaleServerConfig();
     takeServerConfig(tritonConfigFor(from));
   }
@@ -68,8 +68,8 @@ class SidecarPlanner {
   void takeServerConfig(const fs::path& source) {
     const fs::path above = tritonConfigFor(folder_);
     const fs::path target = above.empty() ? folder_ / kTritonConfig : above;
-    if (!FileTree().isFile(source) || isSameFile(source, target)) return;
-    std::string bytes = readSidecarText(source);
+    if (!transfer_.tree.isFile(source) || isSameFile(source, target)) return;
+    std::string bytes = readSidecarText(source, transfer_.tree);
     if (std::error_code absent; fs::exists(fs::symlink_status(target, absent))) {
       if (FileTree().isFile(target) && readSidecarText(target) == bytes) return;
       notes_.push_back(fmt::format("{} is not copied, since another is at {} already",
@@ -105,7 +105,7 @@ class SidecarPlanner {
 
   void take(const fs::path& source) {
     const fs::path target = (folder_ / source.filename()).lexically_normal();
-    const std::string original = readSidecarText(source);
+    const std::string original = readSidecarText(source, transfer_.tree);
     std::string bytes = updated(source, original);
     std::error_code absent;
     if (fs::exists(target, absent)) {

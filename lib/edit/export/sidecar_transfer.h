@@ -8,6 +8,7 @@
 #include "edit/export/destination.h"
 #include "edit/export/plan.h"
 #include "edit/fixes/change.h"
+#include "load/file_tree.h"
 
 namespace proglint {
 
@@ -20,6 +21,8 @@ struct SidecarTransfer {
   Destination to;
   std::filesystem::path outputWeights;
   std::span<const Change> changes;
+  /// Where the input is.
+  FileTree tree;
 
   void plan(CompanionFiles& files, std::vector<std::string>& notes) const;
 };

@@ -27,8 +27,8 @@ bool pathExists(const fs::path& path) {
 
 fs::path infoFileOf(fs::path weights) { return weights += ".info"; }
 
-PlannedFile wholeCopy(const fs::path& source, fs::path name) {
-  return {std::move(name), source, {}, {{source, 0, WeightsReader(source).size()}}};
+PlannedFile wholeCopy(const Facts& input, const fs::path& source, fs::path name) {
+  return {std::move(name), source, {}, {{source, 0, WeightsReader(source, input.archive).size()}}};
 }
 
 fs::path mostPrivateOf(const std::vector<FilePart>& parts) {
@@ -52,7 +52,7 @@ bool renamesAny(const NewNames& parameters) {
 
 /// What a search beside `program` finds, whatever the flags say.
 WeightsLocation weightsBeside(Facts& facts, const fs::path& program) {
-  return ownWeights(facts, program, locateWeights(facts.program, program));
+  return ownWeights(facts, program, locateWeights(facts.program, program, {}, facts.archive));
 }
 
 }  // namespace
@@ -175,7 +175,10 @@ void WeightsTransfer::refuseStaleNames() const {
   for (const char* checkpoint : {".pdparams", ".pdopt"}) {
     holders.push_back(fs::path(input).replace_extension(checkpoint));
   }
-  const auto holder = std::ranges::find_if(holders, pathExists);
+  const auto holder = std::ranges::find_if(holders, [&](const fs::path& path) {
+    const FileTree tree(input_.archive);
+    return pathExists(path) || tree.isFile(path) || !tree.filesIn(path).empty();
+  });
   if (holder == holders.end()) return;
   throw UsageError(
       fmt::format("{} holds parameters by name and cannot follow the rename, since {}; to "
@@ -185,7 +188,7 @@ void WeightsTransfer::refuseStaleNames() const {
 
 void WeightsTransfer::planCombined(const NewNames& parameters, WeightsPlan& plan) const {
   if (weights_.isCombined() && keepsRecordOrder(input_, parameters)) {
-    if (!sameWeights_) plan.files.written.push_back(wholeCopy(source_, target_.filename()));
+    if (!sameWeights_) plan.files.written.push_back(wholeCopy(input_, source_, target_.filename()));
     return;
   }
   if (!obstacle_.empty()) {
@@ -208,10 +211,11 @@ void WeightsTransfer::planCombined(const NewNames& parameters, WeightsPlan& plan
 void WeightsTransfer::planInfoFile(const NewNames& parameters, WeightsPlan& plan) const {
   const fs::path source = infoFileOf(source_);
   const fs::path target = infoFileOf(target_);
-  if (!pathExists(source)) {
+  const FileTree tree(input_.archive);
+  if (!tree.isFile(source)) {
     if (!sameWeights_ && pathExists(target)) plan.files.removed.push_back(target.filename());
   } else if (renamesAny(parameters)) {
-    const auto renamed = renameInParameterInfo(readFile(source, kMaxFileBytes), parameters);
+    const auto renamed = renameInParameterInfo(tree.read(source, kMaxFileBytes), parameters);
     if (!renamed || (sameWeights_ && !obstacle_.empty())) {
       throw UsageError(
           fmt::format("cannot rename parameters in {}; Paddle can do without that "
@@ -220,7 +224,7 @@ void WeightsTransfer::planInfoFile(const NewNames& parameters, WeightsPlan& plan
     }
     plan.files.written.push_back({target.filename(), source, *renamed});
   } else if (!sameWeights_) {
-    plan.files.written.push_back(wholeCopy(source, target.filename()));
+    plan.files.written.push_back(wholeCopy(input_, source, target.filename()));
   }
 }
 
@@ -241,7 +245,7 @@ void WeightsTransfer::planSeparate(const NewNames& parameters, WeightsPlan& plan
     if (kept == parameters.end()) continue;
     const auto name = variableFile({}, kept->second);
     if (!name) throw UsageError(fmt::format("`{}` cannot be the name of a file", kept->second));
-    PlannedFile file = wholeCopy(weights_.fileOf(one), *name);
+    PlannedFile file = wholeCopy(input_, weights_.fileOf(one), *name);
     plan.bytesAfter += file.size();
     if (!isSameFile(file.origin, folder_ / *name)) plan.files.written.push_back(std::move(file));
   }

@@ -21,7 +21,7 @@ void copyParts(const PlannedFile& planned, StagedFile& file) {
   std::optional<WeightsReader> reader;
   fs::path opened;
   for (auto [source, begin, end] : planned.parts) {
-    if (!reader || source != opened) reader.emplace(opened = source);
+    if (!reader || source != opened) reader.emplace(opened = source, planned.archive);
     while (begin < end) {
       const std::string_view piece = reader->piece(begin, end);
       if (piece.empty()) {

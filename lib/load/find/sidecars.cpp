@@ -60,25 +60,49 @@ void addProgramsIn(const fs::path& folder, std::vector<std::string>& programs) {
   }
 }
 
+/// A path that ends in the folder's own name, which `.` does not.
+fs::path namedFolder(const fs::path& folder) {
+  const fs::path typed = (folder / "").lexically_normal().parent_path();
+  std::error_code unknown;
+  const bool hasName = typed.has_filename() && typed.filename() != "." && typed.filename() != "..";
+  return hasName ? typed : fs::canonical(typed / ".", unknown);
+}
+
+/// Serving's converter writes the client's folder beside the server's, and the two differ in the
+/// end of their names. Empty if `folder` has none of those endings.
+fs::path siblingFolder(const fs::path& folder, std::string_view ending, std::string_view other) {
+  const fs::path named = namedFolder(folder);
+  std::string name = fromPath(named.filename());
+  if (!name.ends_with(ending)) return {};
+  name.replace(name.size() - ending.size(), ending.size(), other);
+  return (folder / ".." / toPath(name)).lexically_normal();
+}
+
+constexpr auto kServerEndings = std::to_array<std::string_view>({"server", "serving", "model"});
+
+void addServingClient(const fs::path& folder, FileTree tree, std::vector<SidecarFile>& found) {
+  for (const std::string_view ending : kServerEndings) {
+    const fs::path client = siblingFolder(folder, ending, "client");
+    if (!client.empty() && tree.isFile(client / kServingClientConfig))
+      found.push_back({Kind::Serving, fromPath(client / kServingClientConfig)});
+  }
+}
+
 }  // namespace
 
-std::vector<fs::path> findSidecars(const fs::path& program) {
+std::vector<fs::path> findSidecars(const fs::path& program, FileTree tree) {
   std::vector<fs::path> found;
   for (const SidecarName& name : kSidecarNames) {
     const fs::path file = folderOf(program) / name.file;
-    if (FileTree().isFile(file)) found.push_back(file.lexically_normal());
+    if (tree.isFile(file)) found.push_back(file.lexically_normal());
   }
   return found;
 }
 
 fs::path tritonConfigFor(const fs::path& folder) {
-  const fs::path typed = (folder / "").lexically_normal().parent_path();
-  std::error_code unknown;
-  const bool hasName = typed.has_filename() && typed.filename() != "." && typed.filename() != "..";
-  const std::string name =
-      fromPath((hasName ? typed : fs::canonical(typed / ".", unknown)).filename());
+  const std::string name = fromPath(namedFolder(folder).filename());
   if (name.empty() || name.find_first_not_of("0123456789") != std::string::npos) return {};
-  return (typed / ".." / kTritonConfig).lexically_normal();
+  return (folder / ".." / kTritonConfig).lexically_normal();
 }
 
 std::vector<SidecarFile> sidecarsOf(const Model& model, FileTree tree) {
@@ -90,7 +114,13 @@ std::vector<SidecarFile> sidecarsOf(const Model& model, FileTree tree) {
     if (isMeantFor(name, sidecar, program, tree)) found.push_back(sidecar);
   };
   for (const SidecarName& name : kSidecarNames) consider(name, program.parent_path() / name.file);
-  consider(kTritonName, tritonConfigFor(program.parent_path()));
+  if (!found.empty() && found.back().kind == Kind::Serving)
+    addServingClient(program.parent_path(), tree, found);
+  // FastDeploy takes an ONNX model before any other.
+  if (const fs::path config = tritonConfigFor(program.parent_path());
+      !config.empty() && !tree.isFile(program.parent_path() / "model.onnx")) {
+    consider(kTritonName, config);
+  }
   // Only `jit.load` of a ProgramDesc reads it.
   if (program.extension() == ".pdmodel") {
     const fs::path info = fs::path(program).replace_extension(".pdiparams.info");
@@ -104,6 +134,12 @@ std::vector<std::string> programsOfSidecar(const fs::path& file) {
   const std::string name = fromPath(file.filename());
   if (std::ranges::count(kSidecarNames, name, &SidecarName::file) > 0) {
     addProgramsIn(file.parent_path(), programs);
+  } else if (name == kServingClientConfig) {
+    for (const std::string_view ending : kServerEndings) {
+      const fs::path server = siblingFolder(file.parent_path(), "client", ending);
+      if (!server.empty() && FileTree().isFile(server / kServingConfig))
+        addProgramsIn(server, programs);
+    }
   } else if (name == kTritonConfig) {
     std::error_code error;
     for (fs::directory_iterator entry(folderOf(file), error);

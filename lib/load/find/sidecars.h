@@ -11,11 +11,13 @@
 namespace proglint {
 
 inline constexpr std::string_view kServingConfig = "serving_server_conf.prototxt";
+inline constexpr std::string_view kServingClientConfig = "serving_client_conf.prototxt";
 inline constexpr std::string_view kTritonConfig = "config.pbtxt";
 
 /// The files beside a program that tell a toolkit how to run it, such as `inference.yml`, whichever
 /// program of the folder they are for.
-std::vector<std::filesystem::path> findSidecars(const std::filesystem::path& program);
+std::vector<std::filesystem::path> findSidecars(const std::filesystem::path& program,
+                                                FileTree tree);
 
 /// Where Triton looks for the config of the model in `folder`: above it, if its name is a version's
 /// number. Else empty.

@@ -92,6 +92,40 @@ Outcome forClassification(Sidecar& sidecar, const DocumentNode& step) {
   return outcome;
 }
 
+bool isPossible(PictureSize size) {
+  return std::min(size.height, size.width) >= 1 &&
+         std::max(size.height, size.width) <= kLargestSide;
+}
+
+/// PaddleSeg takes only a list of two sizes, and PaddleDetection that or one bare number.
+void requireTwoSizes(Sidecar& sidecar, const DocumentNode& value, bool takesNumber) {
+  if (value.kind == NodeKind::List ? value.items().size() == 2
+                                   : takesNumber || value.kind != NodeKind::Number)
+    return;
+  sidecar.flaws.push_back({"not-two-sizes", value.line, value.key + " is no list of two sizes",
+                           fmt::format("{} fails before it runs the model.", sidecar.toolkit()),
+                           "write the two sides of the picture alone: [640, 640]"});
+}
+
+Outcome forAffineWarp(const DocumentNode& step) {
+  constexpr std::int64_t kDefaultSide = 512;
+  const auto side = [&](std::string_view key) {
+    return step[key].exists() ? step[key].integer().value_or(0) : kDefaultSide;
+  };
+  const PictureSize size{side("input_h"), side("input_w")};
+  if (isOn(step["keep_res"], false) || !isPossible(size)) return std::nullopt;
+  return Preprocessing{{step["type"].text, step["type"].line}, {size}};
+}
+
+/// FastDeploy resizes to the shape of the export, if no step resizes.
+Outcome forDeclaredShape(const DocumentNode& shape) {
+  if (shape.items().size() != 4) return std::nullopt;
+  const PictureSize size{shape.items()[2].integer().value_or(0),
+                         shape.items()[3].integer().value_or(0)};
+  if (!isPossible(size)) return std::nullopt;
+  return Preprocessing{.key = {shape.key, shape.line}, .sizes = {size}, .onlyIn = "FastDeploy"};
+}
+
 void padToStride(Outcome& outcome, const DocumentNode& stride) {
   const std::int64_t step = stride.integer().value_or(kLargestSide + 1);
   if (step > kLargestSide) outcome.reset();
@@ -130,12 +164,18 @@ void followTransformOps(Sidecar& sidecar, const DocumentNode& steps) {
 
 void followDetectionSteps(Sidecar& sidecar, const DocumentNode& steps) {
   Outcome outcome;
+  const bool isDetection = sidecar.file.kind == SidecarFile::Kind::Detection;
   for (const DocumentNode& step : steps.items()) {
     const std::string& type = step["type"].text;
-    if (type == "Resize") {
+    if (isDetection && isOneOf(type, {"Resize", "LetterBoxResize"}))
+      requireTwoSizes(sidecar, step["target_size"], true);
+    if (type == "LetterBoxResize") {
       outcome = exactly(sidecar, type, step["target_size"], Order::HeightFirst);
-      if (!outcome || !isOn(step["keep_ratio"], sidecar.file.kind == SidecarFile::Kind::Detection))
-        continue;
+    } else if (type == "WarpAffine") {
+      outcome = forAffineWarp(step);
+    } else if (type == "Resize") {
+      outcome = exactly(sidecar, type, step["target_size"], Order::HeightFirst);
+      if (!outcome || !isOn(step["keep_ratio"], isDetection)) continue;
       const auto [height, width] = outcome->sizes.front();
       outcome->sizes = withRatioKept(std::min(height, width), std::max(height, width));
     } else if (type == "Pad") {
@@ -146,16 +186,29 @@ void followDetectionSteps(Sidecar& sidecar, const DocumentNode& steps) {
       outcome.reset();
     }
   }
+  // `Permute` moves the channels to the front, and an unknown step may.
+  const auto keepsLayout = [](const DocumentNode& step) {
+    return isOneOf(step["type"].text, {"Resize", "LetterBoxResize", "WarpAffine", "Pad",
+                                       "PadStride", "NormalizeImage"});
+  };
+  if (outcome && isDetection)
+    outcome->channelsLast = std::ranges::all_of(steps.items(), keepsLayout);
   sidecar.preprocessing = std::move(outcome);
 }
 
-void followSegmentationSteps(Sidecar& sidecar, const DocumentNode& steps) {
-  Outcome outcome;
-  for (const DocumentNode& step : steps.items()) {
+void followSegmentationSteps(Sidecar& sidecar, const DocumentNode& deploy) {
+  Outcome outcome = forDeclaredShape(deploy["input_shape"]);
+  for (const DocumentNode& step : deploy["transforms"].items()) {
     const std::string& type = step["type"].text;
-    if (type == "Resize" && !isOn(step["keep_ratio"], false) &&
-        step["size_divisor"].kind == NodeKind::Null) {
+    const bool resizesExactly = type == "Resize" && !isOn(step["keep_ratio"], false) &&
+                                step["size_divisor"].kind == NodeKind::Null;
+    if (resizesExactly || type == "Padding") {
+      requireTwoSizes(sidecar, step["target_size"], false);
       outcome = exactly(sidecar, type, step["target_size"], Order::WidthFirst);
+    } else if (type == "ResizeByLong") {
+      outcome = exactly(sidecar, type, step["long_size"], Order::WidthFirst);
+      if (outcome)
+        outcome->sizes = withRatioKept(outcome->sizes.front().width, outcome->sizes.front().width);
     } else if (type != "Normalize") {
       outcome.reset();
     }

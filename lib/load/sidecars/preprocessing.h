@@ -12,6 +12,6 @@ void followTransformOps(Sidecar& sidecar, const DocumentNode& steps);
 /// `Preprocess` of PaddleDetection, which PaddleX reads too.
 void followDetectionSteps(Sidecar& sidecar, const DocumentNode& steps);
 /// `Deploy.transforms` of PaddleSeg.
-void followSegmentationSteps(Sidecar& sidecar, const DocumentNode& steps);
+void followSegmentationSteps(Sidecar& sidecar, const DocumentNode& deploy);
 
 }  // namespace proglint

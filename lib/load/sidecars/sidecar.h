@@ -58,6 +58,10 @@ struct Preprocessing {
   bool widens = false;
   /// The size hangs on that of the picture, and not only on its proportions.
   bool followsPicture = false;
+  /// No step moves the channels to the front.
+  bool channelsLast = false;
+  /// The one toolkit that resizes so, if it is not the sidecar's own.
+  std::string_view onlyIn;
 };
 
 /// An input or output, as a server's config lists it.
@@ -71,6 +75,8 @@ struct ServedPort {
   /// The whole shape, where the config gives that.
   std::optional<std::vector<std::int64_t>> dims;
   std::int64_t dimsLine = 0;
+  /// It carries text, which the server turns into something else.
+  bool isText = false;
 };
 
 /// The least, the best and the most that TensorRT is prepared for.
@@ -78,6 +84,9 @@ struct TensorRtShapes {
   SidecarText input;
   std::vector<std::vector<std::int64_t>> shapes;
 };
+
+/// What reads a server's config.
+enum class Server : std::uint8_t { None, Serving, ServingClient, FastDeploy, PaddleBackend };
 
 /// What a sidecar says about its program, as its toolkit reads it. What it does not say, or says in
 /// a way that is not known here, is empty.
@@ -97,8 +106,10 @@ struct Sidecar {
   std::vector<TensorRtShapes> tensorRt;
   SidecarText programFile;
   SidecarText weightsFile;
-  /// Whether `inputs` and `outputs` say anything.
-  bool listsPorts = false;
+  /// With None, `inputs` and `outputs` say nothing.
+  Server server = Server::None;
+  /// Triton's `max_batch_size`.
+  std::int64_t largestBatch = 0;
   std::vector<ServedPort> inputs;
   std::vector<ServedPort> outputs;
   /// Of a `.pdiparams.info`: every string in it, sorted.

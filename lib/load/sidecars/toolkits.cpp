@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <initializer_list>
+#include <iterator>
 #include <utility>
 
 #include "load/sidecars/preprocessing.h"
@@ -69,10 +71,26 @@ void readPaddleX(Sidecar& sidecar, const DocumentNode& root) {
   }
 }
 
+/// Other toolkits read the same files, and need less.
+void requireKeys(Sidecar& sidecar, const DocumentNode& map,
+                 std::initializer_list<std::string_view> keys) {
+  std::vector<std::string_view> missing;
+  std::ranges::copy_if(keys, std::back_inserter(missing),
+                       [&](std::string_view key) { return !map[key].exists(); });
+  if (missing.empty()) return;
+  sidecar.flaws.push_back(
+      {"missing-key", std::max<std::int64_t>(map.line, 1),
+       fmt::format("{} lacks {}", sidecar.name(), quotedList(missing, keys.size())),
+       fmt::format("{}'s infer.py fails with a KeyError.", sidecar.toolkit()),
+       "copy the file from the export again", false});
+}
+
 void readDetection(Sidecar& sidecar, const DocumentNode& root) {
   const DocumentNode& steps = root["Preprocess"];
   followDetectionSteps(sidecar, steps);
   takeLabels(sidecar, root["label_list"], LabelList::Use::Boxes);
+  if (steps.exists() && root["arch"].exists())
+    requireKeys(sidecar, root, {"label_list", "min_subgraph_size", "use_dynamic_shape"});
   // Trackers, and models of actions and lanes, have scripts of their own that feed more.
   if (!steps.exists() || root["tracker"].exists() ||
       isOneOf(root["arch"].text, {"DeepSORT", "CenterTrack", "STGCN", "CLRNet"}))
@@ -87,7 +105,8 @@ void readSegmentation(Sidecar& sidecar, const DocumentNode& deploy) {
   };
   sidecar.programFile = fileIn(deploy["model"]);
   sidecar.weightsFile = fileIn(deploy["params"]);
-  followSegmentationSteps(sidecar, deploy["transforms"]);
+  if (deploy.kind == NodeKind::Map) requireKeys(sidecar, deploy, {"model", "params", "transforms"});
+  followSegmentationSteps(sidecar, deploy);
 }
 
 }  // namespace

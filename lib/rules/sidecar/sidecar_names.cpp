@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <set>
 
+#include "rules/served_ports.h"
 #include "rules/sidecar/common.h"
-#include "semantics/def_use.h"
 #include "semantics/interface.h"
 #include "semantics/parameters.h"
 #include "support/contains.h"
@@ -11,16 +11,6 @@
 
 namespace proglint::rules::sidecar_names {
 namespace {
-
-using Kind = SidecarFile::Kind;
-
-constexpr const char* kRewriteHelp = "write the config again for this export";
-
-std::string listOf(std::span<const Port> ports) {
-  std::vector<std::string_view> names;
-  for (const Port& port : ports) names.push_back(port.name);
-  return names.empty() ? "none" : quotedList(names, 6);
-}
 
 void checkFile(RuleContext& context, const Sidecar& sidecar, const SidecarText& named,
                const std::string& actual) {
@@ -63,7 +53,7 @@ void checkTensorRt(RuleContext& context, const Sidecar& sidecar) {
         .about(name)
         .severity(Severity::Warning)
         .detail("PaddleX fails on that when it prepares the model for TensorRT, and only then.")
-        .help(fmt::format("give shapes for exactly the inputs: {}", listOf(inputs)))
+        .help(fmt::format("give shapes for exactly the inputs: {}", listOfPorts(inputs)))
         .data("problem", problem);
   };
   std::set<std::string_view> listed;
@@ -78,106 +68,6 @@ void checkTensorRt(RuleContext& context, const Sidecar& sidecar) {
     if (!listed.contains(input.name))
       return report(fmt::format("{} lacks the input `{}`", sidecar.tensorRtKey.text, input.name),
                     input.name, sidecar.tensorRtKey.line, "missing-input");
-  }
-}
-
-/// Serving casts to the config's type. Ops take integers of either width, and one may convert it.
-bool mayTakeOtherType(RuleContext& context, VarId input, DataType fed) {
-  const DataType declared = context.program[input].type.dataType;
-  if (!isFloatingPoint(declared) && !isFloatingPoint(fed)) return true;
-  return isFloatingPoint(declared) &&
-         std::ranges::all_of(context.facts.get<DefUse>().readers(input), [&](const Use& use) {
-           const Op& op = context.program[use.op];
-           return !op.writes.empty() &&
-                  context.program[op.writes.front()].type.dataType != declared;
-         });
-}
-
-void checkType(RuleContext& context, const Sidecar& sidecar, const ServedPort& served,
-               const Port& port, bool isInput) {
-  const DataType actual = context.program[port.var].type.dataType;
-  if (served.dataType == DataType::Unknown || actual == DataType::Unknown ||
-      served.dataType == actual)
-    return;
-  const bool isTriton = sidecar.file.kind == Kind::Triton;
-  const bool fails = isTriton || (isInput && !mayTakeOtherType(context, port.var, served.dataType));
-  const char* inServing =
-      isInput ? "Serving casts what it feeds to that type."
-              : "Serving's RPC client looks for the result under that type, and finds nothing.";
-  context
-      .report("{} says {} for `{}`, which is {}", served.typeKey.text,
-              dataTypeName(served.dataType), port.name, dataTypeName(actual))
-      .in(sidecar.file.path, served.typeKey.line)
-      .about(port.name)
-      .severity(fails ? Severity::Error : Severity::Warning)
-      .detail(isTriton ? "The backend refuses to load the model." : inServing)
-      .help("correct the type, or " + std::string(kRewriteHelp))
-      .data("problem", "dtype");
-}
-
-void checkServedInputs(RuleContext& context, const Sidecar& sidecar) {
-  const auto& inputs = context.facts.get<Interface>().inputs;
-  std::set<std::string_view> listed;
-  for (const ServedPort& served : sidecar.inputs) listed.insert(served.name.text);
-  auto missing = inputs;
-  std::erase_if(missing, [&](const Port& input) { return listed.contains(input.name); });
-  std::size_t explained = 0;
-  for (const ServedPort& served : sidecar.inputs) {
-    const auto port = std::ranges::find(inputs, served.name.text, &Port::name);
-    if (port != inputs.end()) {
-      checkType(context, sidecar, served, *port, true);
-      continue;
-    }
-    // One wrong name is one finding, though it leaves an input missing too.
-    const bool replaces = explained < missing.size();
-    context
-        .report("{} names the input `{}`, but the model has {}", sidecar.name(), served.name.text,
-                listOf(inputs))
-        .in(sidecar.file.path, served.name.line)
-        .about(served.name.text)
-        .severity(replaces || sidecar.file.kind == Kind::Triton ? Severity::Error
-                                                                : Severity::Warning)
-        .detail(fmt::format("{} finds inputs by name.", sidecar.toolkit()))
-        .help(replaces
-                  ? fmt::format("write `{}` here, or {}", missing[explained++].name, kRewriteHelp)
-                  : kRewriteHelp)
-        .data("problem", "unknown-input");
-  }
-  for (const Port& input : std::span(missing).subspan(explained)) {
-    context.report("{} lacks the input `{}`", sidecar.name(), input.name)
-        .in(sidecar.file.path, sidecar.inputs.empty() ? 1 : sidecar.inputs.back().name.line)
-        .about(input.name)
-        .detail(fmt::format("{} needs an entry for every input, and fails without it.",
-                            sidecar.toolkit()))
-        .help(kRewriteHelp)
-        .data("problem", "missing-input");
-  }
-}
-
-void checkServedOutputs(RuleContext& context, const Sidecar& sidecar) {
-  const auto& outputs = context.facts.get<Interface>().outputs;
-  for (std::size_t index = 0; index < sidecar.outputs.size(); ++index) {
-    const ServedPort& served = sidecar.outputs[index];
-    const auto port = std::ranges::find(outputs, served.name.text, &Port::name);
-    if (port != outputs.end()) {
-      checkType(context, sidecar, served, *port, false);
-      continue;
-    }
-    const bool isTriton = sidecar.file.kind == Kind::Triton;
-    const bool fallsBack = !isTriton && index < outputs.size();
-    const Severity servingSeverity = fallsBack ? Severity::Note : Severity::Warning;
-    const char* inServing = fallsBack ? "Serving then takes the output at the same position."
-                                      : "A client that asks for it gets nothing.";
-    context
-        .report("{} names the output `{}`, but the model has {}", sidecar.name(), served.name.text,
-                listOf(outputs))
-        .in(sidecar.file.path, served.name.line)
-        .about(served.name.text)
-        .severity(isTriton ? Severity::Error : servingSeverity)
-        .detail(isTriton ? "The backend refuses to load the model." : inServing)
-        .help(kRewriteHelp)
-        .data("problem", "unknown-output");
-    if (fallsBack) checkType(context, sidecar, served, outputs[index], false);
   }
 }
 
@@ -207,9 +97,7 @@ void check(RuleContext& context) {
     if (!sidecar->feedable.empty()) checkFeedable(context, *sidecar);
     if (!sidecar->tensorRt.empty()) checkTensorRt(context, *sidecar);
     if (sidecar->parameterNames) checkParameters(context, *sidecar, *sidecar->parameterNames);
-    if (!sidecar->listsPorts) continue;
-    checkServedInputs(context, *sidecar);
-    checkServedOutputs(context, *sidecar);
+    if (sidecar->server != Server::None) checkServedPorts(context, *sidecar);
   }
 }
 

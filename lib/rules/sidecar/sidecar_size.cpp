@@ -62,15 +62,19 @@ void checkPictures(RuleContext& context, const Sidecar& sidecar, const Preproces
   }
   const bool varies = resize.sizes.size() > 1 || resize.followsPicture;
   if (!misfits.empty()) {
-    reportMisfit(context, sidecar, resize.key.line,
-                 resize.key.text + (varies ? " can give" : " gives"), misfits.front())
-        .severity(misfits.size() == resize.sizes.size() && !resize.followsPicture
-                      ? Severity::Error
-                      : Severity::Warning)
+    const std::string_view toolkit = resize.onlyIn.empty() ? sidecar.toolkit() : resize.onlyIn;
+    const bool isSure =
+        misfits.size() == resize.sizes.size() && !resize.followsPicture && resize.onlyIn.empty();
+    Finding finding =
+        reportMisfit(context, sidecar, resize.key.line,
+                     resize.key.text + (varies ? " can give" : " gives"), misfits.front());
+    finding.severity(isSure ? Severity::Error : Severity::Warning)
         .detail(varies
                     ? fmt::format("The size follows each picture's, so {} fails on most pictures.",
-                                  sidecar.toolkit())
-                    : fmt::format("{} fails on the first picture.", sidecar.toolkit()));
+                                  toolkit)
+                    : fmt::format("{} fails on the first picture.", toolkit));
+    if (resize.channelsLast)
+      finding.help("end the steps with `- type: Permute`, which moves the channels to the front");
   } else if (!varies && !suits(input.type, dims)) {
     context
         .report("{} gives `{}` the shape {}, and it was exported as {}", resize.key.text,
@@ -140,6 +144,25 @@ void checkTensorRt(RuleContext& context, const Sidecar& sidecar) {
   }
 }
 
+/// Triton joins requests into batches up to that size.
+void checkLargestBatch(RuleContext& context, const Sidecar& sidecar) {
+  ShapeBindings bindings;
+  for (const ServedPort& port : sidecar.inputs) {
+    const Type* input = inputNamed(context, port.name.text);
+    if (input == nullptr || !port.dims || port.dims->size() != input->dims.size()) return;
+    bindings.inputs.emplace_back(port.name.text, *port.dims).second.front() = 1;
+  }
+  if (bindings.inputs.empty() || faultAt(context.facts, bindings)) return;
+  for (auto& [name, dims] : bindings.inputs) dims.front() = sidecar.largestBatch;
+  if (const auto misfit = misfitAt(context, bindings)) {
+    reportMisfit(context, sidecar, sidecar.document["max_batch_size"].line,
+                 "max_batch_size can give", *misfit)
+        .severity(Severity::Warning)
+        .detail("Single requests run, and a batch of several fails.")
+        .help("set max_batch_size to 1, or export the model with a dynamic batch");
+  }
+}
+
 void checkServedDims(RuleContext& context, const Sidecar& sidecar) {
   // Each try costs a pass over the program.
   constexpr std::size_t kMostTried = 64;
@@ -171,6 +194,7 @@ void check(RuleContext& context) {
     if (sidecar->preprocessing) checkPictures(context, *sidecar, *sidecar->preprocessing);
     if (!sidecar->tensorRt.empty()) checkTensorRt(context, *sidecar);
     checkServedDims(context, *sidecar);
+    if (sidecar->largestBatch > 1) checkLargestBatch(context, *sidecar);
   }
 }
 
