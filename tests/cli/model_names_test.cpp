@@ -84,7 +84,7 @@ TEST_CASE("Serving's weights and Triton's config are found, and go along with fi
   CHECK(programsChecked({"--skip-foreign", folder.write("in/1/params.pdiparams", normWeights())}) ==
         Lines{program});
   // Triton itself would not find weights of that name.
-  CHECK(programsChecked({"--skip-foreign", "--no-weights",
+  CHECK(programsChecked({"--skip-foreign", "--ignore=sidecar-names",
                          folder.write("in/config.pbtxt", text)}) == Lines{program});
   REQUIRE(runCli({"fix", program, "-o", folder.path("out/1/")}).exitCode == 0);
   CHECK(readFile(toPath(folder.path("out/1/params.pdiparams"))) == normWeights());
