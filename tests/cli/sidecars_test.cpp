@@ -139,7 +139,9 @@ TEST_CASE("a server's config is compared by name and type", "[sidecars]") {
   CHECK(triton("name: 'x'", "name: 'out' data_type: TYPE_INT32") ==
         Lines{"error sidecar-names 2", "error sidecar-names 4"});
   CHECK(triton(image + "}, { name: 'lod' data_type: TYPE_STRING", "name: 'out'").empty());
-  CHECK(sidecarFindings("config.pbtxt", "backend: 'fastdeploy'").empty());
+  CHECK(sidecarFindings("config.pbtxt", "backend: 'fastdeploy'\r# the end\r").empty());
+  CHECK(sidecarFindings("config.pbtxt", "# mine\rbackend: 'paddle'\r") ==
+        Lines{"error bad-sidecar 1"});
   CHECK(sidecarFindings("config.pbtxt", "backend: 'paddle'") == Lines{"error sidecar-names 1"});
   CHECK(triton(image, "name: 'out' data_type: TYPE_INT32", "paddle") ==
         Lines{"warning sidecar-names 4"});

@@ -165,6 +165,12 @@ DocumentNode parseServerConfig(std::string_view text) {
     throw DocumentError(DocumentError::Cause::Syntax, 1,
                         "it starts with a byte order mark, which protobuf's parser refuses");
   }
+  const std::size_t afterComment = text.find_first_not_of(" \t\r", text.find('\r', text.find('#')));
+  if (text.find('\n') == std::string_view::npos && afterComment != std::string_view::npos) {
+    throw DocumentError(DocumentError::Cause::Syntax, 1,
+                        "its lines end in a carriage return alone, so protobuf's parser takes all "
+                        "after the first # for a comment");
+  }
   static const ServerSchema kSchema;
   const std::unique_ptr<pb::Message> message(kSchema.prototype().New());
   FirstTextError errors;
