@@ -99,6 +99,8 @@ void AnalysisFlags::addSizes(std::vector<Option>& options) {
   options.push_back({"--max-iterations", "N", "The most iterations of a loop that the data ends",
                      &maxIterations_});
   options.push_back(
+      {"--max-dim", "N", "The largest dimension that only the data bounds", &maxDim_});
+  options.push_back(
       {"--budget", "SIZE", "Fail if the need is unknown or above this: 512MiB", &budget_});
   options.push_back({"--budget-for",
                      "FIGURE",
@@ -117,16 +119,16 @@ ModelOptions AnalysisFlags::get() const {
                          ? "with several --shape flags, each needs a name: NAME=1,3,640,640"
                          : fmt::format("--shape gives `{}` two different shapes", name));
   }
-  if (batch_ != kNotGiven) {
-    if (batch_ < 1) throw UsageError("--batch must be at least 1");
-    chosen.batch = batch_;
-  }
+  const auto count = [](std::string_view flag, std::int64_t given) -> std::optional<std::int64_t> {
+    if (given == kNotGiven) return std::nullopt;
+    if (given < 1) throw UsageError(fmt::format("{} must be at least 1", flag));
+    return given;
+  };
+  chosen.batch = count("--batch", batch_);
+  chosen.maxIterations = count("--max-iterations", maxIterations_);
+  chosen.maxDim = count("--max-dim", maxDim_);
   if (!budget_.empty()) chosen.budget = parseBudget(budget_);
   if (!budgetFor_.empty()) chosen.budgetFor = parseBudgetFigure(budgetFor_);
-  if (maxIterations_ != kNotGiven) {
-    if (maxIterations_ < 1) throw UsageError("--max-iterations must be at least 1");
-    chosen.maxIterations = maxIterations_;
-  }
   return {weights_, chosen};
 }
 

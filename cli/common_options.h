@@ -49,7 +49,7 @@ class AnalysisFlags {
   void addShapes(std::vector<Option>& options);
   /// `--batch`
   void addBatch(std::vector<Option>& options);
-  /// `--shape`, `--batch`, `--max-iterations`, `--budget`, `--budget-for`
+  /// `--shape`, `--batch`, `--max-iterations`, `--max-dim`, `--budget`, `--budget-for`
   void addSizes(std::vector<Option>& options);
 
   /// Throws UsageError.
@@ -64,6 +64,7 @@ class AnalysisFlags {
   std::vector<std::string> shapes_;
   std::int64_t batch_ = kNotGiven;
   std::int64_t maxIterations_ = kNotGiven;
+  std::int64_t maxDim_ = kNotGiven;
   std::string budget_;
   std::string budgetFor_;
 };

@@ -175,6 +175,7 @@ void readMemoryKeys(ConfigTable& table, SettingsLayer& layer) {
   layer.budgetFor = table.one("budget-for", parseBudgetFigure);
   if (const Node* iterations = table.find("max-iterations"))
     layer.maxIterations = table.number(*iterations, "max-iterations", 1);
+  if (const Node* size = table.find("max-dim")) layer.maxDim = table.number(*size, "max-dim", 1);
   const toml::table* shapes = table.table("shapes");
   if (shapes == nullptr) return;
   layer.shapes.emplace();

@@ -90,6 +90,7 @@ void SettingsLayer::applyTo(Settings& settings) const {
   replaceIfGiven(settings.shapes, shapes);
   if (batch) settings.batch = batch;
   if (maxIterations) settings.maxIterations = maxIterations;
+  if (maxDim) settings.maxDim = maxDim;
   if (budget) settings.budget = budget;
   if (budgetFor) settings.budgetFor = budgetFor;
 }

@@ -47,6 +47,7 @@ struct Settings {
   InputShapes shapes;
   std::optional<std::int64_t> batch;
   std::optional<std::int64_t> maxIterations;
+  std::optional<std::int64_t> maxDim;
   std::optional<std::int64_t> budget;
   std::optional<BudgetFigure> budgetFor;
 };
@@ -71,6 +72,7 @@ struct SettingsLayer {
   std::optional<InputShapes> shapes;
   std::optional<std::int64_t> batch;
   std::optional<std::int64_t> maxIterations;
+  std::optional<std::int64_t> maxDim;
   std::optional<std::int64_t> budget;
   std::optional<BudgetFigure> budgetFor;
 

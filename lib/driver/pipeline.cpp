@@ -136,6 +136,7 @@ AnalysisOptions analysisOptionsFor(AnalysisOptions flags, const Settings& settin
   flags.shapes.insert(settings.shapes.begin(), settings.shapes.end());
   if (!flags.batch) flags.batch = settings.batch;
   if (!flags.maxIterations) flags.maxIterations = settings.maxIterations;
+  if (!flags.maxDim) flags.maxDim = settings.maxDim;
   if (!flags.budget) flags.budget = settings.budget;
   if (!flags.budgetFor) flags.budgetFor = settings.budgetFor;
   return flags;

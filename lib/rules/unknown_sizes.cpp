@@ -46,13 +46,15 @@ UnknownExplained explainUnknown(Facts& facts, const MemoryUsage& usage, const Un
   if (group.keptByLoop) return {"varies", op + " keeps a copy from each iteration"};
   switch (why.cause) {
     case shapes::Cause::Input:
-      return explainUnbound(program[why.input], usage.shapes.of(why.input));
+      return explainUnbound(program[why.input], usage.shapes.fed(why.input));
     case shapes::Cause::Undescribed:
       return {"undeclared", "the program does not declare the size"};
     case shapes::Cause::Varies:
       return {"varies", "the size depends on the path taken through " + op};
     case shapes::Cause::Data:
-      return {"data", "the size depends on the data" + (why.op ? ", from " + op + " on" : "")};
+      if (!why.op) return {"data", "the size depends on the data"};
+      return {"data", "the size depends on the data, from " + op + " on",
+              facts.options.maxDim ? "" : "--max-dim N"};
     case shapes::Cause::NoFunction:
       return {"unsupported-op", "proglint cannot size the results of " + op};
     case shapes::Cause::Fault:

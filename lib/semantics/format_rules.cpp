@@ -24,7 +24,8 @@ constexpr FormatRules kPir{.profileName = "pir",
                            .positionalOperands = true,
                            .nestsBlocks = true,
                            .trustsDeclaredTypes = true,
-                           .predictorFrees = true};
+                           .predictorFrees = true,
+                           .fusesReshapedBias = true};
 
 }  // namespace
 

@@ -39,6 +39,8 @@ struct FormatRules {
   /// The predictor frees a tensor after its last use, and runs ops in place. Otherwise it keeps
   /// all.
   bool predictorFrees = false;
+  /// Its passes fuse a bias into the op before it even where an op reshapes the bias first.
+  bool fusesReshapedBias = false;
   /// Protobuf refuses a whole file for one data type or attribute type that it does not know.
   bool closedEnums = false;
 };

@@ -38,6 +38,8 @@ struct AnalysisOptions {
   std::optional<BudgetFigure> budgetFor;
   /// The most iterations of a loop whose end depends on the data.
   std::optional<std::int64_t> maxIterations;
+  /// The bound of a dimension that depends on the data and has no other.
+  std::optional<std::int64_t> maxDim;
 };
 
 }  // namespace proglint

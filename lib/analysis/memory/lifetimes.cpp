@@ -87,7 +87,9 @@ class LifetimeTracer {
   [[nodiscard]] bool takesMemory(VarId var) const {
     const Variable& owner = program_[storage_.memory(var)];
     if (owner.type.kind == VarKind::Vector) return holdsUnnamed_[owner.id];
-    if (!owner.declared() || !owner.type.holdsTensors()) return false;
+    const bool sparse =
+        owner.type.kind == VarKind::SparseCoo || owner.type.kind == VarKind::SparseCsr;
+    if (!owner.declared() || !(owner.type.holdsTensors() || sparse)) return false;
     if (deletion_.fate(owner.id) != Fate::Persistable) return true;
     // In PIR the result of any op may be persistable without being a parameter.
     if (formatRules(program_).declaresVariables) return false;

@@ -41,7 +41,8 @@ class UsageTally {
     if (tensor.bounded) size = boundOf(life.var);
     if (size.largest == nullptr && !size.unknown) return;
     if (life.keptByLoop) {
-      const auto runs = usage_.largestShapes().runs(facts_.program[life.var].block);
+      const auto runs =
+          usage_.largestShapes().runs(facts_.program[life.keptByLoop].subBlocks.front());
       if (!runs)
         return addUnknown(life.var, {.cause = shapes::Cause::Varies, .op = life.keptByLoop}, true);
       tensor.copies = *runs;

@@ -1,4 +1,4 @@
-// What the Engine does besides when it seeks upper bounds.
+// Sizes that depend on the data, and what the Engine does besides when it seeks their bounds.
 
 #include <algorithm>
 #include <limits>
@@ -55,6 +55,32 @@ std::int64_t mostElementOf(const Tensor& tensor) {
   return most;
 }
 
+Dim Call::dataDependent() {
+  return Dim::unknown(Origin(Cause::Data, op.id.index()), engine_.iterationSalt() + ++unknowns_);
+}
+
+Dim Call::dataDependent(Dim most) {
+  if (!engine_.seeksLargest) return dataDependent();
+  // Without a bound, the reason is that of `most`.
+  if (!most.most()) return Dim::unknown(most.origin(), engine_.iterationSalt() + ++unknowns_);
+  // Two unknowns that compare equal must have one bound.
+  return limited(derived('^', dataDependent(), most.most().value_or(0)), most);
+}
+
+Dim Call::limited(Dim dim, Dim most) const {
+  const auto limit = engine_.seeksLargest ? most.most() : std::nullopt;
+  return limit ? dim.within(*limit) : dim;
+}
+
+std::int64_t Call::mostElement(Key slot) {
+  return engine_.seeksLargest ? mostElementOf(read(in(slot).var)) : -1;
+}
+
+Tensor Call::countingTo(Tensor tensor, Dim most) const {
+  if (engine_.seeksLargest) tensor.mostElement = most.most().value_or(-1);
+  return tensor;
+}
+
 void Engine::boundContents(Call& call, Tensor& result, bool isFirstResult) {
   const bool isArray = result.kind == VarKind::TensorArray;
   if (isFloatingPoint(result.dataType) || (result.kind != VarKind::DenseTensor && !isArray)) return;
@@ -78,6 +104,11 @@ void Engine::boundContents(Call& call, Tensor& result, bool isFirstResult) {
   for (Dim& value : values)
     value = result.mostElement < 0 ? call.dataDependent() : call.dataDependent(result.mostElement);
   result.values = values;
+}
+
+Dim Engine::asDimension(Dim dim) const {
+  if (dim.most()) return dim.withBound(dim.most(), false);
+  return dim.origin().cause() == Cause::Data ? dim.withBound(facts.options.maxDim, false) : dim;
 }
 
 void Engine::countRun(BlockId block) {

@@ -133,7 +133,7 @@ Tensor Call::tensor(DataType type, const Dims& dims) const {
   const auto stored = engine_.arena().copy(dims.view());
   for (Dim& dim : stored) {
     if (dim.below(0)) throw Abandoned{Cause::Fault};
-    if (dim.bounded()) dim = dim.withBound(dim.most(), false);
+    if (engine_.seeksLargest) dim = engine_.asDimension(dim);
     if (!dim.known() && dim.origin().place() == Origin::kNowhere &&
         dim.origin().cause() == Cause::Overflow) {
       dim = Dim::unknown(Origin(Cause::Overflow, op.id.index()), &dim - stored.data());
@@ -239,32 +239,6 @@ std::size_t Call::outCount(Key slot) const {
   if (found == nullptr) return 0;
   return format.positionalOperands ? program[found->vars.front()].type.memberCount
                                    : found->vars.size();
-}
-
-Dim Call::dataDependent() {
-  return Dim::unknown(Origin(Cause::Data, op.id.index()), engine_.iterationSalt() + ++unknowns_);
-}
-
-Dim Call::dataDependent(Dim most) {
-  if (!engine_.seeksLargest) return dataDependent();
-  // Without a bound, the reason is that of `most`.
-  if (!most.most()) return Dim::unknown(most.origin(), engine_.iterationSalt() + ++unknowns_);
-  // Two unknowns that compare equal must have one bound.
-  return limited(derived('^', dataDependent(), most.most().value_or(0)), most);
-}
-
-Dim Call::limited(Dim dim, Dim most) const {
-  const auto limit = engine_.seeksLargest ? most.most() : std::nullopt;
-  return limit ? dim.within(*limit) : dim;
-}
-
-std::int64_t Call::mostElement(Key slot) {
-  return engine_.seeksLargest ? mostElementOf(read(in(slot).var)) : -1;
-}
-
-Tensor Call::countingTo(Tensor tensor, Dim most) const {
-  if (engine_.seeksLargest) tensor.mostElement = most.most().value_or(-1);
-  return tensor;
 }
 
 std::string Call::show(const Tensor& operand) const {

@@ -26,6 +26,7 @@ Tensor Engine::declared(const Type& type, Origin origin, std::uint64_t salt) {
   const auto dims = arena().make<Dim>(type.dims.size());
   for (std::size_t i = 0; i < dims.size(); ++i) {
     dims[i] = type.dims[i] >= 0 ? type.dims[i] : Dim::unknown(origin, salt * kMaxRank + i);
+    if (seeksLargest) dims[i] = asDimension(dims[i]);
   }
   tensor.ranked = true;
   tensor.dims = dims;
@@ -70,7 +71,7 @@ void Engine::bindInput(VarId var, bool trusted) {
   }
   tensor.dims = dims;
   tensor.trusted = trusted;
-  shapes_.values_[var] = keep(tensor);
+  shapes_.values_[var] = shapes_.fed_[var] = keep(tensor);
 }
 
 void Engine::findInputs() {

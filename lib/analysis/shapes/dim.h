@@ -25,7 +25,7 @@ enum class Cause : std::uint8_t {
 class Origin {
  public:
   static constexpr std::uint32_t kNowhere = (1U << 28U) - 1;
-  static constexpr std::uint32_t kLargestBound = (1U << 30U) - 1;
+  static constexpr std::int64_t kLargestBound = (std::int64_t{1} << 30U) - 1;
 
   constexpr Origin() = default;
   constexpr explicit Origin(Cause cause, std::uint32_t place = kNowhere)
@@ -48,7 +48,7 @@ class Origin {
   }
   [[nodiscard]] constexpr bool bounded() const { return (bits_ & kBounded) != 0; }
   /// These two are for a bounded one.
-  [[nodiscard]] constexpr std::int64_t most() const { return bits_ & kLargestBound; }
+  [[nodiscard]] constexpr std::int64_t most() const { return bits_ & (kSigned - 1); }
   [[nodiscard]] constexpr bool neverNegative() const { return (bits_ & kSigned) == 0; }
 
  private:

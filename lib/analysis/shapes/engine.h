@@ -37,6 +37,8 @@ class Engine {
   /// Gives a result's elements the bound of the operands that they come from, and follows them
   /// one by one if they are few.
   void boundContents(Call& call, Tensor& result, bool isFirstResult);
+  /// `dim` as a tensor's dimension: never negative, and within `--max-dim` if only that bounds it.
+  [[nodiscard]] Dim asDimension(Dim dim) const;
   /// Keeps the unknowns of one iteration apart from those of another.
   [[nodiscard]] std::uint64_t iterationSalt() const { return iterations_ << 32U; }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -86,6 +87,8 @@ class Shapes {
 
   /// What bindings apply to: the fed variables, or with no feed op, those that nothing writes.
   [[nodiscard]] const std::vector<VarId>& inputs() const { return inputs_; }
+  /// What one of them holds when it is fed. An op may write to it later.
+  [[nodiscard]] const shapes::Tensor& fed(VarId input) const { return *fed_.at(input); }
 
   /// `dim` must not be known.
   [[nodiscard]] UnknownSize why(shapes::Dim dim) const;
@@ -106,6 +109,7 @@ class Shapes {
   IdMap<BlockId, std::optional<std::int64_t>> runs_;
   bool ranOutOfSteps_ = false;
   std::vector<VarId> inputs_;
+  std::map<VarId, const shapes::Tensor*> fed_;
   std::vector<UnknownSize> inputDims_;
   std::vector<ShapeProblem> problems_;
 };

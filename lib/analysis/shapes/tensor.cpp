@@ -5,6 +5,8 @@
 namespace proglint::shapes {
 
 Dim Tensor::symbolicBytes() const {
+  if (kind == VarKind::SparseCoo || kind == VarKind::SparseCsr)
+    return Dim::unknown(Origin(Cause::Data));
   if (kind != VarKind::Unknown && !Type{.kind = kind}.holdsTensors()) return 0;
   const Dim unknown = Dim::unknown(rankOrigin);
   Dim copies = 1;

@@ -137,7 +137,7 @@ std::string memoryJson(Facts& facts, const MemoryEstimate& estimate) {
   json.newline().key("inputs").beginArray();
   for (const VarId var : shapes.inputs()) {
     writeValueType(json.beginObject().field("name", facts.program[var].displayName()),
-                   shapes.of(var));
+                   shapes.fed(var));
     json.endObject();
   }
   json.endArray();

@@ -23,7 +23,7 @@ void appendBoundInputs(std::string& out, const Program& program, const Shapes& s
   const std::size_t shown = std::min(inputs.size(), kMemoryInputsShown);
   for (const VarId var : std::span(inputs).first(shown)) {
     appendWrapped(out += "  input ",
-                  fmt::format("{}: {}", program[var].displayName(), formatTensor(shapes.of(var))),
+                  fmt::format("{}: {}", program[var].displayName(), formatTensor(shapes.fed(var))),
                   4);
   }
   if (shown < inputs.size()) out += fmt::format("  and {} more\n", inputs.size() - shown);
@@ -66,7 +66,7 @@ void appendHeadFigures(std::string& out, Facts& facts, const MemoryEstimate& est
   const MemoryUsage& usage = estimate.usage;
   if (estimate.resident) {
     appendBoldFigure(out, "resident", estimate.resident->bytes(),
-                     "expected growth of a process with Paddle's CPU predictor", style);
+                     "expected in Paddle's CPU predictor", style);
   }
   std::string_view need = usage.boundedCount() > 0 ? "needs at most" : "needs";
   if (!usage.isComplete()) need = "needs at least";

@@ -17,7 +17,7 @@ constexpr std::size_t kFlagsShown = 4;
 Finding reportExcess(RuleContext& context, const MemoryUsage& usage, const BudgetVerdict& budget) {
   const std::string advice = budget.advice();
   const bool resident = budget.figure == BudgetFigure::Resident && budget.figureIsKnown;
-  std::string_view qualifier = usage.boundedCount() > 0 ? "up to " : "";
+  std::string_view qualifier = !resident && usage.boundedCount() > 0 ? "up to " : "";
   if (!budget.figureIsKnown) qualifier = "at least ";
   return context
       .report("{} {}{}, {} more than the budget of {}",

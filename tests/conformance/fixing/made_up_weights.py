@@ -39,10 +39,10 @@ def made_up(name: str, shape: list[int], dtype: str) -> np.ndarray:
     return np.asarray((value - 0.4) * 3 / np.sqrt(np.prod(value.shape[1:])), dtype)
 
 
-def write_weights(model: Path) -> None:
+def write_weights(model: Path, most_elements: int) -> None:
     paddle.enable_static()
     stored = stored_values(model)
-    if sum(int(np.prod(np.abs(shape))) for shape, _ in stored.values()) > MOST_ELEMENTS:
+    if sum(int(np.prod(np.abs(shape))) for shape, _ in stored.values()) > most_elements:
         raise ValueError("too large")
     with model.with_suffix(".pdiparams").open("wb") as file:
         for name in sorted(stored):
@@ -52,7 +52,9 @@ def write_weights(model: Path) -> None:
             file.write((save or core.save_lod_tensor_to_memory)(tensor))
 
 
-def complete(programs: Sequence[Path], folder: Path) -> list[Path]:
+def complete(
+    programs: Sequence[Path], folder: Path, most_elements: int = MOST_ELEMENTS
+) -> list[Path]:
     """The exports that could be made, each in a folder of its own."""
     made = []
     for program in programs:
@@ -61,7 +63,7 @@ def complete(programs: Sequence[Path], folder: Path) -> list[Path]:
         if not model.exists():
             model.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(program, model)
-            if isinstance(isolated(write_weights, model, seconds=60), Failure):
+            if isinstance(isolated(write_weights, model, most_elements, seconds=60), Failure):
                 model.with_suffix(".pdiparams").unlink(missing_ok=True)
         if model.with_suffix(".pdiparams").exists():
             made.append(model)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ..linter import reports, run_json
+from ..linter import run_json
 
 Report = dict[str, Any]
 Shapes = dict[str, list[int]]
@@ -53,9 +53,9 @@ def bind(proglint: Path, name: str, path: Path) -> Subject:
 
 def find_subjects(proglint: Path, folder: Path, only: str) -> list[Subject]:
     paths = sorted(path for path in folder.rglob("*") if path.is_file() and only in str(path))
-    listed = reports(proglint, "check", paths, "--no-listing", "--no-weights")
-    return [
-        bind(proglint, str(path.parent.relative_to(folder)), path)
-        for path, report in listed.items()
-        if report["format"]
-    ]
+    if not paths:
+        return []
+    # A model's weights and sidecars count with its program.
+    listed = run_json(proglint, "check", *paths, "--no-listing", "--no-weights")["files"]
+    programs = sorted(Path(each["path"]).resolve() for each in listed if each["format"])
+    return [bind(proglint, str(path.parent.relative_to(folder)), path) for path in programs]

@@ -39,7 +39,7 @@ def check_sized(subjects: list[Subject]) -> bool:
         if causes:
             print(f"{each.name}: {causes[0]['reason']} (causes: {len(causes)})")
     print(
-        f"sized: {up_to_data} of {len(exports)} inference programs, data-dependent results "
+        f"sized: {up_to_data} of {len(exports)} inference programs, results with no bound "
         f"aside; {fully} have none of those"
     )
     return up_to_data >= 0.9 * len(exports) > 0
@@ -89,6 +89,12 @@ def paddle_answers(subjects: list[Subject], work: Path) -> list[dict[str, Any]]:
     return [json.loads(file.read_text()) for file in files]
 
 
+def agrees(real: dict[str, Any], ours: dict[str, Any], is_bound: bool) -> bool:
+    if is_bound:
+        return real["bytes"] <= ours["bytes"]
+    return real["bytes"] == ours["bytes"] and (not real["bytes"] or real["shape"] == ours["shape"])
+
+
 def size_differences(subject: Subject, sizes: dict[str, Any]) -> tuple[int, list[str]]:
     """How many tensors were compared, and those that differ or that proglint does not list."""
     listed = {each["name"]: each for each in subject.report["tensors"] if each["block"] == 0}
@@ -96,8 +102,7 @@ def size_differences(subject: Subject, sizes: dict[str, Any]) -> tuple[int, list
         f"{name}: Paddle {real['shape']}, {real['bytes']} B; "
         f"proglint {ours['dtype']}{ours['shape']}, {ours['bytes']} B"
         for name, ours in listed.items()
-        if (real := sizes.get(name))
-        and (real["bytes"] != ours["bytes"] or (real["bytes"] and real["shape"] != ours["shape"]))
+        if (real := sizes.get(name)) and not agrees(real, ours, name in subject.report["bounded"])
     ]
     # In PIR the result of an in-place op is listed as its operand.
     if subject.report["format"] != "pir":

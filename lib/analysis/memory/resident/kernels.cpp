@@ -29,15 +29,29 @@ struct Chain {
   std::size_t additions = 0;
 };
 
-bool extends(const Op& op, const KernelMemory& kernel, const Op& head,
+/// Whether the passes take the op's other operand for a bias or a residual.
+bool addsFusably(const Program& program, const Op& addition) {
+  const Variable& first = program[operand(addition, "X")];
+  const Variable& second = program[operand(addition, "Y")];
+  return formatRules(program).fusesReshapedBias || first.persistable || second.persistable ||
+         std::ranges::equal(first.type.dims, second.type.dims);
+}
+
+bool extends(const Program& program, const Op& op, const KernelMemory& kernel,
              const KernelMemory& headKernel, const Chain& chain) {
+  const Op& head = program[chain.head];
   const bool convolves = headKernel.has(Habit::ChoosesLayout);
   const bool multiplies = headKernel.has(Habit::Product);
-  if (kernel.has(Habit::Activation)) return !head.is(Trait::TransposedConvolution);
+  if (kernel.has(Habit::Activation)) {
+    const bool hasHighRank = multiplies && program[mainResult(head)].type.dims.size() > 3;
+    return !head.is(Trait::TransposedConvolution) && !hasHighRank;
+  }
   if (op.is(Trait::BatchNorm)) return convolves;
-  // A bias, and for a convolution also a residual.
-  if (op.is(Trait::Addition))
-    return chain.additions < (convolves ? 2U : 1U) && (convolves || multiplies);
+  if (op.is(Trait::Addition)) {
+    // A bias, and for a convolution also a residual.
+    const bool hasRoom = convolves ? chain.additions < 2 : multiplies && chain.additions < 1;
+    return hasRoom && addsFusably(program, op);
+  }
   return kernel.has(Habit::Scaling) && (multiplies || headKernel.has(Habit::Arithmetic));
 }
 
@@ -62,8 +76,9 @@ std::int64_t convolutionWorkspace(const Op& op, const Shapes& shapes) {
       shapes::smaller(positions.dims.front(), op.integer("im2col_step").value_or(1));
   const shapes::Dim unfolded = shapes::product(filter.subspan(1)) * areaOf(positions) * images *
                                elementBytes(positions.dataType);
-  return saturatingAdd(pointwise ? 0 : std::max<std::int64_t>(0, unfolded.value()),
-                       channelsLast ? bytesOf(shapes, data) + bytesOf(shapes, result) : 0);
+  return saturatingAdd(
+      pointwise ? 0 : std::max<std::int64_t>(0, unfolded.value()),
+      channelsLast ? saturatingAdd(bytesOf(shapes, data), bytesOf(shapes, result)) : 0);
 }
 
 }  // namespace
@@ -104,9 +119,12 @@ void PredictorKernels::findFusions(Facts& facts) {
     const auto fusing = std::ranges::find_if(op.reads, [&](VarId var) {
       if (!chains[var].head || uses.readers(var).size() != 1) return false;
       const Op& head = program[chains[var].head];
-      return head.block == op.block && extends(op, kernel, head, of(head), chains[var]);
+      return head.block == op.block && extends(program, op, kernel, of(head), chains[var]);
     });
     Chain chain;
+    // In test mode a dropout does nothing, and the pass that sets the mode removes it.
+    if (op.is(Trait::Dropout) && formatRules(program).predictorSetsTestMode)
+      fused_[op.id] = dataOperand(op);
     if (fusing != op.reads.end()) {
       fused_[op.id] = *fusing;
       chain = kernel.has(Habit::Activation) ? Chain() : chains[*fusing];

@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::int64_t kPageBytes = 4096;
 constexpr std::int64_t kLargestThreshold = std::int64_t{32} << 20U;
-constexpr std::int64_t kSmallestLargeBlock = std::int64_t{384} << 10U;
+constexpr std::int64_t kSmallestLargeBlock = std::int64_t{2} << 20U;
 constexpr std::int64_t kScatteredPieces = 4;
 
 }  // namespace
@@ -82,7 +82,7 @@ void MallocHeap::mergeAt(std::int64_t boundary) {
   if (offset + bytes != boundary) return;
   if (boundary == end_) {
     end_ -= removeHole(offset);
-    spare_ = spare_ + bytes >= 2 * threshold_ ? 0 : spare_ + bytes;
+    spare_ += bytes;
   } else if (after != holes_.end() && after->first == boundary) {
     const std::int64_t both = removeHole(offset) + removeHole(boundary);
     addHole(offset, both);

@@ -12,10 +12,10 @@ namespace proglint {
 /// passes each tensor to `posix_memalign`, aligned to a page.
 ///
 /// A block above a threshold is mapped, and goes back to the system when it is freed. That raises
-/// the threshold to its size, up to 32 MiB. Other blocks come from the heap, which shrinks only at
-/// its end. The aligning leaves a sliver after each block, which small objects use for a while.
-/// Until they leave it, the block cannot merge with its neighbour, and alone it is too small for
-/// another aligned block of its size.
+/// the threshold to its size, up to 32 MiB. Other blocks come from the heap, which does not
+/// shrink, since small objects soon settle at its end. The aligning leaves a sliver after each
+/// block, which small objects use for a while. Until they leave it, the block cannot merge with its
+/// neighbour, and alone it is too small for another aligned block of its size.
 class MallocHeap {
  public:
   struct Block {

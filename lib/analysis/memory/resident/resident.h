@@ -18,7 +18,7 @@ enum class ResidentPart : std::uint8_t {
   Tensors,
   Workspace,  ///< What a kernel allocates for itself.
   Reordered,  ///< Weights and inputs that oneDNN keeps in its own layouts.
-  Retained,   ///< Freed, and not yet given back to the system.
+  Retained,   ///< How far what malloc keeps after it is freed takes the process above the rest.
 };
 
 struct ResidentPartName {
@@ -39,10 +39,10 @@ inline constexpr auto kResidentParts = std::to_array<ResidentPartName>({
     {ResidentPart::Retained, "retained", "freed, and kept by malloc"},
 });
 
-/// What a process has grown by at the highest point of one run.
+/// What a process grows by in one run. The parts are those at the moment when most is in use.
 struct Growth {
   std::array<std::int64_t, kResidentParts.size()> parts{};
-  /// The op that runs then; none if the model is still being loaded.
+  /// The op that runs at that moment; none if the model is still being loaded.
   OpId op;
 
   std::int64_t& operator[](ResidentPart part) { return parts[static_cast<std::size_t>(part)]; }

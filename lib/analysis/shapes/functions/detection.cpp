@@ -91,9 +91,8 @@ void suppressPerClass(Call& call) {
   // Scores of rank 2 have a row for each box of any image.
   const bool batched = scores.rank() == 3;
   constexpr Key kCounts("RoisNum", "rois_num");
-  const Dim images = batched             ? scores.dims[0]
-                     : call.has(kCounts) ? product(call.in(kCounts).dims)
-                                         : call.dataDependent(scores.dims[0]);
+  Dim images = batched ? scores.dims[0] : call.dataDependent(scores.dims[0]);
+  if (!batched && call.has(kCounts)) images = product(call.in(kCounts).dims);
   const Dim perClass = cutTo(call, scores.dims[batched ? 2 : 0], "nms_top_k", 0);
   const Dim perImage = cutTo(call, perClass * scores.dims[1], "keep_top_k", 0);
   const Dim most = batched ? images * perImage : smaller(images * perImage, product(scores.dims));

@@ -1,39 +1,26 @@
-#include "analysis/memory/resident/allocations.h"
+#include "analysis/memory/resident/predictor_run.h"
 
 #include <algorithm>
-#include <limits>
 #include <utility>
+#include <vector>
 
 #include "analysis/memory/resident/kernels.h"
+#include "analysis/memory/resident/predictor_start.h"
 #include "ops/traits.h"
 #include "semantics/execution_order.h"
 #include "semantics/format_rules.h"
 #include "semantics/interface.h"
-#include "semantics/parameters.h"
 #include "semantics/storage.h"
 
 namespace proglint {
 namespace {
 
-constexpr std::int64_t kKiB = 1024;
-constexpr std::int64_t kMiB = kKiB * kKiB;
-
-// Paddle's own needs, as measured on models whose tensors are too small to count.
-constexpr std::int64_t kPlainCodeBytes = 14 * kMiB;
-constexpr std::int64_t kOneDnnCodeBytes = 19 * kMiB;
-constexpr std::int64_t kBytesPerPirOp = 6 * kKiB;
-/// PIR's executor lists, for each of a block's ops, all those before it and after it.
-constexpr std::int64_t kBytesPerPairOfOps = 24;
-/// A ProgramDesc is copied many times over while it is loaded. Half of the copies stay.
-constexpr std::int64_t kCopiesOfProgramDesc = 36;
-constexpr std::int64_t kBytesPerDescOp = 52 * kKiB;
-
 /// After so many iterations, malloc's heap has the shape that it keeps.
-constexpr int kIterationsPlayed = 3;
+constexpr std::int64_t kIterationsPlayed = 8;
+/// What grows in a loop outgrows the holes that it left: this much is enough for that.
+constexpr std::int64_t kGrowthPerIteration = 8192;
 
-constexpr std::size_t kNoRequest = std::numeric_limits<std::size_t>::max();
 using BufferId = Id<Buffer>;
-using Kind = Allocations::Request::Kind;
 
 class PredictorRun {
  public:
@@ -50,10 +37,11 @@ class PredictorRun {
         bufferOf_(program_.variables.size()),
         starting_(usage.aliveBytes.size()),
         ending_(usage.aliveBytes.size()),
-        held_(usage.buffers.size(), kNoRequest),
+        held_(usage.buffers.size(), Allocations::kNone),
         isPort_(usage.buffers.size()),
         channelsLast_(program_.variables.size()),
-        hasRun_(program_.ops.size()) {
+        hasRun_(program_.ops.size()),
+        all_(startPredictor(facts, shapes_, mode)) {
     for (std::size_t i = 0; i < usage.buffers.size(); ++i) {
       bufferOf_[usage.tensors[i].var] = BufferId(i);
       starting_[usage.buffers[i].first].emplace_back(i);
@@ -62,65 +50,18 @@ class PredictorRun {
   }
 
   Allocations play() && {
-    loadProgram();
-    loadWeights();
     feed();
-    if (frees_) orderOps();
     for (std::size_t step = 0; step < order_.ops().size(); ++step) {
       const Op& op = program_[order_.ops()[step]];
       runStep(step);
       if (!op.is(Trait::Loop) || op.block != program_.topBlock().id || !frees_) continue;
-      for (int again = 1; again < kIterationsPlayed; ++again) replayBody(op);
+      playEarlierIterations(op);
     }
     return std::move(all_);
   }
 
  private:
-  std::size_t allocate(std::int64_t bytes, ResidentPart part) {
-    all_.requests.push_back({Kind::Allocate, part, running_, bytes});
-    return all_.requests.size() - 1;
-  }
-
-  void release(std::size_t allocation) {
-    if (allocation == kNoRequest) return;
-    const auto request = all_.requests[allocation];
-    all_.requests.push_back({Kind::Release, request.part, running_, request.bytes, allocation});
-  }
-
-  void churn(std::int64_t bytes) { all_.requests.push_back({.kind = Kind::Churn, .bytes = bytes}); }
-
   [[nodiscard]] BufferId bufferOf(VarId var) const { return bufferOf_[storage_.memory(var)]; }
-
-  void loadProgram() {
-    // The caller has made the inputs, and freeing their temporaries has raised malloc's threshold.
-    for (const VarId input : shapes_.inputs())
-      release(allocate(bytesOf(shapes_, input), ResidentPart::Inputs));
-    all_.ownBytes = kPlainCodeBytes + (oneDnn_ ? kOneDnnCodeBytes : 0);
-    const std::int64_t ops = std::ssize(program_.ops);
-    if (frees_) {
-      all_.ownBytes += ops * kBytesPerPirOp;
-      return;
-    }
-    const std::int64_t copies =
-        std::ssize(*program_.encoded) * kCopiesOfProgramDesc + ops * kBytesPerDescOp;
-    all_.ownBytes += copies / 2;
-    churn(copies / 2);
-  }
-
-  void loadWeights() {
-    IdMap<VarId, std::size_t> loaded(program_.variables.size(), kNoRequest);
-    for (const Parameter& parameter : facts_.get<Parameters>().all)
-      loaded[parameter.var] = allocate(bytesOf(shapes_, parameter.var), ResidentPart::Weights);
-    if (!oneDnn_ || !frees_) return;
-    // PIR's passes fold a batch norm by running ops: a product, and then a cast.
-    for (const VarId filter : kernels_.foldedFilters()) {
-      if (loaded[filter] == kNoRequest) continue;
-      const std::size_t product = allocate(bytesOf(shapes_, filter), ResidentPart::Workspace);
-      release(loaded[filter]);
-      loaded[filter] = allocate(bytesOf(shapes_, filter), ResidentPart::Weights);
-      release(product);
-    }
-  }
 
   /// The predictor's handles hold the inputs and the outputs for the whole run.
   void feed() {
@@ -129,7 +70,7 @@ class PredictorRun {
       const BufferId buffer = bufferOf(port.var);
       if (!buffer || isPort_[buffer]) continue;
       isPort_[buffer] = true;
-      held_[buffer] = allocate(usage_.buffers[buffer.index()].bytes, ResidentPart::Inputs);
+      held_[buffer] = all_.allocate(usage_.buffers[buffer.index()].bytes, ResidentPart::Inputs);
     }
     for (const Port& port : interface.outputs) {
       // Advice sizes the model without an output by ending its buffer before the fetch.
@@ -139,43 +80,44 @@ class PredictorRun {
     }
   }
 
-  void orderOps() {
-    std::int64_t longest = 0;
-    for (const Block& block : program_.blocks) {
-      longest = std::max<std::int64_t>(
-          longest, std::ranges::count_if(block.ops, [&](const Op& op) {
-            const bool removed = oneDnn_ && (kernels_.fusedOperand(op) || op.is(Trait::Constant));
-            return !op.is(Trait::NoInstruction) && !removed;
-          }));
+  /// All but the last, which is played as any other steps are.
+  void playEarlierIterations(const Op& loop) {
+    const bool counted = usage_.bounds && !loop.subBlocks.empty();
+    const auto runs = counted ? usage_.bounds->runs(loop.subBlocks.front()) : std::nullopt;
+    const std::size_t first = order_.step(loop.id) + 1;
+    for (iterationsLeft_ = std::min(runs.value_or(kIterationsPlayed), kIterationsPlayed) - 1;
+         iterationsLeft_ > 0; --iterationsLeft_) {
+      for (std::size_t step = first; step <= order_.lastStep(loop.id); ++step) runStep(step, first);
     }
-    churn(longest * longest * kBytesPerPairOfOps);
+    iterationsLeft_ = 0;
   }
 
-  /// What the loop's results and captured values end with is left for the last iteration.
-  void replayBody(const Op& loop) {
-    const std::size_t first = order_.step(loop.id) + 1;
-    for (std::size_t step = first; step <= order_.lastStep(loop.id); ++step) runStep(step, first);
+  [[nodiscard]] std::int64_t bytesNow(BufferId buffer) const {
+    const std::int64_t bytes = usage_.buffers[buffer.index()].bytes;
+    if (!usage_.tensors[buffer.index()].bounded) return bytes;
+    return std::max<std::int64_t>(0, bytes - iterationsLeft_ * kGrowthPerIteration);
   }
 
   /// Leaves alone the buffers that were there before the step `since`.
   void runStep(std::size_t step, std::size_t since = 0) {
     const Op& op = program_[order_.ops()[step]];
-    running_ = op.id;
+    all_.running = op.id;
     takeOverOperand(op, step);
     std::vector<std::size_t> temporaries;
     if (oneDnn_) changeLayouts(op, temporaries);
     for (const BufferId buffer : starting_[step]) {
-      if (held_[buffer] != kNoRequest) continue;
-      held_[buffer] = allocate(usage_.buffers[buffer.index()].bytes, ResidentPart::Tensors);
+      if (held_[buffer] != Allocations::kNone) continue;
+      held_[buffer] = all_.allocate(bytesNow(buffer), ResidentPart::Tensors);
     }
     const KernelMemory& kernel = kernels_.of(op);
     if (shapes_.reaches(op.block) && !(oneDnn_ && kernel.runsInOneDnn()))
-      temporaries.push_back(allocate(workspaceBytes(op, kernel, shapes_), ResidentPart::Workspace));
-    for (const std::size_t temporary : temporaries) release(temporary);
+      temporaries.push_back(
+          all_.allocate(workspaceBytes(op, kernel, shapes_), ResidentPart::Workspace));
+    for (const std::size_t temporary : temporaries) all_.release(temporary);
     hasRun_[op.id] = true;
     for (const BufferId buffer : ending_[step]) {
       if (frees_ && !isPort_[buffer] && usage_.buffers[buffer.index()].first >= since)
-        release(std::exchange(held_[buffer], kNoRequest));
+        all_.release(std::exchange(held_[buffer], Allocations::kNone));
     }
   }
 
@@ -186,7 +128,7 @@ class PredictorRun {
       source = kernels_.inPlaceOperand(op);
     const BufferId from = bufferOf(source);
     const BufferId to = bufferOf(mainResult(op));
-    if (!from || !to || isPort_[from] || held_[to] != kNoRequest) return;
+    if (!from || !to || isPort_[from] || held_[to] != Allocations::kNone) return;
     const Buffer& given = usage_.buffers[from.index()];
     const Buffer& wanted = usage_.buffers[to.index()];
     if (given.last == step && wanted.first == step && given.bytes == wanted.bytes)
@@ -203,16 +145,16 @@ class PredictorRun {
     const KernelMemory& kernel = kernels_.of(op);
     if (!hasRun_[op.id]) {
       if (kernels_.reordersWeights(op))
-        allocate(bytesOf(shapes_, weightOperand(op)), ResidentPart::Reordered);
+        all_.allocate(bytesOf(shapes_, weightOperand(op)), ResidentPart::Reordered);
       if (kernel.has(Habit::ChoosesLayout) && !channelsLast_[dataOperand(op)])
-        allocate(bytesOf(shapes_, dataOperand(op)), ResidentPart::Reordered);
+        all_.allocate(bytesOf(shapes_, dataOperand(op)), ResidentPart::Reordered);
     }
     bool givesChannelsLast = kernel.has(Habit::ChoosesLayout);
     for (const VarId var : op.reads) {
       if (!channelsLast_[var]) continue;
       givesChannelsLast = givesChannelsLast || kernel.has(Habit::KeepsLayout);
       if (!kernel.runsInOneDnn())
-        temporaries.push_back(allocate(bytesOf(shapes_, var), ResidentPart::Reordered));
+        temporaries.push_back(all_.allocate(bytesOf(shapes_, var), ResidentPart::Reordered));
     }
     if (const VarId result = mainResult(op)) channelsLast_[result] = givesChannelsLast;
   }
@@ -235,7 +177,7 @@ class PredictorRun {
   IdMap<BufferId, bool> isPort_;
   IdMap<VarId, bool> channelsLast_;
   IdMap<OpId, bool> hasRun_;
-  OpId running_;
+  std::int64_t iterationsLeft_ = 0;
   Allocations all_;
 };
 

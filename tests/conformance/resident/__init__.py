@@ -1,0 +1,1 @@
+"""What Paddle's CPU predictor holds in memory."""
