@@ -19,22 +19,34 @@ constexpr const char* kBaselineVersionKey = "proglint_baseline";
 constexpr int kBaselineVersion = 1;
 constexpr std::size_t kMaxBaselineBytes = std::size_t{256} << 20U;
 
-/// Marks a warning of the kinds below that was written by a release which tells it from the error.
+/// Marks a warning of the kinds below with the revision that its writer had.
 constexpr const char* kRevisionKey = "revision";
 
-/// The first release gave a warning for some findings that are now errors. An entry that it wrote
-/// for one goes on hiding it.
-bool mayNowBeAnError(const BaselineEntry& entry) {
-  constexpr auto kRaised = std::to_array<std::pair<std::string_view, std::string_view>>({
-      {"dtype-conflict", "is declared as"},
-      {"read-before-write", "matmul"},
-      {"unknown-op", "has no op `custom_op."},
-      {"unknown-op", "has no op `dist_op."},
-      {"weights-mismatch", "is declared in a sub-block"},
+/// Earlier releases gave a warning for some findings that are now errors, and an entry that they
+/// wrote for one goes on hiding it. This is the last revision that raised some of the entry's kind,
+/// or 1.
+int revisionOf(const BaselineEntry& entry) {
+  struct Raised {
+    std::string_view rule;
+    std::string_view words;
+    int revision;
+  };
+  constexpr auto kRaised = std::to_array<Raised>({
+      {"bad-attribute", "_grad is", 3},
+      {"bad-block-reference", "has parent", 3},
+      {"dtype-conflict", "is declared as", 3},
+      {"dtype-conflict", "needs integers", 3},
+      {"read-before-write", "matmul", 2},
+      {"read-before-write", "sum reads", 3},
+      {"shape-conflict", "is declared as", 3},
+      {"unknown-op", "has no op `custom_op.", 2},
+      {"unknown-op", "has no op `dist_op.", 2},
+      {"weights-mismatch", "is declared in a sub-block", 2},
   });
-  return entry.severity == Severity::Warning && std::ranges::any_of(kRaised, [&](const auto& kind) {
-           return entry.rule == kind.first && hasSubstring(entry.message, kind.second);
-         });
+  const auto* found = std::ranges::find_if(kRaised, [&](const Raised& kind) {
+    return entry.rule == kind.rule && hasSubstring(entry.message, kind.words);
+  });
+  return entry.severity == Severity::Warning && found != kRaised.end() ? found->revision : 1;
 }
 
 std::vector<BaselineEntry> baselineEntriesOf(const nlohmann::json& document) {
@@ -52,7 +64,7 @@ std::vector<BaselineEntry> baselineEntriesOf(const nlohmann::json& document) {
     if (!severity) throw UsageError(fmt::format("`{}` is no severity", text("severity")));
     const std::string message = found.value("message", "");
     BaselineEntry entry{text("path"), text("rule"), text("fingerprint"), *severity, message};
-    if (!found.contains(kRevisionKey) && mayNowBeAnError(entry)) entry.severity = Severity::Error;
+    if (found.value(kRevisionKey, 1) < revisionOf(entry)) entry.severity = Severity::Error;
     entries.push_back(std::move(entry));
   }
   return entries;
@@ -84,7 +96,7 @@ std::string formatBaseline(std::vector<BaselineEntry> entries) {
   for (const BaselineEntry& entry : entries) {
     json.newline().beginObject().field("path", entry.path).field("rule", entry.rule);
     json.field("fingerprint", entry.fingerprint).field("severity", severityName(entry.severity));
-    if (mayNowBeAnError(entry)) json.field(kRevisionKey, 2);
+    if (revisionOf(entry) > 1) json.field(kRevisionKey, revisionOf(entry));
     json.field("message", entry.message).endObject();
   }
   return text + "\n]}\n";

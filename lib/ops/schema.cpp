@@ -83,7 +83,8 @@ OpSchema parseOpSchema(std::string_view row) {
   std::string_view kernel = takeUntil(row, '\t');
   const std::string_view knowledge = takeUntil(kernel, ' ');
   schema.described = knowledge != "name-only";
-  schema.sideEffect = hasSubstring(kernel, "effect");
+  schema.sideEffect = hasSubstring(takeUntil(kernel, '='), "effect");
+  schema.kernelChoosers = kernel;
   schema.kernelInputs = kernelInputsNamed(knowledge);
   schema.inputs = takeColumn(row, parseSlot);
   schema.outputs = takeColumn(row, parseSlot);

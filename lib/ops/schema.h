@@ -60,6 +60,9 @@ struct OpSchema {
   /// Paddle's own passes never remove it.
   bool sideEffect = false;
   KernelInputs kernelInputs = KernelInputs::Unknown;
+  /// PIR: the operands and attributes that give the kernel's data type, with commas between them.
+  /// The first that has one decides. Empty if that is not known.
+  std::string_view kernelChoosers;
   std::vector<SlotSchema> inputs;
   std::vector<SlotSchema> outputs;
   /// Of a ProgramDesc's gradient op, those that it is known to read.

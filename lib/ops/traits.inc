@@ -151,12 +151,15 @@ PROGLINT_TRAIT(PicksElements)
 PROGLINT_TRAIT(AnyDataType)
 /// The kernel exists, but the op refuses to pick it on a CPU.
 PROGLINT_TRAIT(NoCpuFloat16)
-/// By the declared type of its first operand.
-PROGLINT_TRAIT(KernelByFirst)
-PROGLINT_TRAIT(KernelByLast)
-PROGLINT_TRAIT(KernelByGradient)
-PROGLINT_TRAIT(KernelByWeight)
-/// The declared type of its second operand plays no part.
-PROGLINT_TRAIT(IgnoresSecondType)
+/// PIR chooses it by a declared type, and yet it works on whatever type the operand holds.
+PROGLINT_TRAIT(GoesByHeldType)
+/// PIR converts its first operand to the type of its second.
+PROGLINT_TRAIT(ConvertsOperands)
+/// PIR's executor chooses it without a look at the operands, so it takes too many of them.
+PROGLINT_TRAIT(IgnoresExtraOperands)
+/// It reads as many elements of a bias or a statistic as it needs, whatever their shape.
+PROGLINT_TRAIT(ReadsLeadingElements)
+/// The predictor may fuse it away with its constant operands, before it folds those.
+PROGLINT_TRAIT(AbsorbsConstants)
 /// A pass of the predictor reads `trans_x` and `trans_y` with no default.
 PROGLINT_TRAIT(RawTransposeFlags)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/flow/path_faults.h"
 #include "analysis/memory/estimate.h"
 #include "analysis/sizes/nearest.h"
 
@@ -15,10 +16,24 @@ const RuleNames kOfComputation{"bad-block-reference", "bad-region",           "d
 
 }  // namespace
 
-void reportProblems(RuleContext& context, ShapeProblem::Kind kind, std::string_view help) {
+std::vector<const ShapeProblem*> problemsToReport(RuleContext& context, ShapeProblem::Kind kind) {
+  std::vector<const ShapeProblem*> found;
   for (const ShapeProblem& problem : context.facts.get<Shapes>().problems()) {
+    if (problem.kind == kind) found.push_back(&problem);
+  }
+  if (!context.hasErrorFrom(kOfComputation)) {
+    if (const ShapeProblem* onPath = context.facts.get<PathFaults>().of(kind))
+      found.push_back(onPath);
+  }
+  std::erase_if(found,
+                [&](const auto* one) { return context.hasErrorAt(context.program[one->op]); });
+  return found;
+}
+
+void reportProblems(RuleContext& context, ShapeProblem::Kind kind, std::string_view help) {
+  for (const ShapeProblem* found : problemsToReport(context, kind)) {
+    const ShapeProblem& problem = *found;
     const Op& op = context.program[problem.op];
-    if (problem.kind != kind || context.hasErrorAt(op)) continue;
     Finding finding = context.report(problem.message);
     finding.at(op).help(std::string(help));
     if (problem.unlessFedOtherwise) {

@@ -1,11 +1,15 @@
 #pragma once
 
 #include <string_view>
+#include <vector>
 
 #include "analysis/shapes/stale_declarations.h"
 #include "rules/context.h"
 
 namespace proglint {
+
+/// Those of that kind, on any path or on one, at ops that have no error yet.
+std::vector<const ShapeProblem*> problemsToReport(RuleContext& context, ShapeProblem::Kind kind);
 
 // What shape-conflict and dtype-conflict have in common.
 

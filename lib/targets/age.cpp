@@ -9,6 +9,7 @@
 #include "semantics/format_rules.h"
 #include "targets/formats.h"
 #include "targets/op_support.h"
+#include "targets/op_use.h"
 #include "targets/signature.h"
 
 namespace proglint {
@@ -38,6 +39,8 @@ struct TypeChanges {
   /// The target's signature, and those of later releases that differ from it.
   Signature signature;
   std::vector<Signature> laterSignatures;
+  /// Later additions that the target passes over, and so computes something else.
+  std::vector<OpUse> ignored;
 };
 
 class AgeSurvey {
@@ -61,6 +64,8 @@ class AgeSurvey {
     } else if (fromLater_) {
       addOpVersion(op, changes);
       addSignatures(op, changes);
+      for (const auto use : paddle_.profile.words("ignores", op.type))
+        changes.ignored.emplace_back(use);
     }
     return changes;
   }
@@ -127,6 +132,9 @@ Obstacles ageObstacles(const Target& paddle, const Program& program) {
     const TypeChanges& changes = types[op.typeIndex];
     if (!changes.reason.empty()) tally.add(op, changes.reason, changes.fatal);
     if (!changes.laterSignatures.empty()) addMisfit(changes, op, tally);
+    for (const OpUse& use : changes.ignored) {
+      if (use.describes(program, op)) tally.add(op, use.phrase() + ", which this release ignores");
+    }
   }
   Obstacles obstacles = std::move(tally).take();
   std::ranges::move(encodingObstacles(paddle, program), std::back_inserter(obstacles));

@@ -3,7 +3,11 @@
 #include <algorithm>
 #include <array>
 
+#include "analysis/shapes/shapes.h"
 #include "ops/traits.h"
+#include "semantics/def_use.h"
+#include "semantics/format_rules.h"
+#include "semantics/kernel_choice.h"
 #include "support/contains.h"
 #include "support/text.h"
 
@@ -23,23 +27,38 @@ constexpr auto kShortNames = std::to_array<std::string_view>(
      "f16", "bf16", "f32", "f64", "c64", "c128"});
 static_assert(kShortNames.size() == static_cast<std::size_t>(DataType::Complex128) + 1);
 
-/// The types that an op can run with. An unknown type is among them, and so never at fault.
-DataTypeSet kernelTypes(const Target& target, const Op& op) {
-  const auto onCpu = target.profile.find("cpu", op.type);
-  if (!onCpu || op.is(Trait::AnyDataType)) return kEveryDataType;
+DataTypeSet typesListed(std::optional<std::string_view> line) {
   DataTypeSet types = 0;
-  const auto add = [&](std::string_view line) {
-    for (const std::string_view name : split(line, ' ')) {
-      types |= 1U << (std::ranges::find(kShortNames, name) - kShortNames.begin());
-    }
-  };
-  add(*onCpu);
+  for (const std::string_view name : split(line.value_or(""), ' ')) {
+    types |= 1U << (std::ranges::find(kShortNames, name) - kShortNames.begin());
+  }
+  return types;
+}
+
+/// The types that an op type can run with. An unknown type is among them, and so never at fault.
+struct Kernels {
+  DataTypeSet own = kEveryDataType;
+  DataTypeSet ofOneDnn = 0;
+
+  /// With oneDNN off, an op still gets its kernels if it asks for them or has no other, and Paddle
+  /// falls back on them for bfloat16.
+  [[nodiscard]] DataTypeSet openTo(const Op& op, bool plain) const {
+    const bool takesAll = !plain || own == setOf(DataType::Unknown) ||
+                          (ofOneDnn != 0 && (op.flag("use_mkldnn") || op.flag("use_onednn")));
+    return own | (takesAll ? ofOneDnn : ofOneDnn & setOf(DataType::BFloat16));
+  }
+};
+
+Kernels kernelsOf(const Target& target, const Op& op) {
+  const auto onCpu = target.profile.find("cpu", op.type);
+  if (!onCpu || op.is(Trait::AnyDataType)) return {};
+  DataTypeSet types = typesListed(onCpu) | setOf(DataType::Unknown);
   if (target.device != "cpu") {
-    add(target.profile.find(target.device, op.type).value_or(""));
+    types |= typesListed(target.profile.find(target.device, op.type));
   } else if (op.is(Trait::NoCpuFloat16)) {
     types &= ~setOf(DataType::Float16);
   }
-  return types | setOf(DataType::Unknown);
+  return {types, typesListed(target.profile.find("cpu-onednn", op.type))};
 }
 
 DataType elementTypeOf(const Variable& variable) {
@@ -47,26 +66,45 @@ DataType elementTypeOf(const Variable& variable) {
   return members.empty() ? variable.type.dataType : members.front().dataType;
 }
 
-DataTypeSet typesAmong(const Program& program, std::span<const VarId> vars) {
+DataTypeSet declaredTypes(const Program& program, std::span<const VarId> vars) {
   DataTypeSet types = 0;
   for (const VarId var : vars) types |= var ? setOf(elementTypeOf(program[var])) : 0;
   return types;
 }
 
-/// The types that may choose the op's kernel. Each op has its own rule for that, so this errs
+/// A ProgramDesc's executor goes by what the tensors hold, whatever they are declared as.
+DataTypeSet typesAmong(Facts& facts, std::span<const VarId> vars) {
+  if (formatRules(facts.program).trustsDeclaredTypes) return declaredTypes(facts.program, vars);
+  DataTypeSet types = 0;
+  for (const VarId& var : vars) {
+    const shapes::Tensor& held = facts.get<Shapes>().of(var);
+    const bool known = var && held.trusted;
+    // With several writers, that is only what it holds in the end.
+    if (!known || facts.get<DefUse>().writers(var).size() > 1)
+      types |= declaredTypes(facts.program, {&var, 1});
+    if (known) types |= setOf(held.dataType);
+  }
+  return types;
+}
+
+/// The types that may choose the op's kernel. Where its rule for that is not known, this errs
 /// towards more: the main inputs if they hold real numbers, and otherwise all that the op touches.
-DataTypeSet decidingTypes(const Program& program, const Op& op) {
+DataTypeSet decidingTypes(Facts& facts, const Op& op) {
+  if (const OpSchema* schema = facts.schema(op); schema != nullptr) {
+    const DataType chosen = chooseKernel(facts.program, op, *schema).type;
+    if (chosen != DataType::Unknown) return setOf(chosen);
+  }
   constexpr DataTypeSet kReal = setOf(DataType::Complex128) * 2 - setOf(DataType::Float8E4M3);
   DataTypeSet main = 0;
   for (const Slot& slot : op.inputs) {
     if (isOneOf(slot.name, {"X", "Y", "Input", "x", "y", "input"})) {
-      main |= typesAmong(program, slot.vars);
+      main |= typesAmong(facts, slot.vars);
     }
   }
   // `dtype` may choose the kernel, unless it is only the type of the indices that the op yields.
   const bool setsOwnType = op.attribute("dtype") != nullptr && !op.name.starts_with("arg");
   if ((main & kReal) != 0 && !setsOwnType) return main;
-  return typesAmong(program, op.reads) | typesAmong(program, op.writes);
+  return typesAmong(facts, op.reads) | typesAmong(facts, op.writes);
 }
 
 std::string spelledOut(DataTypeSet types) {
@@ -85,19 +123,22 @@ bool knowsKernels(const Target& target) {
 }
 
 bool hasKernel(const Target& target, const Op& op, DataType type) {
-  return (kernelTypes(target, op) & setOf(type)) != 0;
+  return (kernelsOf(target, op).openTo(op, target.plain) & setOf(type)) != 0;
 }
 
-Obstacles kernelObstacles(const Target& target, const Program& program) {
+Obstacles kernelObstacles(const Target& target, Facts& facts) {
   if (!knowsKernels(target)) return {};
-  const auto kernels = perOpType(program, [&](const Op& op) { return kernelTypes(target, op); });
+  const Program& program = facts.program;
+  const auto kernels = perOpType(program, [&](const Op& op) { return kernelsOf(target, op); });
   ObstacleTally tally;
   for (const Op& op : program.ops) {
-    const DataTypeSet available = kernels[op.typeIndex];
+    const DataTypeSet available = kernels[op.typeIndex].openTo(op, target.plain);
+    const DataTypeSet touched =
+        declaredTypes(program, op.reads) | declaredTypes(program, op.writes);
     if (available == setOf(DataType::Unknown)) {
       tally.add(op, "has none for any type");
-    } else if ((typesAmong(program, op.reads.empty() ? op.writes : op.reads) & ~available) != 0) {
-      const DataTypeSet deciding = decidingTypes(program, op);
+    } else if ((touched & ~available) != 0) {
+      const DataTypeSet deciding = decidingTypes(facts, op);
       if ((deciding & available) == 0) tally.add(op, "has none for " + spelledOut(deciding));
     }
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "semantics/facts.h"
 #include "targets/obstacle.h"
 #include "targets/target.h"
 
@@ -13,6 +14,6 @@ bool hasKernel(const Target& target, const Op& op, DataType type);
 
 /// The ops that have no kernel for their data type on the target's device. A GPU falls back on the
 /// CPU's kernels.
-Obstacles kernelObstacles(const Target& target, const Program& program);
+Obstacles kernelObstacles(const Target& target, Facts& facts);
 
 }  // namespace proglint

@@ -15,7 +15,7 @@ bool holdsValue(const Attribute& attribute, std::string_view spelled) {
   if (spelled.empty()) return attribute.holdsNothing();
   if (const auto text = attribute.text()) return *text == spelled;
   const auto number = takeNumber(spelled);
-  return number && attribute.integer() == *number;
+  return number && spelled.empty() && attribute.real() == *number;
 }
 
 /// Pooling to one element is global pooling, which needs no size.
@@ -39,6 +39,13 @@ OpUse::OpUse(std::string_view word) {
   if (word.starts_with('-') || word.starts_with('>')) {
     kind_ = word.front() == '-' ? Kind::Absent : Kind::NoOutput;
     attribute_ = word.substr(1);
+  } else if (word.starts_with('+')) {
+    kind_ = Kind::Input;
+    attribute_ = word.substr(1);
+  } else if (const std::size_t unequal = word.find("!="); unequal != std::string_view::npos) {
+    kind_ = Kind::OtherValue;
+    attribute_ = word.substr(0, unequal);
+    value_ = word.substr(unequal + 2);
   } else if (mark == std::string_view::npos) {
     kind_ = word == "in-place" ? Kind::InPlace : Kind::Dynamic;
   } else {
@@ -52,6 +59,7 @@ OpUse::OpUse(std::string_view word) {
 bool OpUse::describes(const Program& program, const Op& op) const {
   if (kind_ == Kind::Dynamic) return poolsDynamicInput(program, op);
   if (kind_ == Kind::NoOutput) return !op.firstOutput(attribute_);
+  if (kind_ == Kind::Input) return static_cast<bool>(op.firstInput(attribute_));
   if (kind_ == Kind::InPlace) {
     const VarId input = op.firstInput("X");
     return input && contains(op.writes, input);
@@ -59,6 +67,7 @@ bool OpUse::describes(const Program& program, const Op& op) const {
   const Attribute* attribute = op.attribute(attribute_);
   if (attribute == nullptr) return kind_ == Kind::Absent;
   if (kind_ == Kind::Value) return holdsValue(*attribute, value_);
+  if (kind_ == Kind::OtherValue) return !holdsValue(*attribute, value_);
   return kind_ == Kind::Type && attribute->type == type_ && !attribute->holdsNothing();
 }
 
@@ -66,6 +75,10 @@ std::string OpUse::phrase() const {
   switch (kind_) {
     case Kind::Absent:
       return fmt::format("has no attribute `{}`", attribute_);
+    case Kind::Input:
+      return fmt::format("has an input {}", attribute_);
+    case Kind::OtherValue:
+      return fmt::format("has `{}` set to another value than {}", attribute_, value_);
     case Kind::NoOutput:
       return fmt::format("has no output {}", attribute_);
     case Kind::Value:

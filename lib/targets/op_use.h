@@ -9,7 +9,8 @@
 namespace proglint {
 
 /// A way of using an op, as a profile spells it: `-name` for an absent attribute, `name=value`,
-/// `name:type`, `in-place`, or `dynamic` for adaptive pooling of an input of no fixed size.
+/// `name!=value`, `name:type`, `+slot` for a filled input, `>slot` for an absent output,
+/// `in-place`, or `dynamic` for adaptive pooling of an input of no fixed size.
 class OpUse {
  public:
   /// `word` must outlive this.
@@ -20,7 +21,16 @@ class OpUse {
   [[nodiscard]] std::string phrase() const;
 
  private:
-  enum class Kind : std::uint8_t { Absent, NoOutput, Value, Type, InPlace, Dynamic };
+  enum class Kind : std::uint8_t {
+    Absent,
+    Input,
+    NoOutput,
+    Value,
+    OtherValue,
+    Type,
+    InPlace,
+    Dynamic
+  };
 
   Kind kind_ = Kind::Absent;
   std::string_view attribute_;

@@ -15,10 +15,9 @@ bool loads(const Target& target, const Program& program, std::span<const std::st
 }
 
 bool accepts(const Target& target, const Program& program, std::span<const std::string> customOps) {
-  if (anyFatal(kernelObstacles(target, program)) || !loads(target, program, customOps))
-    return false;
+  if (!loads(target, program, customOps)) return false;
   Facts facts(program);
-  return findPitfalls(target, facts).empty();
+  return !anyFatal(kernelObstacles(target, facts)) && findPitfalls(target, facts).empty();
 }
 
 std::vector<std::string> acceptingTargets(const Program& program) {

@@ -135,6 +135,22 @@ TEST_CASE("pooling goes wrong only where ceil_mode adds a window", "[targets][pr
   CHECK(pooled("float32[1,2,-1,-1]").empty());
 }
 
+TEST_CASE("uneven padding cuts a window as ceil_mode does", "[targets][predictor]") {
+  const auto pooled = [](std::string_view attributes, std::string_view type) {
+    return pitfallsIn(predictorExport(
+        fmt::format("full_int_array -> 2:int64[2] | value=[2L,2L]\npool2d 1 2 -> 9:T | "
+                    "strides=[2L,2L] paddings=[0L,0L] padding_algorithm='SAME' pooling_type='avg' "
+                    "adaptive=false global_pooling=false {}",
+                    attributes),
+        type));
+  };
+  CHECK(pooled("ceil_mode=false exclusive=false", "float32[1,2,8,7]") ==
+        Lines{"pool-inclusive-ceil"});
+  CHECK(pooled("ceil_mode=true exclusive=true", "float32[1,2,8,7]") == Lines{"pool-empty-window"});
+  CHECK(pooled("ceil_mode=false exclusive=true", "float32[1,2,8,7]").empty());
+  CHECK(pooled("ceil_mode=false exclusive=false", "float32[1,2,8,8]").empty());
+}
+
 TEST_CASE("a folded dequantize_linear fails in the plain predictor too", "[targets][predictor]") {
   const std::string program = predictorExport(
       "p -> 2:T | w\np -> 3:float32[] | s\ndequantize_linear 2 3 3 3 3 -> 4:T\nadd 1 4 -> 9:T");

@@ -3,6 +3,7 @@
 import os
 import signal
 import unittest
+from dataclasses import replace
 
 from .isolation import Failure, isolated
 from .mutation.comparison import Case, Comparison, Finding, judge, new_findings
@@ -41,6 +42,14 @@ class Outcomes(unittest.TestCase):
         self.assertFalse(Comparison([caught] * 98 + [missed] * 2, []).passes())
         self.assertFalse(Comparison([caught, case("unchanged", "dims", error)], []).passes())
         self.assertFalse(Comparison([caught], [("original", error)]).passes())
+
+    def test_each_format_must_reach_the_threshold(self) -> None:
+        caught, missed = (
+            case("fails", "dims", finding("error", "bad-region")),
+            case("fails", "dims"),
+        )
+        other = replace(missed, mutant=replace(missed.mutant, format="protobuf"))
+        self.assertFalse(Comparison([caught] * 999 + [other], []).passes())
 
 
 def spin() -> None:

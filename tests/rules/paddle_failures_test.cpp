@@ -114,6 +114,18 @@ TEST_CASE("a ProgramDesc kernel needs what it was seen to need", "[rules]") {
   CHECK(errors("softmax X=x -> Out=y | use_cudnn='no'").size() == 1);
 }
 
+TEST_CASE("an XShape holds no data, and a sum needs one input that does", "[rules]") {
+  const auto findings = [](const std::string& ops) {
+    return findingsIn(sketch("var x,y,z,s,late float32[2]\nfeed x 0\n" + ops + "\nfetch z 0"),
+                      "read-before-write");
+  };
+  const std::string reshape = "reshape2 X=x -> Out=y XShape=s | shape=[2]\n";
+  CHECK(findings(reshape + "relu X=s -> Out=z") == Lines{"error at block 0, op 2: s"});
+  CHECK(findings(reshape + "relu X=y -> Out=z").empty());
+  CHECK(findings("sum X=late -> Out=z") == Lines{"error at block 0, op 1: late"});
+  CHECK(findings("sum X=x,late -> Out=z") == Lines{"warning at block 0, op 1: late"});
+}
+
 TEST_CASE("no op stands between the feed ops", "[rules]") {
   const auto findings = [](const std::string& ops) {
     return findingsIn(sketch("var x,y,z float32[2]\nfeed x 0\n" + ops + "\nfetch z 0"),

@@ -1,6 +1,7 @@
 """The PIR ops of the wheel that this interpreter has."""
 
 import ctypes
+from collections import defaultdict
 
 import paddle
 
@@ -48,8 +49,12 @@ def add_fact(row: Row, fact: list[str]) -> None:
             row.kernel = "unknown"
         case ["side-effect"]:
             row.side_effect = True
-        case ["input", name, kind, optional, shape_only]:
+        case ["input", name, kind, optional, shape_only, is_attribute]:
             row.inputs.append(Slot(name, optional == "1", "VectorType" in kind, shape_only == "1"))
+            if is_attribute == "0":
+                row.choosers.insert(0, name)
+        case ["kernel", name]:
+            row.kernel_name = name
         case ["output", name, kind, optional]:
             row.outputs.append(Slot(name, optional == "1", "VectorType" in kind))
         case ["attribute", name, kind, _]:
@@ -67,17 +72,30 @@ def add_fact(row: Row, fact: list[str]) -> None:
             row.views.append((source, result))
 
 
+def settle_choosers(row: Row, named: list[str], has_own_choice: bool) -> None:
+    """Paddle goes by what the op's YAML names, and failing that by its last tensor."""
+    declared = {each.name for each in (*row.inputs, *row.attributes)}
+    if has_own_choice or not row.kernel_name or not declared.issuperset(named):
+        row.choosers = []
+        return
+    optional = {each.name for each in row.inputs if each.optional}
+    optional |= {each.name for each in row.attributes}
+    candidates = list(dict.fromkeys(named + row.choosers))
+    always = next((i for i, name in enumerate(candidates) if name not in optional), len(candidates))
+    row.choosers = candidates[: always + 1]
+
+
 def pir_rows() -> dict[str, Row]:
     paddle.pir.Program()  # Registers the dialects.
     probe = load_probe("pir_probe.cc")
     probe.declarations.restype = ctypes.c_char_p
     rows: dict[str, Row] = {}
-    arguments: dict[str, set[str]] = {}
+    words: dict[tuple[str, str], list[str]] = defaultdict(list)
     for line in probe.declarations().decode().splitlines():
         name, *fact = line.split("\t")[:-1]
         add_fact(rows.setdefault(name, Row(name)), fact)
-        if fact[0] == "kernel-argument":
-            arguments.setdefault(name, set()).add(fact[1])
-    for name, names in arguments.items():
-        mark_received(rows[name], names)
+        words[name, fact[0]] += fact[1:2]
+    for name, row in rows.items():
+        mark_received(row, set(words[name, "kernel-argument"]))
+        settle_choosers(row, words[name, "kernel-type"], (name, "own-choice") in words)
     return rows

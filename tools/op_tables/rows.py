@@ -51,6 +51,9 @@ class Row:
     kernel: str = "name-only"  # or signature, declared, unknown
     gpu_only: bool = False
     side_effect: bool = False
+    # Of a PIR op: the name of its kernel, and what chooses that kernel's data type.
+    kernel_name: str = ""
+    choosers: list[str] = field(default_factory=list)
     inputs: list[Slot] = field(default_factory=list)
     outputs: list[Slot] = field(default_factory=list)
     attributes: list[Attribute] = field(default_factory=list)
@@ -59,9 +62,11 @@ class Row:
     views: list[tuple[str, str]] = field(default_factory=list)
 
     def __str__(self) -> str:
+        marks = ["gpu"] * self.gpu_only + ["effect"] * self.side_effect
+        marks += [f"by={','.join(self.choosers)}"] * bool(self.choosers)
         columns: list[Iterable[object]] = [
             [self.type],
-            [self.kernel] + ["gpu"] * self.gpu_only + ["effect"] * self.side_effect,
+            [self.kernel, *marks],
             self.inputs,
             self.outputs,
             self.attributes,

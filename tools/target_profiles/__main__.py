@@ -9,7 +9,7 @@ from pathlib import Path
 from tools.target_profiles.converter_profile import converter_profile
 from tools.target_profiles.installs import NAMES
 from tools.target_profiles.paddle_profile import paddle_profile
-from tools.target_profiles.pitfalls.measure import measure_pitfalls
+from tools.target_profiles.pitfalls.measure import copy_pitfalls, measure_pitfalls
 from tools.target_profiles.probes import Probes
 from tools.target_profiles.profile import Profile, path_of, profiled_releases
 
@@ -31,20 +31,28 @@ def main() -> None:
         help="with the version as PyPI has it, such as paddle@3.3.1 (default: every profile)",
     )
     parser.add_argument(
-        "--pitfalls", action="store_true", help="measure only those, and keep the other facts"
+        "--only", choices=("pitfalls", "support"), help="make these facts, and keep the others"
+    )
+    parser.add_argument(
+        "--matching", default="", help="with --only pitfalls: a regular expression for their names"
     )
     args = parser.parse_args()
+    if args.matching and args.only != "pitfalls":
+        parser.error("--matching needs --only pitfalls")
     releases = args.releases or profiled_releases()
     with tempfile.TemporaryDirectory() as work:
         probes = Probes(Path(work))
         for name, version in releases:
-            if args.pitfalls:
+            if args.only == "pitfalls":
                 profile = Profile.read(path_of(name, version))
             elif name == "paddle":
                 profile = paddle_profile(version)
             else:
                 profile = converter_profile(name, version, probes)
-            measure_pitfalls(profile, name, version, Path(work))
+            if args.only == "support":
+                copy_pitfalls(Profile.read(path_of(name, version)), profile)
+            else:
+                measure_pitfalls(profile, name, version, Path(work), args.matching)
             profile.add("about", "release", [version])
             profile.write(path_of(name, version))
             print(f"wrote {path_of(name, version)}", file=sys.stderr)

@@ -9,6 +9,8 @@
 #include "semantics/execution_order.h"
 #include "semantics/format_rules.h"
 #include "support/contains.h"
+#include "semantics/forward_schemas.h"
+#include "semantics/effects.h"
 
 namespace proglint {
 namespace {
@@ -30,8 +32,9 @@ class VariableWalk {
 
   void visit(const Op& op) {
     for (const Slot& slot : op.inputs) {
-      if (repeatsBlockUses(program_, op, slot)) continue;
+      const bool onlyListed = repeatsBlockUses(program_, op, slot);
       for (const VarId var : slot.vars) {
+        if (onlyListed && !isFilledWithZeros(op, slot, var) && !isLookedAtByLoop(op, var)) continue;
         if (program_[var].type.kind == VarKind::TensorArray && !op.is(Trait::NeedsElements))
           continue;
         if (settled_[var] || toleratesEmptyInput(op, slot) || mayComeFromEarlierPass(op, var))
@@ -41,11 +44,48 @@ class VariableWalk {
       }
     }
     if (!op.subBlocks.empty() && onlyRunsItsBlocks(op)) return;
-    for (const VarId var : op.writes) settled_[var] = true;
+    const std::vector<VarId> skipped = gradientsLeftEmpty(op);
+    for (const VarId var : op.writes) {
+      if (!std::ranges::binary_search(skipped, var)) settled_[var] = true;
+    }
     for (const BlockId block : op.subBlocks) provideInputs(op, block);
   }
 
  private:
+  /// A loop's gradient op makes zeros for an incoming gradient that holds nothing, from its
+  /// declared shape. It cannot if that is dynamic.
+  [[nodiscard]] bool isFilledWithZeros(const Op& op, const Slot& slot, VarId var) const {
+    const auto writers = facts_.get<DefUse>().writers(var);
+    const auto comesLater = [&](const Use& use) {
+      return program_[use.op].block == op.block && use.op > op.id;
+    };
+    return op.is(Trait::Loop) && slot.name == "Out@GRAD" && op.block.index() == 0 &&
+           program_[var].type.kind == VarKind::DenseTensor &&
+           !elementCount(program_[var].type.dims) && std::ranges::any_of(writers, comesLater);
+  }
+
+  /// Paddle 2.6's loop notes the device of each tensor that it lists, before its first pass.
+  [[nodiscard]] bool isLookedAtByLoop(const Op& op, VarId var) const {
+    return op.is(Trait::Loop) && !op.is(Trait::Gradient) && op.block.index() == 0 &&
+           program_[var].type.kind == VarKind::DenseTensor && isOfChosenRelease(facts_) &&
+           facts_.opSet.release().majorVersion() == 2;
+  }
+
+  /// A branch's gradient op copies each gradient out of its block, even one that no op wrote.
+  [[nodiscard]] std::vector<VarId> gradientsLeftEmpty(const Op& op) const {
+    if (op.subBlocks.empty() || !op.is(Trait::Branch)) return {};
+    const auto inputs = op.input("Input");
+    const auto gradients = op.output("Input@GRAD");
+    std::vector<VarId> empty;
+    for (std::size_t i = 0; i < std::min(inputs.size(), gradients.size()); ++i) {
+      const std::string name = std::string(program_[inputs[i]].name) + "@GRAD";
+      const VarId inner = program_.findOwn(op.subBlocks.front(), name);
+      if (inner && facts_.get<DefUse>().writers(inner).empty()) empty.push_back(gradients[i]);
+    }
+    std::ranges::sort(empty);
+    return empty;
+  }
+
   /// Gradient ops copy their inputs into the block under the same or listed names. For any other
   /// owner, nothing is assumed about the variables that its block declares.
   void provideInputs(const Op& owner, BlockId block) {
@@ -124,6 +164,14 @@ void findUndefinedValues(Facts& facts, std::vector<UnwrittenRead>& found) {
 }
 
 }  // namespace
+
+bool needsValue(const Facts& facts, const Op& op, const Slot& slot) {
+  const OpSchema* schema = facts.schema(op);
+  const SlotSchema* declared = schema != nullptr ? schema->input(slot.name) : nullptr;
+  return declared != nullptr && !declared->optional && op.subBlocks.empty() &&
+         !toleratesEmptyInput(op, slot) && needsBuffer(facts, op, slot) &&
+         !whyIgnored(facts, op, slot);
+}
 
 UnwrittenReads::UnwrittenReads(Facts& facts) {
   if (!formatRules(facts.program).declaresVariables) {

@@ -13,6 +13,9 @@ struct UnwrittenRead {
   VarId var;
 };
 
+/// Whether the op is known to fail if what is in that slot holds nothing.
+bool needsValue(const Facts& facts, const Op& op, const Slot& slot);
+
 /// In a program with no feed op these include the inputs, which the caller feeds by name.
 struct UnwrittenReads {
   explicit UnwrittenReads(Facts& facts);

@@ -6,6 +6,7 @@
 
 #include "analysis/shapes/engine.h"
 #include "ops/traits.h"
+#include "semantics/def_use.h"
 #include "semantics/format_rules.h"
 #include "semantics/roles.h"
 #include "support/contains.h"
@@ -23,6 +24,19 @@ bool spelledAlike(std::string_view left, std::string_view right) {
   }
 }
 
+/// Not if another op computes with it as a real number. Nor for an embedding, whose layer refuses
+/// such an input, so that only an edit of the file declares it so.
+bool mayBeFedIntegers(Facts& facts, VarId input) {
+  return std::ranges::none_of(facts.get<DefUse>().readers(input), [&](const Use& use) {
+    const Op& reader = facts.program[use.op];
+    const bool takesFloats = findFamily(reader, plainName(reader)).takes == Takes::Floats;
+    return reader.is(Trait::EmbeddingLookup, Trait::MatrixProduct) ||
+           (takesFloats && use.slot == 0 && !reader.is(Trait::Gradient));
+  });
+}
+
+}  // namespace
+
 bool hasKernel(Takes takes, DataType type) {
   // Quantised models give int8 to kernels that only some libraries have.
   const bool whole = type == DataType::Int32 || type == DataType::Int64;
@@ -39,8 +53,6 @@ bool hasKernel(Takes takes, DataType type) {
       return true;
   }
 }
-
-}  // namespace
 
 Call::Call(Engine& engine, const Op& called, Takes takes)
     : op(called),
@@ -61,6 +73,8 @@ const Slot* Call::slotIn(std::span<const Slot> slots, Key key) const {
   }
   return alike;
 }
+
+bool Call::followsPath() const { return engine_.followsPath(); }
 
 bool Call::isExport() const { return engine_.facts.get<Roles>().isExport(); }
 
@@ -262,7 +276,8 @@ void Call::refuseAsIndices(const Tensor& operand) {
          .op = op.id,
          .var = operand.var,
          .message = fmt::format("{} needs integers, and is given {}", op.type, show(operand)),
-         .unlessFedOtherwise = !format.declaresVariables && engine_.isInput(operand.var)});
+         .unlessFedOtherwise = !format.declaresVariables && engine_.isInput(operand.var) &&
+                               mayBeFedIntegers(engine_.facts, operand.var)});
   }
   throw Abandoned{Cause::Fault};
 }

@@ -41,6 +41,7 @@ struct Abandoned {
 /// The data types that an op has kernels for, on any device. It holds for the first operand that
 /// the op's function reads.
 enum class Takes : std::uint8_t { Anything, Numbers, Floats, Integers, BoolsAndIntegers };
+bool hasKernel(Takes takes, DataType type);
 
 /// One op as its shape function sees it. Every dense operand has a rank.
 class Call {
@@ -55,6 +56,8 @@ class Call {
   std::string_view name;
 
   [[nodiscard]] bool isExport() const;
+  /// Whether known contents are those of one run, even in a loop: see ProgramPath.
+  [[nodiscard]] bool followsPath() const;
 
   // Operands. A missing one abandons the op: another rule reports it.
 

@@ -94,7 +94,7 @@ bool Engine::joinWritesSince(const Op& op, std::size_t mark) {
 void Engine::passThrough(const Op& op) {
   for (std::size_t i = 0; i < op.writes.size(); ++i) {
     // A branch that is not taken leaves its outputs unwritten.
-    const Tensor* value = shapes_.values_[op.writes[i]];
+    const Tensor* value = followsPath() ? &valueOf(op.writes[i]) : shapes_.values_[op.writes[i]];
     shapes_.results_[shapes_.firstResult_[op.id] + i] = value;
   }
   if (depth_ == 1) trail_.clear();
@@ -106,12 +106,15 @@ std::vector<Tensor> Engine::runBranch(BlockId block, VarId condition, bool holds
   const DimSpan truth = valueOf(condition).values;
   const bool guards =
       !truth.empty() && !truth[0].known() && truth[0].origin().cause() == Cause::Input;
+  const std::size_t doubt = doubtUnless(truthOf(condition).has_value());
   sizeGuards_ += guards ? 1 : 0;
   const std::size_t outerLimits = limits_.size();
   if (seeksLargest) {
     for (const Dim limit : impliedLimits(*this, condition, holds)) limits_.push_back(limit);
   }
+  doubt_ += doubt;
   runBlock(block);
+  doubt_ -= doubt;
   std::vector<Tensor> results;
   for (const VarId var : yielded(program, block)) results.push_back(valueOf(var));
   limits_.resize(outerLimits);
@@ -145,6 +148,10 @@ void Engine::runGradientBlock(const Op& op) {
   if (op.is(Trait::Branch, Trait::Loop) && mayEnter(op, 0)) {
     const BlockId forward = program[op.subBlocks.front()].forward;
     ++uncounted_;
+    // Paddle 2 gives no gradients for a loop that made no pass.
+    if (followsPath() && op.is(Trait::Loop) && forward && !shapes_.reached_[forward] &&
+        facts.opSet.release().majorVersion() == 2)
+      return passThrough(op);
     if (!forward || shapes_.reached_[forward])
       runBranch(op.subBlocks.front(), op.firstInput("Cond"));
     --uncounted_;

@@ -5,6 +5,7 @@
 #include "analysis/shapes/engine.h"
 #include "analysis/weights/weights.h"
 #include "ops/traits.h"
+#include "semantics/def_use.h"
 #include "semantics/format_rules.h"
 #include "semantics/interface.h"
 
@@ -42,6 +43,13 @@ const Tensor* Engine::startingValue(VarId var) {
   if (variable.type.kind == VarKind::TensorArray && !variable.persistable) {
     tensor.values = arena().make<Dim>(1);
     tensor.trusted = true;
+  }
+  if (followsPath() && formatRules(program).declaresVariables && !variable.persistable &&
+      !variable.needCheckFeed && variable.type.kind == VarKind::DenseTensor) {
+    // A gradient op brings values into its block by name, and a caller feeds what nothing writes.
+    const OpId owner = variable.block ? program[variable.block].owner : OpId();
+    tensor.unwritten =
+        (!owner || onlyRunsItsBlocks(program[owner])) && !facts.get<DefUse>().writers(var).empty();
   }
   return keep(tensor);
 }
@@ -110,6 +118,13 @@ void Engine::bindParameters() {
 }
 
 void Engine::runInput(const Op& op) {
+  if (op.is(Trait::Named) && op.text("name") == "" && !op.writes.empty()) {
+    for (const Use& use : facts.get<DefUse>().readers(op.writes.front())) {
+      if (!program[use.op].is(Trait::InPlace)) continue;
+      Call(*this, op).refuse("name", "has an empty name, so {} cannot change it in place",
+                             program[use.op].type);
+    }
+  }
   for (std::size_t i = 0; i < op.writes.size(); ++i) {
     setResult(op, i, valueOf(op.writes[i]));
   }

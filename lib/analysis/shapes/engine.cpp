@@ -59,6 +59,8 @@ Engine::Engine(Facts& known, const ShapeBindings& bindings, Shapes::Seek seek, S
 void Engine::run() {
   findInputs();
   bindParameters();
+  if (followsPath() && bindings_.path->condition)
+    assumed_ = impliedTruths(facts, bindings_.path->condition, bindings_.path->holds);
   runBlock(program.topBlock().id);
   for (const Block& block : program.blocks) {
     if (shapes_.reached_[block.id]) continue;
@@ -87,6 +89,7 @@ void Engine::runOp(const Op& op) {
   const Handler& handler = handlers_[op.typeIndex];
   if (seeksLargest && op.is(Trait::Compares)) noteComparison(op);
   Cause cause = Cause::NoFunction;
+  if (followsPath()) checkOperandsOnPath(op);
   try {
     if (handler.control != nullptr) {
       (this->*handler.control)(op);
@@ -110,6 +113,9 @@ void Engine::commitResults(const Op& op, Cause cause) {
     if (result == nullptr) {
       Tensor fallback = declared(program[var].type, Origin(cause, op.id.index()), i);
       fallback.trusted = false;
+      // A branch that is not taken leaves its outputs as they were.
+      fallback.unwritten = cause == Cause::NoFunction && op.is(Trait::Branch) &&
+                           onlyRunsItsBlocks(op) && !op.is(Trait::TakesYields);
       result = keep(fallback);
     }
     for (const auto& [truth, holds] : assumed_) {
@@ -143,6 +149,7 @@ const Tensor* Engine::keep(const Tensor& tensor) {
 void Engine::setResult(const Op& op, std::size_t position, const Tensor& result) {
   Tensor stored = result;
   stored.trusted = stored.trusted && doubt_ == 0;
+  stored.unwritten = stored.unwritten && op.is(Trait::Glue);
   // PIR gives an absent result a number all the same.
   const VarKind kind = program[op.writes[position]].type.kind;
   if (kind == VarKind::Null) stored = {.kind = VarKind::Null};
@@ -170,8 +177,10 @@ void Engine::record(ShapeProblem problem) {
   faulty_[problem.op] = true;
   if (problem.var && blamed_[problem.var]) return;
   blamed_[problem.var] = true;
-  if (repeatedLoop_) {
-    problem.message += fmt::format(", in the second iteration of {}", program[repeatedLoop_].type);
+  if (const auto [loop, number] = iteration_; number > 1) {
+    problem.message +=
+        number == 2 ? ", in the second iteration" : fmt::format(", in iteration {}", number);
+    problem.message += fmt::format(" of {}", program[loop].type);
   }
   auto& problems = shapes_.problems_;
   // That the op also fixes a dimension no longer matters.

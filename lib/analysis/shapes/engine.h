@@ -27,6 +27,7 @@ class Engine {
   Arena& arena() { return shapes_.arena_; }
 
   [[nodiscard]] bool isInput(VarId var) const { return isInput_[var]; }
+  [[nodiscard]] bool followsPath() const { return bindings_.path.has_value(); }
   void record(ShapeProblem problem);
   /// Whether `dim` hangs on an input dimension that no op has fixed yet, and no branch guards.
   [[nodiscard]] bool isFreeInputDim(const Op& op, Dim dim) const;
@@ -112,6 +113,13 @@ class Engine {
   const Tensor* atItsBounds(const Tensor* value);
   void settleAtBounds();
 
+  // paths.cpp
+  void checkOperandsOnPath(const Op& op);
+  bool runKnownIterations(const Op& op, const Loop& loop);
+  [[nodiscard]] std::size_t doubtUnless(bool known) const {
+    return followsPath() && !known ? 1 : 0;
+  }
+
   // stacks.cpp
   void runStackCreate(const Op& op);
   void runPush(const Op& op);
@@ -136,10 +144,12 @@ class Engine {
   std::size_t sizeGuards_ = 0;
   /// Above zero inside a loop.
   std::size_t loops_ = 0;
-  /// While a loop's first iteration is tried: what must hold if it is to go on.
+  /// What the path takes to hold; or, while a loop's first iteration is tried, what must hold if
+  /// it is to go on.
   std::vector<std::pair<VarId, bool>> assumed_;
-  /// While its second iteration is tried.
-  OpId repeatedLoop_;
+  /// While a loop's iterations are run one by one: it, and which of them this is, from 1.
+  std::pair<OpId, std::size_t> iteration_;
+  std::uint64_t iterations_ = 0;
   /// Ops that may still be run, so that nested loops cannot take exponential time.
   std::int64_t budget_ = 0;
   /// Members of busy lists that may still be gone through again.
@@ -150,7 +160,6 @@ class Engine {
   std::vector<const Tensor*> largest_;
   /// Unknowns with the tighter bounds that hold in the branches now being run.
   std::vector<Dim> limits_;
-  std::uint64_t iterations_ = 0;
   /// Above zero in a block whose runs are not gone through one by one.
   std::size_t uncounted_ = 0;
   /// How often an op has compared numbers that are followed, which is how a loop's end shows.

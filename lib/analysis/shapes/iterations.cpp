@@ -23,7 +23,7 @@ void Engine::runIteration(const Op& op, const Loop& loop) {
   for (const VarId var : loop.next) next.push_back(&valueOf(var));
   for (std::size_t i = 0; i < next.size(); ++i) {
     shapes_.values_[loop.body->arguments[i]] = next[i];
-    noteLargest(op, i, next[i]);
+    if (seeksLargest) noteLargest(op, i, next[i]);
   }
 }
 

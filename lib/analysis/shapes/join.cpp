@@ -62,6 +62,7 @@ bool sameContents(std::span<const double> first, std::span<const double> second)
 
 Tensor joinedTensors(Arena& arena, const Tensor& first, const Tensor& second,
                      const Meeting& meeting) {
+  if (first.unwritten || second.unwritten) return first.unwritten ? second : first;
   // An empty array says nothing about its elements.
   const bool bothArrays = first.kind == second.kind && first.kind == VarKind::TensorArray;
   const Tensor& left = bothArrays && isEmptyArray(first) ? second : first;
@@ -110,7 +111,8 @@ Tensor Engine::join(const Op& op, const Tensor& first, const Tensor& second, std
 bool sameFacts(const Tensor& first, const Tensor& second) {
   return first.kind == second.kind && first.dataType == second.dataType &&
          first.ranked == second.ranked && first.trusted == second.trusted &&
-         first.mostElement == second.mostElement && std::ranges::equal(first.dims, second.dims) &&
+         first.unwritten == second.unwritten && first.mostElement == second.mostElement &&
+         std::ranges::equal(first.dims, second.dims) &&
          std::ranges::equal(first.values, second.values) && sameContents(first.reals, second.reals);
 }
 

@@ -67,7 +67,7 @@ bool Engine::carryChangedShapes(const Loop& loop, std::size_t mark) {
 /// A size that changes is unknown once the iterations are joined, which would hide a body that was
 /// traced for the first one only. This leaves nothing behind but the problems that it finds.
 void Engine::tryTwoIterations(const Op& op, const Loop& loop) {
-  if (loops_ > 0 || doubt_ > 0 || seeksLargest) return;
+  if (loops_ > 0 || doubt_ > 0 || seeksLargest || followsPath()) return;
   const std::size_t mark = trail_.size();
   for (std::size_t i = 0; i < loop.initial.size(); ++i)
     shapes_.values_[loop.body->arguments[i]] = keep(valueOf(loop.initial[i]));
@@ -78,9 +78,9 @@ void Engine::tryTwoIterations(const Op& op, const Loop& loop) {
   assumed_.clear();
   checkYieldedTypes(op, loop);
   if (!faulty_[op.id] && truthOf(loop.nextCondition) != false && carryChangedShapes(loop, mark)) {
-    repeatedLoop_ = op.id;
+    iteration_ = {op.id, 2};
     runBlock(loop.body->id);
-    repeatedLoop_ = {};
+    iteration_ = {};
   }
   --sizeGuards_;
   --loops_;
@@ -95,6 +95,7 @@ void Engine::runLoopBlock(const Op& op) {
   if (!mayEnter(op, 0)) return;
   const auto loop = loopOf(program, op);
   if (loop && seeksLargest && followIterations(op, *loop)) return passThrough(op);
+  if (loop && followsPath() && runKnownIterations(op, *loop)) return passThrough(op);
   if (loop && truthOf(condition) != false) tryTwoIterations(op, *loop);
   ++loops_;
   ++uncounted_;
@@ -102,9 +103,9 @@ void Engine::runLoopBlock(const Op& op) {
     const std::size_t mark = trail_.size();
     // With no budget for a second pass, nothing that this one finds can be relied on.
     const std::size_t doubt = budget_ < 0 ? 1 : 0;
-    doubt_ += doubt;
+    doubt_ += doubt + doubtUnless(false);
     runBlock(op.subBlocks.front());
-    doubt_ -= doubt;
+    doubt_ -= doubt + doubtUnless(false);
     checkCondition(op, condition);
     again = joinWritesSince(op, mark) && doubt == 0;
   }
@@ -125,18 +126,20 @@ void Engine::runWhile(const Op& op) {
     return;
   }
   checkCarriedTypes(op);
+  const bool ended = followsPath() ? runKnownIterations(op, *loop) : truthOf(op.reads[0]) == false;
   std::vector<Tensor> carried;
-  for (const VarId initial : loop->initial) carried.push_back(valueOf(initial));
-  if (truthOf(op.reads.front()) != false) tryTwoIterations(op, *loop);
+  for (const VarId start : followsPath() ? body.arguments : loop->initial)
+    carried.push_back(valueOf(start));
+  if (!ended) tryTwoIterations(op, *loop);
   ++loops_;
   ++uncounted_;
-  for (bool again = truthOf(op.reads.front()) != false; again;) {
+  for (bool again = !ended; again;) {
     const std::size_t mark = trail_.size();
     for (std::size_t i = 0; i < count; ++i) shapes_.values_[body.arguments[i]] = keep(carried[i]);
     const std::size_t doubt = budget_ < 0 ? 1 : 0;
-    doubt_ += doubt;
+    doubt_ += doubt + doubtUnless(false);
     runBlock(body.id);
-    doubt_ -= doubt;
+    doubt_ -= doubt + doubtUnless(false);
     checkCondition(op, loop->nextCondition);
     checkYieldedTypes(op, *loop);
     again = joinWritesSince(op, mark);

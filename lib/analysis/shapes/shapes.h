@@ -13,6 +13,14 @@
 
 namespace proglint {
 
+/// One way through a program. Loops whose conditions are known are run iteration by iteration, and
+/// nothing is blamed on what hangs on any other condition.
+struct ProgramPath {
+  /// A condition that is taken to be `holds`, or none.
+  VarId condition;
+  bool holds = false;
+};
+
 /// Sizes for the dynamic dimensions of a model's inputs.
 struct ShapeBindings {
   /// By `Variable::displayName`. They replace the declared dims unchecked; a negative one stays
@@ -23,6 +31,8 @@ struct ShapeBindings {
   /// What parameters hold in place of their declared types. Without an entry here, nothing is
   /// blamed on a parameter that the weights file stores otherwise than it is declared.
   std::vector<std::pair<VarId, Type>> parameters;
+  /// With one, only `Shapes::problems` is of use: the results hold for the last iteration alone.
+  std::optional<ProgramPath> path;
 };
 
 /// Why a size is not known.
@@ -41,6 +51,8 @@ struct ShapeProblem {
     DataType,   ///< Operand types that the op refuses.
     Attribute,  ///< An attribute's value that the op refuses.
     Baked,      ///< The op fixes a dynamic dimension of an input.
+    Unwritten,  ///< On a path: an operand holds nothing yet.
+    Endless,    ///< On a path: the loop never ends.
   };
 
   Kind kind = Kind::Shape;

@@ -4,9 +4,14 @@
 
 #include "analysis/shapes/functions/families.h"
 #include "ops/traits.h"
+#include "semantics/control_flow.h"
 #include "semantics/def_use.h"
+#include "semantics/effects.h"
 #include "semantics/format_rules.h"
+#include "semantics/kernel_choice.h"
+#include "semantics/operands.h"
 #include "semantics/roles.h"
+#include "support/contains.h"
 
 namespace proglint {
 namespace {
@@ -72,23 +77,92 @@ std::vector<StaleDeclaration> findStale(Facts& facts, DeclarationTest isStale) {
   return found;
 }
 
-/// The operand whose declared type chooses a PIR op's kernel. None if one kernel serves all types,
-/// or if that is not known.
-VarId kernelOperand(const Op& op) {
-  if (!op.type.starts_with("pd_op.") || op.reads.empty() || op.is(Trait::KernelByWeight)) return {};
-  if (op.is(Trait::KernelByGradient)) return op.firstInput("out_grad");
-  if (op.is(Trait::KernelByLast)) return op.reads.back();
-  const bool takesFloats = shapes::findFamily(op, plainName(op)).takes == shapes::Takes::Floats;
-  const bool byFirst = op.is(Trait::KernelByFirst) || (takesFloats && !op.is(Trait::Gradient));
-  return byFirst ? op.reads.front() : VarId();
+/// Whether the op's kernel is chosen by the declared type of `var`, and fails on another.
+bool goesByDeclaration(Facts& facts, const Op& op, VarId var) {
+  const OpSchema* schema = facts.schema(op);
+  if (schema == nullptr || op.is(Trait::Glue, Trait::AnyDataType)) return false;
+  const KernelChoice choice = chooseKernel(facts.program, op, *schema);
+  if (choice.operand != var) return false;
+  if (!hasKernel(shapes::findFamily(op, plainName(op)).takes, choice.type)) return true;
+  return !op.is(Trait::GoesByHeldType) && std::ranges::any_of(op.inputs, [&](const Slot& slot) {
+    return contains(slot.vars, var) && needsBuffer(facts, op, slot);
+  });
+}
+
+bool mayBeFusedAway(Facts& facts, const Op& op) {
+  const auto fuses = [&](OpId other) {
+    return other &&
+           facts.program[other].is(Trait::MatrixProduct, Trait::Convolution, Trait::Addition);
+  };
+  const auto& uses = facts.get<DefUse>();
+  return op.is(Trait::AbsorbsConstants) && !op.writes.empty() &&
+         (fuses(uses.soleWriter(op.reads.front())) ||
+          std::ranges::any_of(uses.readers(op.writes.front()), fuses, &Use::op));
+}
+
+/// The predictor folds a constant, and reads the result as what it is declared to be.
+OpId findFoldedReader(Facts& facts, const StaleDeclaration& stale) {
+  if (!facts.program[stale.op].is(Trait::Constant) || !facts.get<Roles>().isExport()) return {};
+  for (const Use& use : facts.get<DefUse>().readers(stale.var)) {
+    if (!mayBeFusedAway(facts, facts.program[use.op])) return use.op;
+  }
+  return {};
 }
 
 OpId findMisled(Facts& facts, const StaleDeclaration& stale) {
-  // The predictor folds constants, and reads the result as what it is declared to be.
-  const bool constant = facts.program[stale.op].is(Trait::Constant);
-  const auto readers = facts.get<DefUse>().readers(stale.var);
-  if (constant && facts.get<Roles>().isExport()) return readers.front().op;
-  return findMisledReader(facts, stale.var, stale.computed->dataType);
+  // Their results take the types of their operands, whatever they declare.
+  if (facts.program[stale.op].is(Trait::Loop, Trait::SplitsList, Trait::TakesMember, Trait::Pops))
+    return {};
+  if (const OpId reader = findFoldedReader(facts, stale)) return reader;
+  const DataType held = stale.computed->dataType;
+  for (const Use& use : facts.get<DefUse>().readers(stale.var)) {
+    const Op& reader = facts.program[use.op];
+    if (conditionOf(reader) == stale.var) return use.op;
+    const auto loop = loopOf(facts.program, reader);
+    if (!loop) continue;
+    if (const OpId inner = findMisledReader(facts, loop->body->arguments[use.slot - 1], held))
+      return inner;
+  }
+  return findMisledReader(facts, stale.var, held);
+}
+
+/// A product with a weight, whose only reader adds a bias. The predictor makes one op of the two,
+/// from the declared type of the product's input.
+bool startsLinearLayer(Facts& facts, const Op& op) {
+  const Program& program = facts.program;
+  if (!op.is(Trait::MatrixProduct) || op.reads.size() != 2 || op.writes.size() != 1) return false;
+  const auto isParameter = [&](VarId var, std::size_t rank) {
+    return program[var].persistable && program[var].type.dims.size() == rank;
+  };
+  const auto transposes = [](const Attribute& one) {
+    return one.name.starts_with("trans") && one.integer() == 1;
+  };
+  if (!isParameter(operand(op, "Y"), 2) || std::ranges::any_of(op.attributes, transposes))
+    return false;
+  const auto readers = facts.get<DefUse>().readers(op.writes.front());
+  return readers.size() == 1 && program[readers.front().op].is(Trait::Addition) &&
+         isParameter(operand(program[readers.front().op], "Y"), 1);
+}
+
+/// Gives the first linear layer whose input has fewer axes, or another data type, than declared.
+void addMisledLayer(Facts& facts, std::vector<StaleDeclaration>& found, DeclarationTest isStale) {
+  if (found.empty() || !facts.get<Roles>().isExport()) return;
+  for (const Op& op : facts.program.topBlock().ops) {
+    if (!startsLinearLayer(facts, op)) continue;
+    const Variable& input = facts.program[operand(op, "X")];
+    const OpId writer = facts.get<DefUse>().soleWriter(input.id);
+    const shapes::Tensor& computed = facts.get<Shapes>().of(input.id);
+    if (!writer || !computed.trusted || !isStale(computed, input.type)) continue;
+    std::erase_if(found, [&](const StaleDeclaration& stale) { return stale.var == input.id; });
+    found.push_back({writer, input.id, &computed, &input.type, op.id});
+    return;
+  }
+}
+
+bool lacksAxes(const shapes::Tensor& computed, const Type& declared) {
+  constexpr std::size_t kMostFusedAxes = 3;
+  return computed.ranked && computed.rank() < declared.dims.size() &&
+         declared.dims.size() <= kMostFusedAxes;
 }
 
 /// Exporters stand a scalar in for a variable that a loop or a branch has yet to define.
@@ -101,10 +175,14 @@ bool isPlaceholder(Facts& facts, const StaleDeclaration& stale) {
 
 }  // namespace
 
+bool contradicts(const shapes::Tensor& computed, const Type& declared) {
+  return shapeIsStale(computed, declared) || dataTypeIsStale(computed, declared);
+}
+
 OpId findMisledReader(Facts& facts, VarId var, DataType held) {
   for (const Use& use : facts.get<DefUse>().readers(var)) {
     const Op& reader = facts.program[use.op];
-    if (kernelOperand(reader) == var || shapes::castsFrom(reader, held)) return use.op;
+    if (goesByDeclaration(facts, reader, var) || shapes::castsFrom(reader, held)) return use.op;
   }
   return {};
 }
@@ -113,7 +191,9 @@ StaleDeclarations::StaleDeclarations(Facts& facts)
     : shapes(findStale(facts, shapeIsStale)), dataTypes(findStale(facts, dataTypeIsStale)) {
   if (formatRules(facts.program).trustsDeclaredTypes) {
     for (StaleDeclaration& stale : dataTypes) stale.misled = findMisled(facts, stale);
+    addMisledLayer(facts, dataTypes, dataTypeIsStale);
   }
+  addMisledLayer(facts, shapes, lacksAxes);
   const auto isPaddles = [&](const StaleDeclaration& stale) {
     return !stale.misled && proglint::shapes::isMisdeclaredByPaddle(facts.program[stale.op]);
   };

@@ -13,7 +13,7 @@ struct StaleDeclaration {
   /// For a PIR list, the first member that differs.
   const shapes::Tensor* computed = nullptr;
   const Type* declared = nullptr;
-  /// For a data type in PIR, an op that fails because it goes by the declaration.
+  /// An op that fails because it goes by the declaration.
   OpId misled;
 };
 
@@ -26,6 +26,9 @@ struct StaleDeclarations {
   std::vector<StaleDeclaration> shapes;
   std::vector<StaleDeclaration> dataTypes;
 };
+
+/// Whether what is known of a tensor differs from the declared shape or data type.
+bool contradicts(const shapes::Tensor& computed, const Type& declared);
 
 /// In PIR, an op that chooses its kernel by the declared type of `var`, and fails if it holds
 /// `held`.

@@ -26,6 +26,8 @@ struct Tensor {
   bool ranked = false;
   /// False if it rests on a declaration that Paddle does not look at.
   bool trusted = true;
+  /// No op has written it yet. Except on a ProgramPath, that is known only after a branch.
+  bool unwritten = false;
   Origin rankOrigin{Cause::Undescribed};
   /// The variable that an operand or a list's member was read from.
   VarId var;

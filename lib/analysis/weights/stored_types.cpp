@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/shapes/shapes.h"
+#include "analysis/shapes/stale_declarations.h"
 #include "analysis/weights/read_parameters.h"
 #include "analysis/weights/weights.h"
 #include "ops/traits.h"
@@ -11,10 +12,18 @@
 namespace proglint {
 namespace {
 
-/// A loop or branch only lists what its block reads.
+/// A loop or branch only lists what its block reads, and a PIR list only hands its members on.
 std::vector<Use> computingReaders(const Program& program, const DefUse& uses, VarId var) {
-  std::vector<Use> readers(uses.readers(var).begin(), uses.readers(var).end());
-  std::erase_if(readers, [&](const Use& use) { return !program[use.op].subBlocks.empty(); });
+  std::vector<Use> readers;
+  for (const Use& use : uses.readers(var)) {
+    const Op& op = program[use.op];
+    if (op.is(Trait::MakesList) && op.writes.size() == 1) {
+      const auto ofList = uses.readers(op.writes.front());
+      readers.insert(readers.end(), ofList.begin(), ofList.end());
+    } else if (op.subBlocks.empty()) {
+      readers.push_back(use);
+    }
+  }
   return readers;
 }
 
@@ -40,6 +49,7 @@ class TypeTrial {
       for (std::size_t position = 0; position < op.writes.size(); ++position) {
         const VarId result = op.writes[position];
         if (!result || program_[result].persistable || uses_.readers(result).empty()) continue;
+        if (program_[result].type.kind == VarKind::Vector) continue;
         if (!isAsDeclared(inferred_.result(op, position), program_[result].type)) return false;
       }
       return !refused_[op.id] && inferred_.reaches(op.block);
@@ -74,16 +84,20 @@ bool differOnlyInUnitDims(const Type& declared, const Type& stored) {
 
 bool computesInStoredType(Facts& facts, const StoredParameter& one) {
   const Program& program = facts.program;
+  const VarId var = one.parameter.var;
+  const DataType stored = one.record.dataType;
+  if (formatRules(program).trustsDeclaredTypes && findMisledReader(facts, var, stored))
+    return false;
+  const auto isOfThatType = [&](VarId result) { return program[result].type.dataType == stored; };
   return std::ranges::all_of(
-      computingReaders(program, facts.get<DefUse>(), one.parameter.var), [&](const Use& use) {
-        const Op& op = program[use.op];
-        // PIR chooses most kernels by the declared type of a weight, but not that of an addition.
-        if (formatRules(program).trustsDeclaredTypes &&
-            (!op.is(Trait::IgnoresSecondType) || use.slot == 0))
-          return false;
-        return !op.writes.empty() &&
-               program[op.writes.front()].type.dataType == one.record.dataType;
-      });
+      computingReaders(program, facts.get<DefUse>(), var),
+      [&](const Use& use) { return std::ranges::any_of(program[use.op].writes, isOfThatType); });
+}
+
+bool isReadFlat(Facts& facts, VarId var) {
+  return std::ranges::all_of(
+      computingReaders(facts.program, facts.get<DefUse>(), var),
+      [&](const Use& use) { return facts.program[use.op].is(Trait::ReadsLeadingElements); });
 }
 
 }  // namespace
@@ -110,7 +124,8 @@ bool storedTypesSuitProgram(Facts& facts) {
     if (var.type.dataType != one->record.dataType && !computesInStoredType(facts, *one))
       return false;
     // Where both shapes would do, as for an embedding's rows, the weights are another model's.
-    return differOnlyInUnitDims(var.type, one->record.type()) || !declared.suitsReaders(var.id);
+    return differOnlyInUnitDims(var.type, one->record.type()) || isReadFlat(facts, var.id) ||
+           !declared.suitsReaders(var.id);
   });
 }
 

@@ -37,8 +37,9 @@ std::vector<Diagnostic> findingsOnTargets(Facts& result, const Settings& setting
 }
 
 std::shared_ptr<const Target> targetOfConversion(const Program& original, const Release& release) {
+  Facts before(original);
   const bool needsGpu =
-      anyFatal(kernelObstacles(paddleOf(allReleases().back(), ":plain"), original));
+      anyFatal(kernelObstacles(paddleOf(allReleases().back(), ":plain"), before));
   return std::make_shared<const Target>(paddleOf(release, needsGpu ? ":gpu" : ":plain"));
 }
 

@@ -3,6 +3,7 @@
 
 #include "ops/traits.h"
 #include "rules/gates.h"
+#include "rules/shape_findings.h"
 #include "semantics/control_flow.h"
 #include "semantics/def_use.h"
 #include "semantics/effects.h"
@@ -118,6 +119,13 @@ void check(RuleContext& context) {
     const Op& op = context.program[id];
     const auto loop = loopOf(context.program, op);
     if (loop && loop->nextCondition) checkLoop(context, op, *loop);
+  }
+  for (const ShapeProblem* problem : problemsToReport(context, ShapeProblem::Kind::Endless)) {
+    context.report(problem->message)
+        .at(context.program[problem->op])
+        .about(problem->var)
+        .detail("It is computed from constants, and no counter moves towards its limit.")
+        .help("correct the counter's step or the comparison");
   }
 }
 

@@ -1,10 +1,12 @@
 #include <algorithm>
+#include <utility>
 
 #include "analysis/flow/unused_inputs.h"
 #include "analysis/flow/unwritten_reads.h"
 #include "analysis/parallel/gradient_flow.h"
 #include "ops/traits.h"
 #include "rules/gates.h"
+#include "rules/shape_findings.h"
 #include "semantics/def_use.h"
 #include "semantics/effects.h"
 #include "semantics/format_rules.h"
@@ -57,6 +59,14 @@ bool isStraySlot(const Facts& facts, const Op& op, const Slot& slot) {
          facts.schema(op)->input(slot.name) == nullptr && op.is(Trait::MayLeaveInputUnread);
 }
 
+/// Of an op that leaves out the inputs that hold nothing.
+bool hasOtherInput(Facts& facts, const Op& op) {
+  const auto& all = facts.get<UnwrittenReads>().all;
+  constexpr std::size_t kMostCompared = 64;
+  return all.size() > kMostCompared ||
+         std::cmp_less(std::ranges::count(all, op.id, &UnwrittenRead::op), op.reads.size());
+}
+
 void reportRead(RuleContext& context, const UnwrittenRead& read, const Op* writer) {
   const Program& program = context.program;
   const Op& op = program[read.op];
@@ -70,7 +80,7 @@ void reportRead(RuleContext& context, const UnwrittenRead& read, const Op* write
           ? fmt::format("{} reads `{}` before it is written", op.type, var.displayName())
           : fmt::format("{} reads `{}`, which nothing writes", op.type, var.displayName()));
   finding.at(op).about(var.id).data("slot", read.slot->name);
-  if (op.is(Trait::SkipsEmptyInput)) {
+  if (op.is(Trait::SkipsEmptyInput) && hasOtherInput(context.facts, op)) {
     finding.severity(Severity::Warning).detail("`sum` leaves out an input that holds nothing.");
   } else if (writer != nullptr && formatRules(program).declaresVariables &&
              (op.is(Trait::Fetch) || writer->is(Trait::Feed))) {
@@ -137,10 +147,58 @@ class CallerInputs {
   bool partial_;
 };
 
+/// Some optional outputs only tell a gradient op a shape, or are filled only in training. Paddle 3
+/// takes those for tensors with no elements.
+void checkByProducts(RuleContext& context) {
+  Facts& facts = context.facts;
+  if (facts.opSet.release().majorVersion() != 2) return;
+  for (const Op& op : context.program.ops) {
+    if (op.outputs.size() < 2 || facts.schema(op) == nullptr || op.is(Trait::Gradient)) continue;
+    for (const Slot& slot : op.outputs) {
+      const VarId var = slot.vars.size() == 1 ? slot.vars.front() : VarId();
+      const shapes::Tensor& held = facts.get<Shapes>().of(var);
+      if (!held.trusted || held.dims.empty() || !held.dims.front().is(0)) continue;
+      const SlotSchema* declared = facts.schema(op)->output(slot.name);
+      if (declared == nullptr || !declared->optional || facts.get<DefUse>().soleWriter(var) != op.id)
+        continue;
+      for (const Use& use : facts.get<DefUse>().readers(var)) {
+        const Op& reader = context.program[use.op];
+        if (reader.id == op.id || reader.is(Trait::Gradient, Trait::Glue, Trait::SkipsEmptyInput) ||
+            context.hasErrorAt(reader) || !needsValue(facts, reader, reader.inputs[use.slot]))
+          continue;
+        context
+            .report("{} reads `{}`, the {} of {}, which holds no data", reader.type,
+                    context.program[var].name, slot.name, op.type)
+            .at(reader)
+            .about(var)
+            .related(op, "it comes from here")
+            .detail("Paddle fails when it reaches this op.")
+            .help("read that op's main output");
+      }
+    }
+  }
+}
+
+void checkPaths(RuleContext& context, std::span<const UnwrittenRead> onEveryPath) {
+  for (const ShapeProblem* problem : problemsToReport(context, ShapeProblem::Kind::Unwritten)) {
+    const auto isWrittenSomewhere = [&](const UnwrittenRead& read) {
+      return !context.facts.get<DefUse>().writers(read.var).empty();
+    };
+    if (std::ranges::any_of(onEveryPath, isWrittenSomewhere)) continue;
+    context.report(problem->message)
+        .at(context.program[problem->op])
+        .about(problem->var)
+        .detail("The op that writes it has not run yet, or is in a branch that is not taken.")
+        .help("give the variable a value before the branch or loop, or read another one");
+  }
+}
+
 void check(RuleContext& context) {
   const Program& program = context.program;
   if (skipIfWritesAreUnknown(context)) return;
   const auto& reads = context.facts.get<UnwrittenReads>().all;
+  checkPaths(context, reads);
+  checkByProducts(context);
   if (reads.empty()) return;
   const CallerInputs callerInputs(context);
   std::vector<const Slot*> unread;

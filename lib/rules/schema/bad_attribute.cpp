@@ -4,6 +4,7 @@
 #include "analysis/shapes/shapes.h"
 #include "ops/traits.h"
 #include "rules/context.h"
+#include "rules/shape_findings.h"
 #include "semantics/format_rules.h"
 #include "semantics/forward_schemas.h"
 #include "semantics/roles.h"
@@ -94,6 +95,10 @@ Fit fitOf(RuleContext& context, const Op& op, const Attribute& given,
                : Fit::Refused;
   }
   if (wanted.name == "col" || predictorReadsRaw(context, op, wanted)) return Fit::Refused;
+  // A gradient op has no checker that would convert it.
+  if (op.is(Trait::Gradient) && wanted.type == Bool && wanted.required &&
+      isOfChosenRelease(context.facts))
+    return Fit::Refused;
   if (widens(given.type, wanted.type)) return Fit::Exact;
   return converts(given.type, wanted.type) ? Fit::Converted : Fit::Refused;
 }
@@ -205,10 +210,10 @@ void check(RuleContext& context) {
       refused[op.id] = !checkTypes(context, op, declared[op.typeIndex], outdated);
   }
   for (const auto& [type, first] : outdated) reportOutdated(context, *first.first, first.second);
-  for (const ShapeProblem& problem : context.facts.get<Shapes>().problems()) {
+  for (const ShapeProblem* found : problemsToReport(context, ShapeProblem::Kind::Attribute)) {
+    const ShapeProblem& problem = *found;
     const Op& op = context.program[problem.op];
-    if (problem.kind != ShapeProblem::Kind::Attribute || context.hasErrorAt(op) || refused[op.id])
-      continue;
+    if (refused[op.id]) continue;
     context.report(problem.message)
         .at(op)
         .detail("Paddle fails when it reaches this op.")

@@ -15,8 +15,8 @@ void checkSlots(RuleContext& context, const Op& op, const OpSchema& schema) {
     if (slot.vars.size() < 2) continue;
     const SlotSchema* declared = schema.input(slot.name);
     if (declared == nullptr) continue;
-    const bool refused =
-        declared->counted || (slot.name == "Cond" && op.flag("is_scalar_condition"));
+    const bool refused = declared->counted || (slot.name == "Condition" && op.is(Trait::Loop)) ||
+                         (slot.name == "Cond" && op.flag("is_scalar_condition"));
     // A gradient op does not declare which of its slots are lists.
     if (!refused && (declared->list || op.is(Trait::Gradient))) continue;
     context
@@ -49,9 +49,13 @@ void checkRepeatedOutput(RuleContext& context, const Op& op) {
 void checkPirCount(RuleContext& context, const Op& op, std::string_view noun, std::size_t given,
                    std::size_t declared) {
   if (given <= declared) return;
+  const bool runs = noun == "operand" && op.is(Trait::IgnoresExtraOperands) &&
+                    !context.facts.get<Roles>().isExport();
   context.report("{} has {} and takes {}", op.type, counted(given, noun), declared)
       .at(op)
-      .detail("Paddle fails when it prepares the op to run.")
+      .severity(runs ? Severity::Warning : Severity::Error)
+      .detail(runs ? "The executor passes over the rest, but the predictor refuses the op."
+                   : "Paddle fails when it prepares the op to run.")
       .help("export the model with the release that will run it");
 }
 

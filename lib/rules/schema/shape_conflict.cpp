@@ -25,12 +25,17 @@ void check(RuleContext& context) {
   checkGivenSizes(context);
   if (hasFaultUpToHere(context)) return;
   for (const StaleDeclaration& stale : context.facts.get<StaleDeclarations>().shapes) {
-    reportStale(context, stale, formatDims(stale.declared->dims),
-                shapes::formatShape(stale.computed->dims))
-        .severity(Severity::Warning)
-        .detail(
-            "Paddle's executor computes the shape anew, but converters and optimisation passes "
-            "trust the declaration.");
+    Finding finding = reportStale(context, stale, formatDims(stale.declared->dims),
+                                  shapes::formatShape(stale.computed->dims));
+    if (stale.misled) {
+      finding.detail("The predictor fuses this layer by the declaration, and then fails on it.")
+          .related(context.program[stale.misled], "read here");
+    } else {
+      finding.severity(Severity::Warning)
+          .detail(
+              "Paddle's executor computes the shape anew, but converters and optimisation passes "
+              "trust the declaration.");
+    }
   }
 }
 

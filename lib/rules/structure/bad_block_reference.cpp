@@ -1,7 +1,12 @@
+#include <algorithm>
+
 #include "analysis/deletion/skip_lists.h"
+#include "ops/traits.h"
 #include "rules/context.h"
 #include "semantics/format_rules.h"
+#include "semantics/gradient_pairs.h"
 #include "semantics/roles.h"
+#include "support/contains.h"
 #include "support/text.h"
 
 namespace proglint::rules::bad_block_reference {
@@ -44,9 +49,16 @@ void checkLinks(RuleContext& context, const Block& block) {
            "Paddle hangs when it looks for a variable that the block does not declare.")
         .data("parent", block.storedParent);
   } else if (index > 0 && !block.parent) {
-    report(fmt::format("block {} has parent {} in a program of {}", index, block.storedParent,
-                       blockCount(program)),
-           predictorFollows && block.storedParent != -1, "The predictor crashes on it.")
+    const bool gradientFollows =
+        block.owner && program[block.owner].is(Trait::Loop) &&
+        std::ranges::any_of(context.facts.get<GradientPairs>().all, [&](const GradientPair& pair) {
+          return contains(pair.forwards, block.owner);
+        });
+    report(
+        fmt::format("block {} has parent {} in a program of {}", index, block.storedParent,
+                    blockCount(program)),
+        gradientFollows || (predictorFollows && block.storedParent != -1),
+        gradientFollows ? "The loop's gradient op crashes on it." : "The predictor crashes on it.")
         .data("parent", block.storedParent);
   }
   if (block.storedForward != -1 && !program.blockAt(block.storedForward)) {

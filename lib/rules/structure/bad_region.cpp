@@ -7,6 +7,7 @@
 #include "semantics/def_use.h"
 #include "semantics/execution_order.h"
 #include "semantics/format_rules.h"
+#include "semantics/roles.h"
 #include "support/contains.h"
 #include "support/text.h"
 
@@ -161,7 +162,8 @@ void check(RuleContext& context) {
                                counted(op.subBlocks.size(), "region"), wanted));
     } else if (isLoop) {
       checkLoop(context, op, program[op.subBlocks.front()]);
-    } else if (op.reads.size() != 1 || !op.reads.front()) {
+    } else if (op.reads.empty() || !op.reads.front() ||
+               (op.reads.size() > 1 && context.facts.get<Roles>().isExport())) {
       reportRegion(context, op, fmt::format("{} needs one operand, its condition", op.type));
     } else {
       for (const BlockId branch : op.subBlocks) checkYield(context, op, program[branch], 0);

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "ir/limits.h"
 #include "ops/traits.h"
 #include "rules/context.h"
 #include "semantics/def_use.h"
@@ -71,12 +72,24 @@ class UndeclaredNames {
       if (!var || program_[var].declared() || reported_[var] || needsNoDeclaration(op, slot, name))
         continue;
       if (forwardBlocks_[op.block] && program_.find(forwardBlocks_[op.block], name)) continue;
+      if (isInEnclosingScope(op, name)) continue;
       reported_[var] = true;
       report(op, slot, program_[var]);
     }
   }
 
  private:
+  /// At run time a block's scope lies in that of the op that runs it, whatever its parent index.
+  [[nodiscard]] bool isInEnclosingScope(const Op& op, std::string_view name) const {
+    OpId owner = program_[op.block].owner;
+    for (std::size_t depth = 0; owner && depth < kMaxNesting; ++depth) {
+      const Block& around = program_[program_[owner].block];
+      if (program_.findOwn(around.id, name)) return true;
+      owner = around.owner;
+    }
+    return false;
+  }
+
   /// Why Paddle runs all the same; empty if it does not.
   std::string_view excuse(const Variable& var) {
     if (innerPersistables_.contains(var.name) && !context_.facts.get<Roles>().isExport()) {

@@ -1,3 +1,6 @@
+#include <unordered_set>
+
+#include "ops/traits.h"
 #include "rules/context.h"
 #include "semantics/gradient_pairs.h"
 #include "semantics/halves.h"
@@ -5,17 +8,69 @@
 namespace proglint::rules::unpaired_gradient_op {
 namespace {
 
-void checkGradientCount(RuleContext& context, const GradientPair& pair) {
+/// False if it gave an error.
+bool checkGradientCount(RuleContext& context, const GradientPair& pair) {
   const Op& op = context.program[pair.gradient];
   const std::string_view slot = pair.family->sharedInput;
   const std::size_t inputs = op.input(slot).size();
   const std::size_t gradients = op.output(fmt::format("{}@GRAD", slot)).size();
-  if (slot.empty() || inputs == gradients) return;
+  if (slot.empty() || inputs == gradients) return true;
   context.report("{} has {} in {}@GRAD for {} in {}", op.type, gradients, slot, inputs, slot)
       .at(op)
       .related(context.program[pair.forwards.front()], "its forward op")
       .detail("Paddle pairs them by position, and refuses lists of different lengths.")
       .help("write `@EMPTY@` for an input that has no gradient");
+  return false;
+}
+
+void checkAttributes(RuleContext& context, const GradientPair& pair) {
+  const Op& op = context.program[pair.gradient];
+  const Op& forward = context.program[pair.forwards.front()];
+  std::string fault;
+  if (op.attribute(pair.family->blockAttribute) == nullptr && !op.is(Trait::CallsBlock)) {
+    fault = fmt::format("has no attribute `{}`", pair.family->blockAttribute);
+  } else if (op.is(Trait::Branch) && !op.firstInput("Cond")) {
+    fault = "has no condition";
+  } else if (op.is(Trait::Loop) && op.flag("is_test")) {
+    fault = "has `is_test` set";
+  } else if (forward.flag("is_scalar_condition") && op.integer("is_scalar_condition") == 0) {
+    fault = "has `is_scalar_condition` off, so it runs even where the branch was not taken";
+  }
+  if (fault.empty()) return;
+  context.report("{} {}", op.type, fault)
+      .at(op)
+      .related(forward, "its forward op")
+      .detail("Paddle fails when it reaches this op.")
+      .help("build the backward pass again");
+}
+
+/// After each step, a loop's gradient op takes the gradient of each input out of that step's scope.
+void checkStepGradients(RuleContext& context, const Op& op) {
+  const Program& program = context.program;
+  if (!op.is(Trait::Loop) || op.subBlocks.empty() || context.hasErrorAt(op)) return;
+  const auto inputs = op.input("X");
+  const auto gradients = op.output("X@GRAD");
+  const auto incoming = op.texts("original_output_grad");
+  const std::unordered_set<std::string_view> shared(incoming.begin(), incoming.end());
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    if (!gradients[i] || program[inputs[i]].type.kind != VarKind::DenseTensor) continue;
+    const std::string name = fmt::format("{}@GRAD", program[inputs[i]].name);
+    const VarId inner = program.findOwn(op.subBlocks.front(), name);
+    if (shared.contains(name) || (inner && !program[inner].persistable)) continue;
+    context
+        .report("{} needs `{}` as a variable of its block that is not persistable", op.type, name)
+        .at(op)
+        .about(name)
+        .detail("Paddle adds up the gradient of each step from there, and fails without it.")
+        .help("declare it in the gradient block");
+    return;
+  }
+}
+
+void checkPair(RuleContext& context, const GradientPair& pair) {
+  const Op& op = context.program[pair.gradient];
+  checkAttributes(context, pair);
+  if (checkGradientCount(context, pair)) checkStepGradients(context, op);
 }
 
 void reportUnpaired(RuleContext& context, const GradientPair& pair) {
@@ -39,7 +94,7 @@ void reportUnpaired(RuleContext& context, const GradientPair& pair) {
 void check(RuleContext& context) {
   if (context.facts.get<Halves>().isOne) return context.skip("the program is partial");
   for (const GradientPair& pair : context.facts.get<GradientPairs>().all) {
-    pair.forwards.size() == 1 ? checkGradientCount(context, pair) : reportUnpaired(context, pair);
+    pair.forwards.size() == 1 ? checkPair(context, pair) : reportUnpaired(context, pair);
   }
 }
 
@@ -49,7 +104,7 @@ extern const Rule kRule{
     .name = "unpaired-gradient-op",
     .group = Group::Structure,
     .severity = Severity::Error,
-    .summary = "A control-flow gradient op has no forward op, or several.",
+    .summary = "A control-flow gradient op has no forward op, or several, or does not fit it.",
     .why =
         "Before it runs a program, Paddle pairs each `while_grad`, `conditional_block_grad`, "
         "`pylayer_grad` and `recurrent_grad` with its forward op by comparing their slots, and "

@@ -7,10 +7,10 @@
 namespace proglint::rules::no_kernel {
 namespace {
 
-std::string adviceFor(const Target& target, const Program& program) {
+std::string adviceFor(const Target& target, Facts& facts) {
   Target onGpu = target;
   onGpu.device = "gpu";
-  const bool gpuMayDo = target.device == "cpu" && kernelObstacles(onGpu, program).empty();
+  const bool gpuMayDo = target.device == "cpu" && kernelObstacles(onGpu, facts).empty();
   return std::string("cast to a type that has a kernel, such as float32") +
          (gpuMayDo ? "; if the model is meant for a GPU, add `:gpu` to the target" : "");
 }
@@ -19,7 +19,7 @@ std::string adviceFor(const Target& target, const Program& program) {
 Obstacles obstaclesFor(const Target& target, Facts& facts) {
   std::vector<Pitfall> pitfalls = findPitfalls(target, facts);
   std::erase_if(pitfalls, [](const Pitfall& pitfall) { return pitfall.hasWayOut(); });
-  Obstacles obstacles = kernelObstacles(target, facts.program);
+  Obstacles obstacles = kernelObstacles(target, facts);
   for (Obstacle& broken : asObstacles(pitfalls)) {
     if (std::ranges::find(obstacles, broken.op, &Obstacle::op) == obstacles.end()) {
       obstacles.push_back(std::move(broken));
@@ -41,7 +41,7 @@ void check(RuleContext& context) {
         fmt::format("{} lacks {} kernels", target.label, target.device == "cpu" ? "CPU" : "GPU");
     const Finding finding =
         reportObstacles(context, target, lead, obstacles).data("device", target.device);
-    adviseRelease(context, target, finding, adviceFor(target, context.program), accepts);
+    adviseRelease(context, target, finding, adviceFor(target, context.facts), accepts);
   }
 }
 

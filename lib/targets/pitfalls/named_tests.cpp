@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <utility>
+#include <iterator>
 
 #include "ops/traits.h"
 #include "semantics/def_use.h"
@@ -21,13 +22,21 @@ bool normalizesSeveralAxes(Facts& facts, const Link& link) {
 
 /// Along one axis of a pooling.
 struct Window {
+  std::int64_t extent = 0;
   std::int64_t size = 0;
   std::int64_t stride = 0;
-  std::int64_t padding = 0;
+  std::int64_t before = 0;
+  std::int64_t after = 0;
+
+  /// Where the last window starts, counted from the first element.
+  [[nodiscard]] std::int64_t lastStart(bool ceils) const {
+    return (extent + before + after - size + (ceils ? stride - 1 : 0)) / stride * stride - before;
+  }
 };
 
-/// The axes, of those with a fixed size, on which `ceil_mode` adds a window.
-std::vector<Window> addedWindows(Facts& facts, const Op& op) {
+/// The axes, of those with a fixed size, on which the last window reaches further past the end than
+/// the first one starts before it. Paddle's own kernel cuts it there, and oneDNN's does not.
+std::vector<Window> overhangingWindows(Facts& facts, const Op& op) {
   // Sizes beyond this come from no export, and sums of smaller ones do not overflow.
   constexpr std::int64_t kLargest = std::int64_t{1} << 32;
   const Op* kernel = producerOf(facts, op.firstInput("kernel_size"));
@@ -35,30 +44,55 @@ std::vector<Window> addedWindows(Facts& facts, const Op& op) {
   const auto strides = op.integers("strides");
   const auto paddings = op.integers("paddings");
   const auto dims = facts.program[op.reads.front()].type.dims;
-  if (dims.size() != 4 || sizes.size() != 2 || strides.size() != 2 || paddings.size() != 2) {
+  const std::size_t perAxis = paddings.size() / 2;
+  if (dims.size() != 4 || sizes.size() != 2 || strides.size() != 2 || perAxis < 1 || perAxis > 2) {
     return {};
   }
   const auto extents = dims.subspan(op.text("data_format") == "NHWC" ? 1 : 2);
-  std::vector<Window> added;
+  const auto algorithm = op.text("padding_algorithm");
+  std::vector<Window> found;
   for (std::size_t axis = 0; axis < 2; ++axis) {
-    const Window window{sizes[axis], strides[axis], paddings[axis]};
+    Window window{extents[axis], sizes[axis], strides[axis], paddings[axis * perAxis],
+                  paddings[axis * perAxis + perAxis - 1]};
     const auto [least, most] =
-        std::minmax({extents[axis], window.size, window.stride, window.padding});
+        std::minmax({window.extent, window.size, window.stride, window.before, window.after});
     if (least < 0 || most > kLargest || window.stride == 0) continue;
-    if ((extents[axis] + 2 * window.padding - window.size) % window.stride > 0) {
-      added.push_back(window);
+    if (algorithm == "SAME" || algorithm == "VALID") {
+      const std::int64_t covered =
+          (window.extent - 1) / window.stride * window.stride + window.size;
+      const auto total = algorithm == "SAME" ? std::max(covered - window.extent, {}) : 0;
+      window.before = total / 2;
+      window.after = total - window.before;
     }
+    if (window.lastStart(op.flag("ceil_mode")) + window.size > window.extent + window.before)
+      found.push_back(window);
   }
-  return added;
+  return found;
 }
 
-bool addsWindow(Facts& facts, const Link& link) { return !addedWindows(facts, *link.op).empty(); }
+bool addsWindow(Facts& facts, const Link& link) {
+  return !overhangingWindows(facts, *link.op).empty();
+}
 
-/// Paddle makes room for the added window by padding oneDNN's input with one less than the stride.
-bool padsWholeWindow(Facts& facts, const Link& link) {
-  return std::ranges::any_of(addedWindows(facts, *link.op), [](const Window& window) {
-    return window.padding + window.stride > window.size;
+/// A window that holds only padding averages to zero, whatever it is divided by.
+bool cutsWindow(Facts& facts, const Link& link) {
+  return std::ranges::any_of(overhangingWindows(facts, *link.op), [&](const Window& window) {
+    return window.lastStart(link.op->flag("ceil_mode")) < window.extent;
   });
+}
+
+/// Paddle makes room for such a window by padding oneDNN's input with one less than the stride.
+bool padsWholeWindow(Facts& facts, const Link& link) {
+  return std::ranges::any_of(overhangingWindows(facts, *link.op), [](const Window& window) {
+    return window.after + window.stride > window.size;
+  });
+}
+
+/// A product with a bias becomes one op, which gives a result of four axes another layout.
+bool isNoLayerOfFourAxes(Facts& facts, const Link& link) {
+  const auto readers = facts.get<DefUse>().readers(link.op->writes.front());
+  const bool isLayer = readers.size() == 1 && facts.program[readers.front().op].is(Trait::Addition);
+  return !isLayer || facts.program[link.previous].type.dims.size() < 4;
 }
 
 bool isInLoop(Facts& facts, const Link& link) {
@@ -121,26 +155,72 @@ bool poolsUnevenly(Facts& facts, const Link& link) {
   });
 }
 
+bool isInTopBlock(Facts& /*facts*/, const Link& link) { return link.op->block.index() == 0; }
+
+bool hasSeveralReaders(Facts& facts, const Link& link) {
+  return facts.get<DefUse>().readers(link.op->writes.front()).size() > 1;
+}
+
+bool isOnlyWriter(Facts& facts, const Link& link) {
+  return facts.get<DefUse>().writers(link.op->writes.front()).size() == 1;
+}
+
+/// Its operand comes from parameters and constants alone, by a short way.
+bool hasConstantOperand(Facts& facts, const Link& link) {
+  constexpr std::size_t kMostSources = 32;
+  std::vector<VarId> sources{link.previous};
+  for (std::size_t i = 0; i < sources.size(); ++i) {
+    if (facts.program[sources[i]].persistable) continue;
+    const Op* producer = producerOf(facts, sources[i]);
+    if (producer == nullptr || producer->is(Trait::Feed) || !isPure(*producer) ||
+        !producer->subBlocks.empty() || sources.size() + producer->reads.size() > kMostSources)
+      return false;
+    std::ranges::copy_if(producer->reads, std::back_inserter(sources),
+                         [](VarId var) { return static_cast<bool>(var); });
+  }
+  return true;
+}
+
+/// No later op of its block reads the result before another writes over it.
+bool isResultUnread(Facts& facts, const Op& op) {
+  const auto firstAfter = [&](std::span<const Use> uses) {
+    const auto found = std::ranges::upper_bound(uses, op.id, {}, &Use::op);
+    return found != uses.end() && facts.program[found->op].block == op.block ? found->op : OpId();
+  };
+  const OpId reader = firstAfter(facts.get<DefUse>().readers(op.writes.front()));
+  const OpId writer = firstAfter(facts.get<DefUse>().writers(op.writes.front()));
+  return !reader || (writer && writer < reader);
+}
+
 using Test = bool (*)(Facts&, const Link&);
 
 constexpr auto kTests = std::to_array<std::pair<std::string_view, Test>>({
     {"adds-window", addsWindow},
     {"changes-outer-value", changesOuterValue},
+    {"constant-operand", hasConstantOperand},
+    {"cuts-window", cutsWindow},
     {"in-loop", isInLoop},
+    {"in-top-block", isInTopBlock},
+    {"no-layer-of-four-axes", isNoLayerOfFourAxes},
+    {"only-writer", isOnlyWriter},
     {"pads-whole-window", padsWholeWindow},
     {"pools-unevenly", poolsUnevenly},
     {"resizes", resizes},
     {"resizes-unevenly", resizesUnevenly},
     {"several-axes", normalizesSeveralAxes},
+    {"several-readers", hasSeveralReaders},
     {"widens-operand", widensOperand},
 });
 
 }  // namespace
 
 bool passesNamedTest(std::string_view name, Facts& facts, const Link& link) {
+  const Op& op = *link.op;
+  if (op.writes.empty()) return false;
+  if (name.starts_with('-')) return op.attribute(name.substr(1)) == nullptr;
+  if (name == "unread-in-top-block") return isInTopBlock(facts, link) && isResultUnread(facts, op);
   const auto* found = std::ranges::find(kTests, name, [](const auto& test) { return test.first; });
-  return found != kTests.end() && link.previous && !link.op->writes.empty() &&
-         found->second(facts, link);
+  return found != kTests.end() && link.previous && found->second(facts, link);
 }
 
 }  // namespace proglint

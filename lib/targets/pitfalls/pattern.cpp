@@ -63,7 +63,8 @@ bool Pattern::matchValue(Facts& facts, VarId value, std::size_t count,
 bool Pattern::matchOp(Facts& facts, const Op& op, std::size_t count,
                       std::vector<Link>& chain) const {
   const Step& step = steps_[count - 1];
-  if (!contains(step.types, op.type) || op.reads.empty()) return false;
+  if (!contains(step.types, op.type)) return false;
+  if (op.reads.empty() && !op.is(Trait::FillsWithValue)) return false;
   const auto continues = [&](VarId operand) {
     const Link link{&op, operand};
     const auto holds = [&](const Condition& condition) { return condition.holds(facts, link); };
@@ -74,7 +75,7 @@ bool Pattern::matchOp(Facts& facts, const Op& op, std::size_t count,
     fits ? chain.push_back(link) : chain.resize(length);
     return fits;
   };
-  if (count == 1) return continues(op.reads.front());
+  if (count == 1) return continues(op.reads.empty() ? VarId() : op.reads.front());
   if (!op.is(Trait::MakesList) || steps_[count - 2].shared) {
     return std::ranges::any_of(op.reads, continues);
   }

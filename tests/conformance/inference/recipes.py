@@ -156,6 +156,21 @@ def sparse_tensor(d: Draw) -> Any:
     return [p.sparse.nn.functional.relu(made).to_dense(), convolved.to_dense()]
 
 
+def sparse_parts(d: Draw) -> Any:
+    made = p.sparse.sparse_coo_tensor(d.ids(4, 1), d.weight(1, 2), [1, 3, 4, 5, 2])
+    pooled = p.sparse.nn.functional.max_pool3d(made, [1, 2, 3], 2)
+    flat = p.sparse.coalesce(p.sparse.sparse_coo_tensor(d.ids(2, 1), d.weight(1), [3, 4]))
+    same = [p.sparse.divide(flat, 2.0), p.sparse.mask_as(d.weight(3, 4), flat)]
+    return [made.values(), made.indices(), *(each.to_dense() for each in (pooled, *same))]
+
+
+def norm_gradients(d: Draw) -> Any:
+    x = d.weight(2, 3, 2, 2)
+    x.stop_gradient = False
+    statistics = [d.weight(3) for _ in range(4)]
+    return p.static.gradients(nn.batch_norm(x, *statistics, training=True).reshape([6, 4]), x)
+
+
 RECIPES: dict[str, Callable[[Draw], Any]] = {
     each.__name__: each
     for each in (
@@ -168,11 +183,13 @@ RECIPES: dict[str, Callable[[Draw], Any]] = {
         resizing,
         tensor_array,
         gradients,
+        norm_gradients,
     )
 } | {
     "identity": lambda d: p.eye(2, 3) + p.linspace(0, 1, 3),
     "array_ops": in_pir(array_ops),
     "sparse_tensor": in_pir(sparse_tensor),
+    "sparse_parts": in_pir(sparse_parts),
     "mask": in_pir(lambda d: p._pir_ops.masked_fill(d.any(2), d.weight(1) > 0, d.weight())),
     "linear_v2": in_pir(
         lambda d: p._pir_ops.linear_v2(d.weight(2, 3), d.weight(3, 4), d.weight(4), False)

@@ -1,12 +1,13 @@
 """Sort each mutant by how proglint's findings relate to Paddle's verdict."""
 
+import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from ..linter import reports
-from .records import BATCH_SIZES, RELEASES, Mutant
+from .records import BATCH_SIZES, RELEASES, WITHOUT_ONEDNN, Mutant
 
 Finding = dict[str, Any]
 
@@ -40,14 +41,17 @@ class Comparison:
     def counts(self) -> Counter[str]:
         return Counter(case.outcome for case in self.cases)
 
-    def caught_share(self, outcomes: tuple[str, ...] = ("error", "told")) -> float:
-        counts = self.counts()
+    def caught_share(
+        self, outcomes: tuple[str, ...] = ("error", "told"), format: str | None = None
+    ) -> float:
+        counts = Counter(c.outcome for c in self.cases if format in (None, c.mutant.format))
         failures = counts["error"] + counts["told"] + counts["missed"]
         return sum(counts[outcome] for outcome in outcomes) / failures if failures else 1.0
 
     def passes(self) -> bool:
         false_errors = self.counts()["false-error"] + len(self.original_errors)
-        return self.caught_share() >= REQUIRED_SHARE and not false_errors
+        least = min(self.caught_share(format=format) for format in RELEASES)
+        return least >= REQUIRED_SHARE and not false_errors
 
 
 def identity(finding: Finding) -> tuple:
@@ -90,13 +94,20 @@ def judge(mutant: Mutant, plain: list[Finding], told: list[Finding]) -> Case:
     return Case(mutant, outcome, plain + new_findings(told, plain))
 
 
+def fixes_batch(mutant: Mutant) -> bool:
+    """Whether the edit gave an input a first size of its own, which was then fed."""
+    return bool(re.search(r"( input |1\.data).* dims \[-1.*-> \[\d", mutant.edit))
+
+
 def run_options(work: Path, mutant: Mutant, batch: int) -> tuple[str, ...]:
-    """What Paddle had, and the file does not say: the wheel's ops, a batch, weights to load."""
-    options = ["--target", f"paddle@{RELEASES[mutant.format].rpartition('.')[0]}:plain"]
-    # An input with other dimensions may have fixed the batch.
-    if mutant.kind != "dims":
+    """What Paddle had, and the file does not say: the wheel, a batch, weights to load."""
+    is_export = (work / mutant.original).with_suffix(".pdiparams").exists()
+    as_it_comes = is_export and mutant.original not in WITHOUT_ONEDNN
+    release = RELEASES[mutant.format].rpartition(".")[0]
+    options = ["--target", f"paddle@{release}{'' if as_it_comes else ':plain'}"]
+    if not fixes_batch(mutant):
         options += ["--batch", str(batch)]
-    if (work / mutant.original).with_suffix(".pdiparams").exists():
+    if is_export:
         options += ["--require", "weights-mismatch"]
     return tuple(options)
 

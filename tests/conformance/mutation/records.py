@@ -9,6 +9,8 @@ from ..releases import PADDLE_2, PADDLE_3
 RELEASES = {"protobuf": PADDLE_2, "pir": PADDLE_3}
 # One run for each; the seeds that go with them take both sides of every branch.
 BATCH_SIZES = (3, 5)
+# With oneDNN, Paddle 3.3.1 cannot run the interpolations that the same release exports.
+WITHOUT_ONEDNN = {"originals/pir/upsampler/model.json"}
 
 
 @dataclass(frozen=True)

@@ -70,10 +70,17 @@ def print_report(result: Comparison, work: Path, outcomes: list[str]) -> None:
     for name, finding in result.original_errors:
         print(f"unmutated {work / name}\n  proglint: {shown(finding)}\n")
     print_table(result.cases)
+    print()
+    for format in sorted({case.mutant.format for case in result.cases}):
+        share, bare = (
+            result.caught_share(each, format) for each in (("error", "told"), ("error",))
+        )
+        print(f"{format}: {share:.2%} of the failures get an error, {bare:.2%} with no option")
     print(
-        f"\n{'passed' if result.passes() else 'FAILED'}: "
+        f"{'passed' if result.passes() else 'FAILED'}: "
         f"{result.caught_share():.2%} of Paddle's failures get an error "
-        f"({REQUIRED_SHARE:.0%} required), {result.caught_share(('error',)):.2%} with no option; "
+        f"({REQUIRED_SHARE:.0%} required in each format), "
+        f"{result.caught_share(('error',)):.2%} with no option; "
         f"{result.counts()['false-error']} errors on mutants with unchanged results and "
         f"{len(result.original_errors)} on unmutated programs (none allowed)"
     )

@@ -9,7 +9,7 @@ import paddle
 from ..exports import Export, Feed, Outputs, run_predictor, same_results, sample
 from ..isolation import Failure, isolated
 from ..training import STATE_FILE, Training
-from .records import BATCH_SIZES
+from .records import BATCH_SIZES, WITHOUT_ONEDNN
 
 CPU_SECONDS = 4
 
@@ -74,11 +74,10 @@ class Original:
         if isinstance(run, Failure):
             raise RuntimeError(f"Paddle fails on the unmutated {model}: {run}")
         self.inputs, self.executed = run.inputs, run.results
-        self.predicted = None if self.trains else isolated(run_predictor, model, run.feeds)
-        # With oneDNN, Paddle 3.3.1 cannot run the interpolations that the same release exports.
-        self.onednn = not isinstance(self.predicted, Failure)
-        if not self.onednn:
-            self.predicted = isolated(run_predictor, model, run.feeds, False)
+        self.onednn = not any(model.match(name) for name in WITHOUT_ONEDNN)
+        self.predicted = (
+            None if self.trains else isolated(run_predictor, model, run.feeds, self.onednn)
+        )
         if isinstance(self.predicted, Failure):
             raise RuntimeError(f"the predictor fails on the unmutated {model}: {self.predicted}")
         if (again := self.judge(model))[0] != "unchanged":

@@ -8,6 +8,7 @@
 #include "support/contains.h"
 #include "support/files.h"
 #include "support/text.h"
+#include "targets/target.h"
 #include "testing/catch.h"
 #include "testing/paths.h"
 #include "testing/sketch.h"
@@ -114,6 +115,32 @@ TEST_CASE("every shape function and formula has a recording", "[shapes]") {
                 {"shape_broadcast", "has_elements", "faster_tokenizer", "beam_search_decode"}))
       continue;
     CHECK(recorded.contains(identity(family)));
+  }
+}
+
+TEST_CASE("every forward op with a CPU kernel has a shape function", "[shapes]") {
+  for (const Release& release : allReleases()) {
+    const Profile profile = parseTarget(fmt::format("paddle@{}", release.name)).profile;
+    for (const bool pir : {false, true}) {
+      const OpSet ops(release, pir);
+      for (const std::string_view type : ops.types()) {
+        const Op op{.type = type,
+                    .name = type.substr(type.find('.') + 1),
+                    .traits = traitsOf(type, pir ? Format::Pir : Format::Protobuf)};
+        const bool hasKernel =
+            !profile.words("cpu", type).empty() || profile.find("cpu-onednn", type);
+        if (!hasKernel || hasSubstring(type, "_grad") || ops.find(type)->outputs.empty()) continue;
+        // Their results come from the caller, a file, another process or another program, or they
+        // only order other ops.
+        if (op.is(Trait::Feed) ||
+            isOneOf(plainName(op),
+                    {"load", "load_combine", "save", "save_combine", "send_and_recv",
+                     "p_recv_array", "p_send_array", "fetch_barrier", "run_program"}))
+          continue;
+        INFO(type);
+        CHECK(shapes::findFamily(op, plainName(op)).infer != nullptr);
+      }
+    }
   }
 }
 

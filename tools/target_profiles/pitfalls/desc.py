@@ -5,11 +5,11 @@ from functools import partial
 import paddle.nn.functional as fn
 from paddle import nn
 
-from tools.target_profiles.pitfalls.kernels import pooled, resized
+from tools.target_profiles.pitfalls.kernels import CUT_WINDOWS, EMPTY_WINDOWS, resized
 from tools.target_profiles.pitfalls.suspect import ACTIVATIONS, Suspect, double, each
 from tools.target_profiles.samples import any_size, data, image
 
-AVERAGE = "pool2d type(X)=float32 pooling_type=avg adaptive=0 global_pooling=0 ceil_mode=1"
+AVERAGE = "pool2d type(X)=float32 pooling_type=avg adaptive=0 global_pooling=0"
 SAME_IN_BOTH_FORMATS = ("abs", "clip", "gelu", "relu", "sigmoid", "sqrt", "tanh")
 
 DESC = [
@@ -54,16 +54,16 @@ DESC = [
     ),
     Suspect(
         "desc-pool-inclusive-ceil",
-        f"{AVERAGE} exclusive=0 paddings=0 adds-window",
-        "averages a partial window, with `ceil_mode` and without `exclusive`",
-        [partial(pooled, 7, 2, exclusive=False), partial(pooled, 8, 3, 2, exclusive=False)],
+        f"{AVERAGE} exclusive=0 cuts-window",
+        "averages a window that `ceil_mode` or uneven padding cuts short, without `exclusive`",
+        CUT_WINDOWS,
         rewrite="float64",
     ),
     Suspect(
         "desc-pool-empty-window",
-        f"{AVERAGE} exclusive=1 pads-whole-window",
+        f"{AVERAGE} ceil_mode=1 exclusive=1 pads-whole-window",
         "needs a whole window of padding for `ceil_mode`",
-        [partial(pooled, 7, 2, 2, 1), partial(pooled, 8, 3, 3, 1)],
+        EMPTY_WINDOWS,
         rewrite="float64",
     ),
     Suspect(

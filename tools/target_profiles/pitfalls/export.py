@@ -1,22 +1,32 @@
-"""Exports the suspects: `python -m tools.target_profiles.pitfalls.export GROUP OUT ANSWER`.
+"""Exports suspects: `python -m tools.target_profiles.pitfalls.export GROUP OUT MATCHING ANSWER`.
 
-The answer has each suspect with the programs of its samples, and the probes of oneDNN's layouts.
+The answer has each suspect with the programs of its samples, and the probes of oneDNN's layouts,
+where the regular expression MATCHING fits the name of the suspect or op.
 """
 
 import json
+import re
 import sys
 from pathlib import Path
 from typing import Any
 
 import paddle
+from paddle.base.proto.framework_pb2 import ProgramDesc
 
 from tools.target_profiles.export import export
-from tools.target_profiles.pitfalls import converted, desc, fusions, kernels, overwrites
+from tools.target_profiles.pitfalls import (
+    converted,
+    desc,
+    desc_passes,
+    fusions,
+    kernels,
+    overwrites,
+)
 from tools.target_profiles.pitfalls.suspect import Build, Suspect
 
 GROUPS = {
     "predictor-pir": [*kernels.KERNELS, *fusions.FUSIONS, overwrites.OVERWRITES],
-    "predictor-program-desc": desc.DESC,
+    "predictor-program-desc": [*desc.DESC, *desc_passes.DESC_PASSES],
     "converter-pir": converted.PIR,
     "converter-program-desc": converted.DESC,
 }
@@ -49,10 +59,16 @@ def described(suspect: Suspect, out: Path) -> dict[str, Any]:
         ]
         for word, builds in variants.items()
     }
-    return vars(suspect) | {"samples": {w: found for w, found in samples.items() if all(found)}}
+    made = {word: found for word, found in samples.items() if all(found)}
+    if suspect.edit:
+        for model in (Path(str(each)) for found in made.values() for each in found):
+            program = ProgramDesc.FromString(model.read_bytes())
+            suspect.edit(program.blocks[0].ops)
+            model.write_bytes(program.SerializeToString())
+    return vars(suspect) | {"samples": made, "edit": None}
 
 
-def main(group: str, out: Path, answer: Path) -> None:
+def main(group: str, out: Path, matching: str, answer: Path) -> None:
     paddle.enable_static()
     use_varied_weights()
     layouts = {
@@ -64,12 +80,14 @@ def main(group: str, out: Path, answer: Path) -> None:
             },
         }
         for op, producer in overwrites.PRODUCERS.items()
-        if group == "predictor-pir"
+        if group == "predictor-pir" and re.match(matching, f"pd_op.{op}")
     }
-    suspects = [described(suspect, out) for suspect in GROUPS[group]]
+    suspects = [
+        described(suspect, out) for suspect in GROUPS[group] if re.match(matching, suspect.name)
+    ]
     (control,) = described(converted.CONTROL, out)["samples"][""]
     answer.write_text(json.dumps({"suspects": suspects, "layouts": layouts, "control": control}))
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], Path(sys.argv[2]), Path(sys.argv[3]))
+    main(sys.argv[1], Path(sys.argv[2]), sys.argv[3], Path(sys.argv[4]))

@@ -8,6 +8,7 @@ import paddle.nn.functional as fn
 from paddle import nn
 
 from tools.target_profiles.pitfalls.suspect import (
+    Build,
     Suspect,
     after,
     each,
@@ -37,10 +38,33 @@ def pooled(size: int, *window: int, **options: bool) -> Any:
     return fn.avg_pool2d(data(1, 2, size, size), *window, ceil_mode=True, **options)
 
 
+def padded_pool(size: int, window: int, padding: Any, **options: bool) -> Any:
+    return fn.avg_pool2d(data(1, 2, size, size), window, 2, padding, **options)
+
+
+CUT_WINDOWS: list[Build] = [
+    partial(pooled, 7, 2, exclusive=False),
+    partial(pooled, 8, 3, 2, exclusive=False),
+    partial(pooled, 8, 3, 2, 1, exclusive=False),
+    partial(padded_pool, 7, 2, "SAME", exclusive=False),
+    partial(padded_pool, 8, 3, [0, 1, 0, 1], exclusive=False),
+]
+EMPTY_WINDOWS: list[Build] = [
+    partial(pooled, 7, 2, 2, 1),
+    partial(pooled, 8, 3, 3, 1),
+    partial(padded_pool, 7, 2, "SAME", ceil_mode=True),
+]
+
+
 def dequantized_weight() -> Any:
     weight, numbers = parameter(4, 4), [parameter(1) for _ in range(4)]
     attributes = (-1, 8, -128, 127, 0, True, False)
     return data(2, 4) @ paddle._C_ops.dequantize_linear(weight, *numbers, *attributes)[0]
+
+
+def branch_on(source: Build) -> Any:
+    x = data(2)
+    return paddle.static.nn.cond(source().mean() > 0, x.sin, x.cos)
 
 
 def loop_with_constant_counter() -> Any:
@@ -162,17 +186,17 @@ ATTRIBUTES = [
     ),
     in_onednn(
         "pool-inclusive-ceil",
-        "pool2d type(x)=float32 pooling_type=avg adaptive=0 global_pooling=0 ceil_mode=1"
-        " exclusive=0 paddings=0 adds-window",
-        "averages a partial window, with `ceil_mode` and without `exclusive`",
-        [partial(pooled, 7, 2, exclusive=False), partial(pooled, 8, 3, 2, exclusive=False)],
+        "pool2d type(x)=float32 pooling_type=avg adaptive=0 global_pooling=0 exclusive=0"
+        " cuts-window",
+        "averages a window that `ceil_mode` or uneven padding cuts short, without `exclusive`",
+        CUT_WINDOWS,
     ),
     in_onednn(
         "pool-empty-window",
         "pool2d type(x)=float32 pooling_type=avg adaptive=0 global_pooling=0 ceil_mode=1"
         " exclusive=1 pads-whole-window",
         "needs a whole window of padding for `ceil_mode`",
-        [partial(pooled, 7, 2, 2, 1), partial(pooled, 8, 3, 3, 1)],
+        EMPTY_WINDOWS,
     ),
     in_onednn(
         "prelu-channels-last",
@@ -217,11 +241,20 @@ FOLDED = [
         rewrite="operands",
     ),
     Suspect(
+        "folded-branch",
+        "if in-top-block constant-operand",
+        "has a condition that no input affects, and is folded like an op with no regions",
+        [partial(branch_on, lambda: parameter(2)), partial(branch_on, lambda: paddle.ones([2]))],
+        FOLDING,
+        spares_executor=True,
+    ),
+    Suspect(
         "folded-counter",
         "increment_ origin(x)=constant changes-outer-value",
         "advances the counter of a `while`, which is folded into a constant",
         [loop_with_constant_counter],
         FOLDING,
+        spares_executor=True,
         rewrite="operands",
     ),
 ]

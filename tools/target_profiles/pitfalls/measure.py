@@ -53,8 +53,7 @@ def try_in_predictor(ask: Judge, suspect: Suspect, models: list[Path]) -> list[s
     default = shared_effect(ask, models)
     if has_reference and not default:
         return []
-    # `plain` leaves constant folding on, and the executor has none: see docs/targets.md.
-    plain = shared_effect(ask, models, "plain").replace("hangs", "")
+    plain = "" if suspect["spares_executor"] else shared_effect(ask, models, "plain")
     if not default:
         return [plain, "plain"] if plain else []
     words = [default, "default", *["plain"] * bool(plain)]
@@ -117,8 +116,9 @@ def add_layouts(profile: Profile, ask: Judge, layouts: dict[str, Any]) -> None:
 
 
 @functools.cache
-def samples_of(group: str, version: str, work: Path) -> Any:
-    return ask_module(paddle_python(version), "pitfalls.export", group, work / f"{group}-{version}")
+def samples_of(group: str, version: str, work: Path, matching: str) -> Any:
+    out = work / f"{group}-{version}"
+    return ask_module(paddle_python(version), "pitfalls.export", group, out, matching)
 
 
 def require_control(ask: Judge, samples: Any) -> None:
@@ -127,23 +127,23 @@ def require_control(ask: Judge, samples: Any) -> None:
         raise SystemExit(f"the target cannot run a lone relu:\n{verdict.log}")
 
 
-def measure_predictor(profile: Profile, version: str, work: Path) -> None:
+def measure_predictor(profile: Profile, version: str, work: Path, matching: str) -> None:
     with judge(python_of("paddle", version), "predictor") as ask:
         trial = functools.partial(try_in_predictor, ask)
         for form in profile.facts["about", "formats"]:
             exporter = version if form == "pir" else LAST_PADDLE_2
-            samples = samples_of(f"predictor-{form}", exporter, work)
+            samples = samples_of(f"predictor-{form}", exporter, work, matching)
             require_control(ask, samples)
             for suspect in samples["suspects"]:
                 add_suspect(profile, suspect, trial, form == "pir")
             add_layouts(profile, ask, samples["layouts"])
 
 
-def measure_converter(profile: Profile, name: str, version: str, work: Path) -> None:
+def measure_converter(profile: Profile, name: str, version: str, work: Path, matching: str) -> None:
     with judge(python_of(name, version), f"run_{consumer_of(name, version)}") as ask:
         for form in profile.facts["about", "formats"]:
             exporter = PADDLE_3 if form == "pir" else LAST_PADDLE_2
-            samples = samples_of(f"converter-{form}", exporter, work)
+            samples = samples_of(f"converter-{form}", exporter, work, matching)
             require_control(ask, samples)
             with judge(paddle_python(exporter), "predictor") as paddle:
                 trial = functools.partial(try_in_converter, ask, paddle)
@@ -151,13 +151,25 @@ def measure_converter(profile: Profile, name: str, version: str, work: Path) -> 
                     add_suspect(profile, suspect, trial, form == "pir")
 
 
-def measure_pitfalls(profile: Profile, name: str, version: str, work: Path) -> None:
-    for key in list(profile.facts):
-        if key[0] in FACTS or key == ("about", "pitfalls"):
-            del profile.facts[key]
+def pitfall_keys(profile: Profile) -> list[tuple[str, str]]:
+    return [key for key in profile.facts if key[0] in FACTS or key == ("about", "pitfalls")]
+
+
+def copy_pitfalls(source: Profile, profile: Profile) -> None:
+    profile.facts |= {key: source.facts[key] for key in pitfall_keys(source)}
+
+
+def measure_pitfalls(profile: Profile, name: str, version: str, work: Path, matching: str) -> None:
+    """Those whose names match, and likewise the layouts of ops. The profile keeps the others."""
+    for fact, subject in pitfall_keys(profile):
+        if fact != "about" and re.match(matching, subject):
+            del profile.facts[fact, subject]
+    listed = profile.facts.pop(("about", "pitfalls"), [])
+    if kept := [each for each in listed if ("pitfall", each) in profile.facts]:
+        profile.add("about", "pitfalls", kept)
     if name == "paddle" and numbers(version) < numbers(LAST_PADDLE_2)[:2]:
         return  # PyPI has no CPU wheel of it any more.
     if name == "paddle":
-        measure_predictor(profile, version, work)
+        measure_predictor(profile, version, work, matching)
     else:
-        measure_converter(profile, name, version, work)
+        measure_converter(profile, name, version, work, matching)

@@ -80,7 +80,7 @@ PRODUCERS: dict[str, Layer] = {
     "transpose": lambda x: x.transpose([0, 2, 3, 1]),
 }
 # A `matmul` with a bias becomes `fc`, which gives a result of four axes another layout.
-PRODUCER_LIMITS = {"matmul": "rank(x)<4"}
+PRODUCER_LIMITS = {"matmul": "no-layer-of-four-axes"}
 
 
 def read_again(writer: Layer, x: Any) -> Any:

@@ -35,6 +35,11 @@ class Suspect:
     within: str = ""
     # The pattern only gives the candidates for lib/targets/pitfalls/overwrites.h.
     overwrites: bool = False
+    # Constant folding is at fault. The plain predictor has that too, but `:plain` also stands for
+    # the executor, which runs such programs every day.
+    spares_executor: bool = False
+    # Changes the ops of each exported ProgramDesc into what Paddle's exporter does not write.
+    edit: Callable[[Any], None] | None = None
 
 
 def after(build: Build, *layers: Layer) -> Build:

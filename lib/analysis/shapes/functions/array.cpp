@@ -70,7 +70,14 @@ Tensor elementOf(Call& call, const Tensor& array) {
 
 void readElement(Call& call) {
   const Tensor array = arrayOperand(call);
-  positionIn(call);
+  const Dim position = positionIn(call);
+  const Dim length = lengthOf(call, array);
+  // Gradient programs read past the end on purpose.
+  if (call.followsPath() && !call.program.has(Trait::Gradient) && position.known() &&
+      length.known() && (position.below(0) || !position.below(length.value()))) {
+    call.conflict(array, "reads element {} of the array `{}`, which has {}", position.value(),
+                  call.program[array.var].displayName(), length.value());
+  }
   call.out(elementOf(call, array));
 }
 
@@ -101,7 +108,10 @@ void joinElements(Call& call) {
 
 void sliceElement(Call& call) { call.out(elementOf(call, arrayOperand(call))); }
 
-void hasElements(Call& call) { call.out(DataType::Bool, {1}); }
+void hasElements(Call& call) {
+  if (call.op.reads.size() != 1) call.conflict({}, "needs one operand, its stack");
+  call.out(DataType::Bool, {1});
+}
 
 /// It shortens its operand, and gives that too.
 void popElement(Call& call) {

@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "analysis/shapes/functions/families.h"
+#include "ops/traits.h"
 #include "support/contains.h"
 
 namespace proglint::shapes {
@@ -26,7 +27,8 @@ Dims broadcastAtAxis(Call& call, const Tensor& x, const Tensor& y) {
     call.refuse("axis", "has axis {}, but {} and {} have the same rank", axis, call.show(x),
                 call.show(y));
   }
-  const std::int64_t start = axis < 0 && axis >= -rank ? spare + axis + 1 : axis;
+  const std::int64_t start = 
+      axis < 0 && axis >= -rank && !call.op.is(Trait::Compares) ? spare + axis + 1 : axis;
   if (start < 0 || start > rank) {
     call.refuse("axis", "has axis {}, where {} cannot be lined up with {}", axis, call.show(x),
                 call.show(y));
@@ -41,8 +43,7 @@ DataType commonType(Call& call, const Tensor& x, const Tensor& y) {
   if (x.dataType >= DataType::Complex64 || y.dataType >= DataType::Complex64) {
     return std::max(x.dataType, y.dataType);
   }
-  requireSameType(call, x, y);
-  return x.dataType;
+  return sharedType(call, x, y);
 }
 
 template <class Number>
@@ -110,6 +111,7 @@ SmallVector<Number> combinedLists(std::string_view op, std::span<const Number> f
 }
 
 Tensor withCombinedContents(Call& call, const Tensor& result, const Tensor& x, const Tensor& y) {
+  if (x.dataType != y.dataType) return result;
   if ((x.values.empty() && x.reals.empty()) || (y.values.empty() && y.reals.empty())) return result;
   const auto reals = combinedLists(call.name, x.reals, y.reals);
   if (!reals.empty()) return call.holdingReals(result, reals);
@@ -130,7 +132,8 @@ void arithmetic(Call& call) {
 void comparison(Call& call) {
   const Tensor x = call.in("X");
   const Tensor y = call.in("Y");
-  const Dims dims = broadcast(call, x, y);
+  const Dims dims =
+      call.op.is(Trait::Compares) ? broadcastAtAxis(call, x, y) : broadcast(call, x, y);
   commonType(call, x, y);
   call.out(withCombinedContents(call, call.tensor(DataType::Bool, dims), x, y));
 }
@@ -162,6 +165,7 @@ void broadcastThree(Call& call) {
 
 /// Paddle passes over empty tensors.
 void addAll(Call& call) {
+  requireOneDnnType(call, {"float32", "bfloat16"});
   const auto terms = call.list({"X", "inputs"});
   Tensor total = terms.front();
   for (const Tensor& term : terms.subspan(1)) {

@@ -57,8 +57,8 @@ const FamilyIndex& writtenFamilies() {
          {algebraOps(),   arrayOps(),     creationOps(), detectionOps(),     elementwiseOps(),
           fusedOps(),     gradientOps(),  graphOps(),    imageOps(),         indexingOps(),
           joiningOps(),   lossOps(),      matrixOps(),   normalizationOps(), optimizerOps(),
-          reductionOps(), reshapingOps(), sequenceOps(), slicingOps(),       unaryOps(),
-          viewOps(),      windowOps()}) {
+          reductionOps(), reshapingOps(), sequenceOps(), slicingOps(),       storageOps(),
+          unaryOps(),     viewOps(),      windowOps()}) {
       for (const OpFamily& family : families) index.add(family);
     }
     return index;
@@ -93,7 +93,7 @@ void inferAsDense(Call& call) {
   call.assume();
   call.name = denseName(call.name);
   const ShapeFunction infer = findFamily(call.op, call.name).infer;
-  if (infer != nullptr && infer != inferAsDense) infer(call);
+  if (infer != inferAsDense) infer(call);
 }
 
 }  // namespace
@@ -110,7 +110,10 @@ OpFamily findFamily(const Op& op, std::string_view name) {
   if (name.ends_with("_grad")) return {name, inferGradient};
   found = tabledFamilies().find(name);
   if (found != nullptr) return *found;
-  return {name, denseName(name) == name ? nullptr : inferAsDense};
+  const std::string_view dense = denseName(name);
+  const bool hasNamesake =
+      dense != name && (written.find(dense) != nullptr || tabledFamilies().find(dense) != nullptr);
+  return {name, hasNamesake ? inferAsDense : nullptr};
 }
 
 bool isMisdeclaredByPaddle(const Op& op) {

@@ -29,6 +29,7 @@ Families reductionOps();
 Families reshapingOps();
 Families sequenceOps();
 Families slicingOps();
+Families storageOps();
 Families unaryOps();
 Families viewOps();
 Families windowOps();

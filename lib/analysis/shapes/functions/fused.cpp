@@ -37,6 +37,33 @@ void repeatedLayers(Call& call) {
   call.outList("ReluOut", layers.view().first(layers.size() - 1));
 }
 
+void transposeWithViews(Call& call) {
+  Tensor x = call.in("X");
+  const Dims squeezed = call.constants({"fused_squeeze2_axes"});
+  Dims kept;
+  for (std::size_t i = 0; i < x.rank(); ++i) {
+    const auto isThis = [&](Dim axis) { return call.axis("axis", axis, x.rank()) == i; };
+    if (std::ranges::none_of(squeezed, isThis)) kept.add(x.dims[i]);
+  }
+  x = fusedReshape(call, reordered(call, call.tensor(x.dataType, kept), "axis"),
+                   "fused_reshape2_shape");
+  Dims dims = x.dims;
+  for (const Dim axis : call.constants({"fused_unsqueeze2_axes"}))
+    dims.insert(call.axis("fused_unsqueeze2_axes", axis, dims.size() + 1), 1);
+  const std::string_view wanted = call.text("output_data_type", "");
+  const DataType named = dataTypeNamed(wanted == "fp32" ? "float32" : wanted);
+  call.out(named != DataType::Unknown ? named : x.dataType, dims);
+}
+
+/// Each layer has a weight for either direction, and the result joins those of the last.
+void stackedGru(Call& call) {
+  const Tensor x = ranked(call, "X", 2);
+  const Tensor last = call.list("WeightH").back();
+  requireRank(call, last, 2);
+  call.out(call.flag("force_fp32_output") ? DataType::Float32 : x.dataType,
+           {x.dims[0], last.dims[0] * 2});
+}
+
 void normWithResidual(Call& call) {
   const Tensor x = call.in("X");
   const std::size_t start = axisAttribute(call, "begin_norm_axis", 1, x.rank());
@@ -52,6 +79,8 @@ void normWithResidual(Call& call) {
 Families fusedOps() {
   static constexpr auto kOps = std::to_array<OpFamily>({
       {"FusedElemwiseActivationInferMeta", binaryWithActivation},
+      {"fused_transpose", transposeWithViews},
+      {"multi_gru", stackedGru},
       {"fusion_repeated_fc_relu", repeatedLayers, Takes::Floats},
       {"fused_bias_residual_layernorm fused_rms_norm_quant", normWithResidual},
   });

@@ -58,18 +58,37 @@ void writeGradients(Call& call) {
 
 constexpr Key kIncoming("Out@GRAD", "out_grad");
 
-/// False if no values of the unknown dims of `second` give it as many elements as `first` has.
-bool countsMayAgree(const Tensor& first, const Tensor& second) {
-  const Dim count = product(first.dims);
-  Dim step = 1;
-  for (const Dim dim : second.dims) step = dim.known() ? step * dim : step;
-  return !differ(count, product(second.dims)) && !differ(count, count / step * step);
+/// What a gradient op refuses although its forward op takes it.
+void checkGradientAttributes(Call& call, const Tensor& incoming) {
+  const Op& op = call.op;
+  if (op.integer("axis").value_or(-1) < -1 && call.has("Y") && call.in("X").rank() != call.in("Y").rank())
+    call.refuse("axis", "has axis {}, where only -1 may be negative",
+                op.integer("axis").value_or(0));
+  if (const std::int64_t code = op.integer("out_dtype").value_or(-1); code >= 0) {
+    if (!isFloatingPoint(dataTypeFromCode(code)) && isFloatingPoint(incoming.dataType))
+      call.refuse("out_dtype", "has out_dtype {}, which is no floating-point type", code);
+  }
+  const VarId table = op.firstOutput("W@GRAD");
+  if (op.flag("is_sparse") && call.program[table].type.kind == VarKind::DenseTensor) {
+    call.refuse("is_sparse", "has is_sparse set, and `{}` is no selected rows",
+                call.program[table].name);
+  }
+  if (op.type == "matmul_v2_grad" && op.flag("use_mkldnn") && call.release.majorVersion() == 2 &&
+      !(op.firstOutput("X@GRAD") && op.firstOutput("Y@GRAD"))) {
+    call.refuse("use_mkldnn", "has use_mkldnn set, and that kernel needs both gradients");
+  }
 }
 
 /// Runs the forward op's function on the operands, and holds the incoming gradient to its result.
 void checkIncoming(Call& call) {
   const Tensor incoming =
       call.in(call.has(kIncoming) ? kIncoming : Key(call.has("Y@GRAD") ? "Y@GRAD" : "Output@GRAD"));
+  checkGradientAttributes(call, incoming);
+  // Its kernel takes the windows from the result that it is given.
+  if (call.op.flag("global_pooling") || call.op.flag("adaptive")) {
+    requireSameShape(call, incoming, call.in("Out"));
+    return;
+  }
   call.name.remove_suffix(std::string_view("_grad").size());
   call.rehearsing = true;
   findFamily(call.op, call.name).infer(call);
@@ -78,7 +97,8 @@ void checkIncoming(Call& call) {
     Tensor result = *call.rehearsed;
     result.var = {};
     requireSameType(call, result, incoming);
-    if (!countsMayAgree(result, incoming) || !countsMayAgree(incoming, result)) {
+    if (!mayHaveElements(incoming, product(result.dims)) ||
+        !mayHaveElements(result, product(incoming.dims))) {
       call.conflict(incoming, "is given {} as the gradient of a result of {}", call.show(incoming),
                     formatShape(result.dims));
     }
@@ -107,6 +127,27 @@ void pointwiseGradient(Call& call) {
   call.out({"X@GRAD", "x_grad"}, Call::like(forward.value_or(incoming)));
 }
 
+/// The gradient has the elements of the incoming one, in the shape of the forward operand.
+void reshapeGradient(Call& call) {
+  const VarId gradient = call.op.writes.empty() ? VarId() : call.op.writes.front();
+  const auto forward = call.has("X") ? call.optional("X") : gradientWithoutOperand(call, gradient);
+  const Tensor incoming = call.in(kIncoming);
+  if (forward) {
+    agree(call, incoming, product(incoming.dims), *forward, product(forward->dims),
+          "numbers of elements");
+  }
+  writeGradients(call);
+}
+
+void batchNormGradient(Call& call) {
+  channelsLast(call, {"data_layout", "data_format"});
+  for (const char* flag : {"use_global_stats", "is_test"}) {
+    if (call.op.flag(flag) && !(call.has("Mean") && call.has("Variance")))
+      call.refuse(flag, "has {} set, and is not given the running mean and variance", flag);
+  }
+  writeGradients(call);
+}
+
 void transposeGradient(Call& call) {
   constexpr Key kOrder("axis", "perm");
   const Tensor incoming = call.in(kIncoming);
@@ -122,8 +163,14 @@ void softmaxLossGradient(Call& call) {
   const Tensor softmax = call.in("Softmax");
   const Tensor incoming = call.in({"Loss@GRAD", "loss_grad"});
   requireSameType(call, softmax, incoming);
-  if (!call.flag("soft_label")) requireIndices(call, call.in("Label"));
-  axisAttribute(call, "axis", -1, softmax.rank());
+  const Tensor label = call.in("Label");
+  if (call.flag("soft_label")) {
+    requireSameType(call, softmax, label);
+  } else {
+    requireIndices(call, label);
+  }
+  const Dims loss = spliced(softmax.dims, axisAttribute(call, "axis", -1, softmax.rank()), {});
+  agree(call, incoming, product(incoming.dims), softmax, product(loss), "numbers of losses");
   call.out({"Logits@GRAD", "input_grad"}, Call::like(softmax));
 }
 
@@ -143,6 +190,8 @@ Families gradientOps() {
        "hardswish_grad hard_sigmoid_grad hardsigmoid_grad softmax_grad log_softmax_grad "
        "reciprocal_grad dropout_grad",
        pointwiseGradient, Takes::Numbers},
+      {"reshape2_grad reshape_grad flatten_contiguous_range_grad flatten_grad", reshapeGradient},
+      {"batch_norm_grad", batchNormGradient},
       {"transpose_grad transpose2_grad", transposeGradient},
       {"softmax_with_cross_entropy_grad cross_entropy_with_softmax_grad", softmaxLossGradient,
        Takes::Floats},

@@ -121,6 +121,7 @@ Dims givenSections(Call& call, const Tensor& x, Dim whole) {
 }
 
 void splitUp(Call& call) {
+  requireOneDnnType(call, {"float32", "bfloat16", "int8", "uint8"});
   const Tensor x = call.in("X");
   const std::size_t axis = call.axis("axis", call.number({"axis", "AxisTensor"}, 0), x.rank());
   const std::int64_t count =
@@ -176,8 +177,6 @@ void takeMembers(Call& call) {
   if (list.kind == VarKind::DenseTensor)
     call.typeConflict(list, "needs a list of values, and is given {}", call.show(list));
   const auto members = list.members();
-  if (call.name == "split")
-    requireDeclaredAs(call, call.op.writes, call.program[list.var].type.members());
   const std::size_t first = call.name == "slice" ? call.integer("index", 0) : 0;
   for (std::size_t i = 0;
        i < call.op.writes.size() && first < members.size() && first + i < members.size(); ++i) {

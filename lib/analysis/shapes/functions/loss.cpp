@@ -1,5 +1,6 @@
 // Losses and metrics.
 
+#include <algorithm>
 #include <array>
 
 #include "analysis/shapes/functions/families.h"
@@ -17,9 +18,10 @@ Dims checkLabel(Call& call, const Tensor& scores, std::size_t axis) {
     return loss;
   }
   requireIndices(call, label);
-  requireRank(call, label, scores.rank() - 1, scores.rank());
-  for (std::size_t i = 0; i < label.rank(); ++i) {
-    if (i == axis && differ(label.dims[i], 1) && label.rank() == scores.rank()) {
+  requireRank(call, label, scores.rank() - 1, kMaxRank);
+  // Paddle does not look at further axes.
+  for (std::size_t i = 0; i < std::min(label.rank(), scores.rank()); ++i) {
+    if (i == axis && differ(label.dims[i], 1) && label.rank() >= scores.rank()) {
       call.conflict(label, "needs one label along axis {}, and is given {}", i, call.show(label));
     }
     if (i != axis)

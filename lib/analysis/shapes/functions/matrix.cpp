@@ -10,9 +10,7 @@
 namespace proglint::shapes {
 namespace {
 
-void multiplyMatrices(Call& call) {
-  const Tensor x = call.in("X");
-  const Tensor y = call.in("Y");
+Tensor matrixProduct(Call& call, const Tensor& x, const Tensor& y) {
   requireRank(call, x, 1, kMaxRank);
   requireRank(call, y, 1, kMaxRank);
   const bool old = isOneOf(call.op.type, {"matmul", "matmul_grad"});
@@ -30,7 +28,8 @@ void multiplyMatrices(Call& call) {
                   innerX.value(), innerY.value());
   }
   agree(call, x, innerX, y, innerY, "inner sizes");
-  if (std::max(x.dataType, y.dataType) < DataType::Complex64) requireSameType(call, x, y);
+  const DataType widest = std::max(x.dataType, y.dataType);
+  const DataType type = widest < DataType::Complex64 ? sharedType(call, x, y) : widest;
   const auto batchOf = [](const Tensor& operand) {
     return operand.dims.first(operand.rank() - std::min<std::size_t>(2, operand.rank()));
   };
@@ -38,7 +37,23 @@ void multiplyMatrices(Call& call) {
   if (x.rank() > 1) dims.add(fromEnd(x, flipX ? 1 : 2));
   if (y.rank() > 1) dims.add(fromEnd(y, flipY ? 2 : 1));
   if (old && dims.empty()) dims.add(1);
-  call.out(y.dataType >= DataType::Complex64 ? y.dataType : x.dataType, dims);
+  return call.tensor(type, dims);
+}
+
+void multiplyMatrices(Call& call) {
+  const Tensor x = call.in("X");
+  call.out(matrixProduct(call, x, call.in("Y")));
+}
+
+/// oneDNN's passes fold a `reshape2` and a `transpose2` into each side of a product.
+void multiplyWithViews(Call& call) {
+  const auto viewed = [&](const char* slot, const char* shape, const char* order) {
+    return reordered(call, fusedReshape(call, call.in(slot), shape), order);
+  };
+  const Tensor x = viewed("X", "fused_reshape_X", "fused_transpose_X");
+  Tensor result = matrixProduct(call, x, viewed("Y", "fused_reshape_Y", "fused_transpose_Y"));
+  if (call.flag("force_fp32_output")) result.dataType = DataType::Float32;
+  call.out(fusedReshape(call, reordered(call, result, "fused_transpose_Out"), "fused_reshape_Out"));
 }
 
 /// Where an operand is folded into a matrix.
@@ -173,6 +188,7 @@ void attention(Call& call) {
 
 Families matrixOps() {
   static constexpr auto kOps = std::to_array<OpFamily>({
+      {"fused_matmul", multiplyWithViews},
       {"matmul matmul_v2 bmm MatmulInferMeta", multiplyMatrices, Takes::Numbers},
       {"mul matmul_with_flatten fc", multiplyFolded, Takes::Floats},
       {"linear_v2", linearLayer, Takes::Floats},

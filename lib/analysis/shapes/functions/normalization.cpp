@@ -4,6 +4,7 @@
 #include <array>
 
 #include "analysis/shapes/functions/families.h"
+#include "ops/conditional_inputs.h"
 
 namespace proglint::shapes {
 namespace {
@@ -24,6 +25,13 @@ void requirePerChannel(Call& call, const Tensor& x, Dim channels,
   }
 }
 
+void requireVectors(Call& call, const Tensor& x, Dim channels) {
+  requirePerChannel(call, x, channels, {"Scale", "Bias"});
+  for (const Key slot : {"Scale", "Bias"}) {
+    if (call.has(slot)) ranked(call, slot, 1);
+  }
+}
+
 Dim channelsOf(Call& call, const Tensor& x, Key layout) {
   requireRank(call, x, 2, 5);
   return channelsLast(call, layout) ? x.dims.back() : x.dims[1];
@@ -40,7 +48,20 @@ void batchNorm(Call& call) {
   const Tensor x = call.in("X");
   const Dim channels = channelsOf(call, x, {"data_layout", "data_format"});
   if (call.format.checksAttributes) requireWithin(call, "epsilon", 0, 0.001);
-  requirePerChannel(call, x, channels, {"Scale", "Bias", "Mean", "Variance"});
+  requireVectors(call, x, channels);
+  for (const Key slot : {"Mean", "Variance"}) {
+    // With fixed statistics, the kernel reads as many as it needs.
+    const Dim spare = product(call.in(slot).dims) - channels;
+    if (usesBatchStatistics(call.op) || !spare.known() || spare.below(1))
+      requirePerChannel(call, x, channels, {slot});
+  }
+  const bool hasFullKernel = usesBatchStatistics(call.op) || call.op.flag("use_global_stats");
+  if (call.format.declaresVariables && hasFullKernel &&
+      !(call.op.firstOutput("SavedMean") && call.op.firstOutput("SavedVariance"))) {
+    call.refuse("is_test",
+                "lacks SavedMean or SavedVariance, which only the kernel for is_test without "
+                "use_global_stats can spare");
+  }
   call.out(Call::like(x));
   const Tensor mean = Call::like(call.in("Mean"));
   requireUpdatedInPlace(call, "Mean", "MeanOut");
@@ -76,19 +97,19 @@ void layerNorm(Call& call) {
                 start, call.show(x));
   }
   if (call.format.checksAttributes) requireWithin(call, "epsilon", 0, 0.001);
-  requirePerChannel(call, x, product(x.dims.subspan(start)), {"Scale", "Bias"});
+  requireVectors(call, x, product(x.dims.subspan(start)));
   outWithMoments(call, x, x.dims.first(start));
 }
 
 void groupNorm(Call& call) {
   const Tensor x = call.in("X");
   const Dim channels = channelsOf(call, x, {"data_layout", "data_format"});
-  const std::int64_t groups = positive(call, "groups", 1);
+  const std::int64_t groups = positive(call, "groups", -1);
   if (channels.known() && channels.value() % groups != 0) {
     call.conflict(x, "cannot divide the {} channels of {} into {} groups", channels.value(),
                   call.show(x), groups);
   }
-  requirePerChannel(call, x, channels, {"Scale", "Bias"});
+  requireVectors(call, x, channels);
   outWithMoments(call, x, {x.dims[0], groups});
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ops/traits.h"
 #include "support/contains.h"
 #include "support/text.h"
 
@@ -57,8 +58,26 @@ void requireSameType(Call& call, const Tensor& first, const Tensor& second) {
                     call.show(first), call.show(second));
 }
 
+DataType sharedType(Call& call, const Tensor& first, const Tensor& second) {
+  const Variable& chooser = call.program[second.var];
+  // The predictor fuses a product with a weight into an op that converts nothing.
+  const bool converts =
+      call.op.is(Trait::ConvertsOperands) &&
+      call.program[first.var].type.dataType != chooser.type.dataType &&
+      !(call.op.is(Trait::MatrixProduct) && chooser.persistable && call.isExport());
+  if (converts) return second.dataType;
+  requireSameType(call, first, second);
+  return first.dataType;
+}
+
+bool mayHaveElements(const Tensor& operand, Dim count) {
+  Dim step = 1;
+  for (const Dim dim : operand.dims) step = dim.known() ? step * dim : step;
+  return !differ(count, product(operand.dims)) && !differ(count, count / step * step);
+}
+
 void requireCount(Call& call, const Tensor& operand, Dim count) {
-  if (!differ(product(operand.dims), count)) return;
+  if (mayHaveElements(operand, count)) return;
   call.conflict(operand, "needs {}, and is given {}", counted(count.value(), "element"),
                 call.show(operand));
 }
@@ -150,6 +169,10 @@ void requireLength(Call& call, Key key, const Dims& list, std::size_t length) {
               counted(length, "number"));
 }
 
+void requireOneDnnType(Call& call, std::initializer_list<std::string_view> types) {
+  if (call.release.majorVersion() == 2) call.choice("mkldnn_data_type", types);
+}
+
 bool channelsLast(Call& call, Key key) {
   const std::string_view layout = call.text(key, "NCHW");
   if (layout == "NCHW") return false;
@@ -172,6 +195,29 @@ DataType realType(DataType type) {
 DataType complexType(DataType type) {
   if (type == DataType::Float32) return DataType::Complex64;
   return type == DataType::Float64 ? DataType::Complex128 : type;
+}
+
+Tensor fusedReshape(Call& call, const Tensor& x, Key shape) {
+  Dims dims = call.constants({shape});
+  if (dims.empty()) return x;
+  for (std::size_t i = 0; i < std::min(dims.size(), x.rank()); ++i) {
+    if (dims[i].is(0)) dims[i] = x.dims[i];
+  }
+  for (Dim& dim : dims) {
+    if (!dim.is(-1)) continue;
+    dim = 1;
+    dim = exactQuotient(product(x.dims), product(dims));
+  }
+  return call.tensor(x.dataType, dims);
+}
+
+Tensor reordered(Call& call, const Tensor& x, Key order) {
+  const Dims axes = call.constants({order});
+  if (axes.empty()) return x;
+  requireLength(call, order, axes, x.rank());
+  Dims dims;
+  for (const Dim axis : axes) dims.add(x.dims[call.axis(order, axis, x.rank())]);
+  return call.tensor(x.dataType, dims);
 }
 
 Dims withLeadingOnes(DimSpan dims, std::size_t rank) {

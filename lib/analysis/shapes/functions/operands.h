@@ -18,6 +18,10 @@ void requireType(Call& call, const Tensor& operand, DataType type);
 /// int32 or int64.
 void requireIndices(Call& call, const Tensor& operand);
 void requireSameType(Call& call, const Tensor& first, const Tensor& second);
+/// That of both; of the second, for an op that converts the first to it.
+DataType sharedType(Call& call, const Tensor& first, const Tensor& second);
+/// False if no values of its unknown dims give it that many.
+bool mayHaveElements(const Tensor& operand, Dim count);
 void requireCount(Call& call, const Tensor& operand, Dim count);
 
 /// `mine`, a size of `first`, has to equal `theirs`, of `second`. Gives the better known of them.
@@ -41,6 +45,9 @@ std::int64_t positive(Call& call, Key key, std::int64_t fallback);
 void requireWithin(Call& call, Key key, double least, double most);
 void requireLength(Call& call, Key key, const Dims& list, std::size_t length);
 
+/// Paddle 2 holds the `mkldnn_data_type` of some ops to a list, even with oneDNN off.
+void requireOneDnnType(Call& call, std::initializer_list<std::string_view> types);
+
 /// Whether a layout attribute puts the channels last. Refuses what is no layout.
 bool channelsLast(Call& call, Key key);
 
@@ -54,6 +61,11 @@ inline std::size_t atLeastOne(std::size_t rank) { return rank == 0 ? 1 : rank; }
 /// The type of a complex number's parts, and the reverse. Other types stay as they are.
 DataType realType(DataType type);
 DataType complexType(DataType type);
+
+/// `x` in the shape of an attribute, where 0 keeps a size and -1 takes the rest; and with its axes
+/// in the order of one. An empty attribute leaves `x` as it is.
+Tensor fusedReshape(Call& call, const Tensor& x, Key shape);
+Tensor reordered(Call& call, const Tensor& x, Key order);
 
 Dims withLeadingOnes(DimSpan dims, std::size_t rank);
 Dim diagonalLength(Dim rows, Dim columns, Dim offset);

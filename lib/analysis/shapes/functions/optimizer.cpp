@@ -4,7 +4,6 @@
 #include <array>
 
 #include "analysis/shapes/functions/families.h"
-#include "support/contains.h"
 
 namespace proglint::shapes {
 namespace {
@@ -24,6 +23,10 @@ void updateInPlace(Call& call) {
   }
 }
 
+void requireOperandFor(Call& call, const char* flag, const char* slot) {
+  if (call.op.flag(flag) && !call.has(slot)) call.refuse(flag, "has {} set, and no {}", flag, slot);
+}
+
 void optimize(Call& call) {
   const Tensor parameter = call.in("Param");
 
@@ -31,15 +34,18 @@ void optimize(Call& call) {
   const Tensor rate = call.in({"LearningRate", "learning_rate"});
   requireCount(call, rate, 1);
 
-  // A ProgramDesc's executor converts the rate.
-  if (!mixed && call.format.trustsDeclaredTypes && call.name != "momentum")
+  // A ProgramDesc's executor converts the rate, and so do two of PIR's ops.
+  if (!mixed && call.format.trustsDeclaredTypes && call.name.starts_with("adam"))
     requireSameType(call, parameter, rate);
-  for (const Key slot : {"Moment1", "Moment2", "Velocity"}) {
-    const auto state = call.optional(slot);
-    if (state && !mixed) requireSameType(call, parameter, *state);
-    if (state)
-      agree(call, *state, product(state->dims), parameter, product(parameter.dims),
-            "numbers of elements");
+  for (const Key slot : {"Moment1", "Moment2"}) {
+    const auto moment = call.optional(slot);
+    if (moment && !mixed) requireSameType(call, parameter, *moment);
+    if (moment) requireSameShape(call, *moment, parameter);
+  }
+  if (const auto velocity = call.optional("Velocity")) {
+    if (!mixed && call.format.trustsDeclaredTypes) requireSameType(call, parameter, *velocity);
+    agree(call, *velocity, product(velocity->dims), parameter, product(parameter.dims),
+          "numbers of elements");
   }
   for (const Key slot : {Key("Beta1Pow", "beta1_pow"), Key("Beta2Pow", "beta2_pow")}) {
     const auto power = call.optional(slot);
@@ -50,10 +56,9 @@ void optimize(Call& call) {
                          Key("EpsilonTensor", "epsilon")}) {
     if (const auto factor = call.optional(slot)) requireCount(call, *factor, 1);
   }
-  if (isOneOf(call.op.type, {"pd_op.sgd_", "pd_op.momentum_"}) && call.op.flag("multi_precision") &&
-      !call.has("master_param")) {
-    call.refuse("multi_precision", "has multi_precision set, and no master_param");
-  }
+  if (!call.name.starts_with("adam")) requireOperandFor(call, "multi_precision", "MasterParam");
+  if (const auto skips = call.optional("SkipUpdate")) requireType(call, *skips, DataType::Bool);
+  requireOperandFor(call, "amsgrad", "Moment2Max");
   const Tensor gradient = call.in("Grad");
   if (gradient.kind == VarKind::DenseTensor && parameter.kind == VarKind::DenseTensor) {
     agree(call, gradient, product(gradient.dims), parameter, product(parameter.dims),
@@ -100,7 +105,10 @@ Families optimizerOps() {
       {"sgd momentum adam adamw", optimize, Takes::Floats},
       {"adagrad adadelta adamax decayed_adagrad rmsprop lamb lars_momentum merged_adam "
        "merged_momentum dgc_momentum nadam radam asgd rprop dpsgd sparse_momentum fused_adam "
-       "proximal_gd pow2_decay_with_linear_warmup",
+       "proximal_gd pow2_decay_with_linear_warmup distributed_fused_lamb "
+       "distributed_fused_lamb_init "
+       "push_sparse push_sparse_v2 push_box_sparse push_box_extended_sparse push_gpups_sparse "
+       "distributed_push_sparse",
        updateInPlace},
       {"coalesce_tensor", coalesce},
       {"check_finite_and_unscale update_loss_scaling", scaleLoss, Takes::Floats},

@@ -42,6 +42,11 @@ void reduceAxes(Call& call) {
   const bool all = call.op.flag("reduce_all");
   const Tensor result =
       call.tensor(reducedType(call, x), reducedDims(call, x, key, all ? Dims() : axes, keep));
+  // As many axes as the operand has mean all of them, except to PIR's sum.
+  if (!all && (axes.size() < x.rank() || call.op.type == "pd_op.sum") && x.rank() > 0 &&
+      x.rank() - reducedDims(call, x, key, axes, false).size() < axes.size()) {
+    call.refuse(key, "has {} {}, with one axis twice", call.spelling(key), formatShape(axes));
+  }
   const bool multiplies = call.name.ends_with("prod") && !x.values.empty();
   call.out(multiplies ? call.holding(result, {product(x.values)}) : result);
 }

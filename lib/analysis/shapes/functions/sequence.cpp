@@ -18,7 +18,11 @@ void checkRecurrentWeights(Call& call, const Tensor& x, Dim gates, Dim hidden, D
   }
   for (std::size_t i = 0; i < weights.size(); ++i) {
     requireSameType(call, x, weights[i]);
-    if (i >= weights.size() / 2) continue;
+    if (i >= weights.size() / 2) {
+      const Dim spare = product(weights[i].dims) - gates * hidden;
+      if (spare.below(0)) requireCount(call, weights[i], gates * hidden);
+      continue;
+    }
     requireRank(call, weights[i], 2);
     const bool firstLayer = static_cast<std::int64_t>(i / 2) < directions.value();
     const Dim incoming = firstLayer ? x.dims[2] : hidden * directions;
@@ -30,7 +34,7 @@ void checkRecurrentWeights(Call& call, const Tensor& x, Dim gates, Dim hidden, D
 
 void recurrentLayer(Call& call) {
   const Tensor x = ranked(call, {"Input", "x"}, 3);
-  const std::string_view mode = call.choice("mode", {"LSTM", "GRU", "RNN_TANH", "RNN_RELU"});
+  const std::string_view mode = call.choice("mode", {"RNN_TANH", "RNN_RELU", "LSTM", "GRU"});
   Dim gates = mode == "GRU" ? 3 : 1;
   if (mode == "LSTM") gates = 4;
   const Dim directions = call.flag("is_bidirec") ? 2 : 1;

@@ -1,9 +1,11 @@
 // Ops whose result has the shape of their first operand.
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 
 #include "analysis/shapes/functions/families.h"
+#include "ops/traits.h"
 
 namespace proglint::shapes {
 namespace {
@@ -23,7 +25,13 @@ void realFunction(Call& call) {
 
 void copyOperand(Call& call) {
   if (!call.has("X")) throw Abandoned{Cause::Fault};
-  call.out(call.read(call.op.firstInput(call.spelling({"X", "x"}))));
+  const Tensor x = call.read(call.op.firstInput(call.spelling({"X", "x"})));
+  const bool wantsTensor = call.op.is(Trait::Fetch) && call.format.trustsDeclaredTypes &&
+                           !call.op.writes.empty() &&
+                           call.program[call.op.writes[0]].type.kind == VarKind::DenseTensor;
+  if (wantsTensor && (x.kind == VarKind::TensorArray || x.kind == VarKind::Vector))
+    call.typeConflict(x, "declares a tensor, and is given {}", call.show(x));
+  call.out(x);
 }
 
 void predicate(Call& call) { call.out(DataType::Bool, call.in("X").dims); }
@@ -63,6 +71,9 @@ Tensor affine(Call& call, const Tensor& x, double factor, double bias) {
   for (const double real : x.reals) reals.add(real * factor + bias);
   if (!reals.empty()) return call.holdingReals(x, reals);
   const auto whole = [](double real) { return std::abs(real) < 1e15 && real == std::ceil(real); };
+  // Releases cut off a fraction before or after they add it, which is the same for such numbers.
+  const auto isCount = [](Dim value) { return value.known() && !value.below(0); };
+  if (factor >= 0 && bias > 0 && std::ranges::all_of(x.values, isCount)) bias = std::floor(bias);
   if (!whole(factor) || !whole(bias)) return Call::like(x);
   Dims values;
   for (const Dim value : x.values) {
@@ -135,6 +146,7 @@ void dropOut(Call& call) {
     call.choice("dropout_implementation", {"downgrade_in_infer", "upscale_in_train"});
     if (!call.has("dropout_prob")) requireWithin(call, "dropout_prob", 0, 1);
   }
+  if (call.has({"", "p"})) call.single("p");
   const bool hasMask = !call.flag("is_test");
   call.out("Mask", call.tensor(DataType::UInt8, hasMask ? Dims(x.dims) : Dims{0}));
 }

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "analysis/shapes/functions/families.h"
+#include "ops/traits.h"
 #include "support/contains.h"
 #include "support/text.h"
 
@@ -15,6 +16,11 @@ struct ImageAxes {
   ImageAxes(Call& call, const Tensor& operand)
       : image(operand), last(isOneOf(call.op.text("data_format").value_or(""), {"NHWC", "NDHWC"})) {
     requireRank(call, operand, hasSubstring(call.name, "3d") ? 5 : 4);
+    // The kernels of other ops take any text for NCHW, but oneDNN's do not.
+    const bool goesToOneDnn = call.format.positionalOperands || call.name == "conv2d";
+    const bool parsed = call.op.is(Trait::TransposedConvolution) ||
+                        (goesToOneDnn && call.op.block.index() == 0 && call.isExport());
+    if (parsed && call.op.attribute("data_format") != nullptr) channelsLast(call, "data_format");
   }
 
   [[nodiscard]] std::size_t count() const { return image.rank() - 2; }
@@ -152,6 +158,8 @@ void pool(Call& call) {
   Dims sizes = call.numbers({kKernel});
   requireLength(call, kKernel, sizes, axes.count());
   if (!call.name.starts_with("max_") && !call.name.starts_with("lp_")) {
+    if (call.op.attribute("pooling_type") == nullptr && !call.rehearsing)
+      call.refuse("pooling_type", "has no pooling_type, and computes nothing without one");
     call.choice("pooling_type", {"max", "avg"});
   }
   if (call.flag("global_pooling") && call.flag("adaptive") && call.name.starts_with("max_")) {
