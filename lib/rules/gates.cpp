@@ -62,7 +62,7 @@ const Liveness* livenessOrSkip(RuleContext& context) {
     return nullptr;
   }
   if (const auto& liveness = context.facts.get<Liveness>(); liveness.known()) return &liveness;
-  context.skip("the program is no export, so any variable may be fetched");
+  context.skip("the program is not an inference export, so any variable may be fetched");
   return nullptr;
 }
 

@@ -5,18 +5,17 @@ namespace {
 
 std::string_view effectOnCallers(const InterfaceChange& change) {
   if (!change.breaking) {
-    return change.kind == "renamed"
-               ? "Paddle generates both names. Only a caller that has the old one written out "
-                 "is affected."
-               : "Existing callers keep working.";
+    return change.kind == "renamed" ? "Paddle generates both names. Only a caller that hard-codes "
+                                      "the old name is affected."
+                                    : "Existing callers keep working.";
   }
-  if (change.kind == "moved") return "A caller that goes by position gets the wrong tensor.";
+  if (change.kind == "moved") return "A caller that finds it by position gets the wrong tensor.";
   if (change.kind == "added") return "Existing callers do not feed it.";
   if (change.kind == "removed" || change.kind == "renamed") {
     return "A caller that asks for it by its old name fails.";
   }
   return change.side == "input" ? "What existing callers feed may now be refused."
-                                : "Existing callers get something else than they expect.";
+                                : "Existing callers get something other than what they expect.";
 }
 
 JsonText portAsJson(const std::optional<PortSignature>& port) {
@@ -56,8 +55,8 @@ void reportSidecarChanges(RuleContext& context, std::span<const SidecarChange> c
     context.report(change.message)
         .in(change.path, change.line)
         .detail(change.kind == "labels"
-                    ? "A caller that goes by the number of a class now means another."
-                    : "Existing clients fail, or get something else than they expect.")
+                    ? "The same class id now stands for a different class."
+                    : "Existing clients fail, or get something other than what they expect.")
         .help("restore the earlier entries; if the change is meant, update the callers")
         .data("side", "sidecar")
         .data("change", change.kind)

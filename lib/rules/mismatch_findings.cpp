@@ -26,15 +26,15 @@ std::string_view consequenceOf(const job::Mismatch& mismatch) {
     case Swap:
     case Members:
     case Content:
-      return "Calls are matched by their order alone, and bytes by their position. Nothing need "
-             "fail: each rank gets one tensor's values in place of another's.";
+      return "Calls are matched only by their order, not by name. There may be no error: each rank "
+             "gets the values of one tensor in place of another's.";
     case Reduction:
-      return "Nothing fails, and the result is neither of the two.";
+      return "There is no error, but the result is not what either reduction should give.";
     case DataType:
     case Shape:
     case Protocol:
-      return "Each side takes the other's bytes for what it has itself, so the job hangs, crashes "
-             "or goes on with garbage.";
+      return "Each rank reads the other's bytes with its own shape and type, so the job hangs, "
+             "crashes or continues with wrong data.";
     case Lacks:
     case Adds:
     case Order:
@@ -74,7 +74,7 @@ Diagnostic& reportMismatch(JobContext& context, const job::Mismatch& mismatch,
     found.explains = group.ranks;
   } else if (group.certain) {
     finding.severity = Severity::Warning;
-    finding.detail += " Whether it comes to that depends on the conditions around the calls.";
+    finding.detail += " Whether this happens depends on the conditions around the calls.";
   } else {
     markAsGuess(finding, group);
   }
@@ -91,8 +91,8 @@ std::string describeDifference(const job::Mismatch& mismatch) {
 void markAsGuess(Diagnostic& finding, const job::Group& group) {
   finding.severity = Severity::Warning;
   finding.detail += fmt::format(
-      " The files do not say which ranks share ring {}; with the startup programs, or [[groups]] "
-      "in the config, this is either an error or nothing.",
+      " The files do not say which ranks share ring {}; pass the startup programs, or set "
+      "[[groups]] in the config, to find out whether this is a real error.",
       group.ring);
 }
 

@@ -38,7 +38,8 @@ void reportProblems(RuleContext& context, ShapeProblem::Kind kind, std::string_v
     finding.at(op).help(std::string(help));
     if (problem.unlessFedOtherwise) {
       finding.severity(Severity::Warning)
-          .detail("Paddle fails here unless the caller feeds another type than is declared.");
+          .detail(
+              "Paddle fails here unless the caller feeds a different type from the declared one.");
     }
     if (problem.var) finding.about(context.program[problem.var].name);
   }

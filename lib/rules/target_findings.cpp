@@ -129,7 +129,7 @@ void adviseRelease(RuleContext& context, const Target& target, Finding finding,
   }
   const std::string_view end = other->release > target.release ? "oldest" : "newest";
   finding.data("accepted_by", other->label)
-      .help(fmt::format("use {}, the {} release that will do; or {}", other->label, end, advice));
+      .help(fmt::format("use {}, the {} release that works; or {}", other->label, end, advice));
 }
 
 Target defaultPredictor(const Facts& facts) {

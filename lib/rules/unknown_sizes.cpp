@@ -31,7 +31,7 @@ UnknownExplained explainEndless(const Facts& facts, const MemoryUsage& usage,
                                          : "the size changes with each iteration of " + loop;
   const std::string flag = facts.options.maxIterations ? "" : "--max-iterations N";
   if (usage.largestShapes().ranOutOfSteps())
-    return {"varies", effect + ", and there are too many to go through", flag};
+    return {"varies", effect + ", and there are too many iterations to follow", flag};
   return {"varies", effect + ", and their number has no bound", flag};
 }
 
@@ -53,15 +53,15 @@ UnknownExplained explainUnknown(Facts& facts, const MemoryUsage& usage, const Un
       return {"varies", "the size depends on the path taken through " + op};
     case shapes::Cause::Data:
       if (!why.op) return {"data", "the size depends on the data"};
-      return {"data", "the size depends on the data, from " + op + " on",
+      return {"data", "the size depends on the data, from " + op + " onwards",
               facts.options.maxDim ? "" : "--max-dim N"};
     case shapes::Cause::NoFunction:
-      return {"unsupported-op", "proglint cannot size the results of " + op};
+      return {"unsupported-op", "proglint cannot compute the output shapes of " + op};
     case shapes::Cause::Fault:
     case shapes::Cause::Overflow:
       break;
   }
-  return {"conflict", op + " cannot take its operands"};
+  return {"conflict", op + " does not accept its inputs"};
 }
 
 }  // namespace proglint

@@ -39,7 +39,7 @@ block 0
 
 warning[unused-input]: relu never reads its input Mask
   --> -, block 0, op 2
-  `mask` (256 KiB) stays alive until this op for nothing.
+  `mask` (256 KiB) stays in memory until this op, for no purpose.
   help: remove the input from the op; `proglint fix` does it
 
 1 file checked: 0 errors, 1 warning; 3 variables freed

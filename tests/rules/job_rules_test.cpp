@@ -79,7 +79,7 @@ TEST_CASE("the rank that differs from the rest is named, once", "[job]") {
               "of `a` on ring 0"});
   CHECK(findingsOfJob({sound, sound, replica(reduced("b,a")), sound}) ==
         Lines{"error[collective-mismatch] rank 2: the c_allreduce_sum of the gradient of `b` on "
-              "rank 2 meets the c_allreduce_sum of the gradient of `a` on ranks 0, 1, 3"});
+              "rank 2 is paired with the c_allreduce_sum of the gradient of `a` on ranks 0, 1, 3"});
   CHECK(findingsOfJob({sound, replica(reduced("a,a,b"))}) ==
         Lines{"error[collective-mismatch] rank 1: only rank 1 has the c_allreduce_sum of the "
               "gradient of `a` on ring 0"});
@@ -117,8 +117,8 @@ TEST_CASE("fused buffers hold the same gradients in one order", "[job]") {
   CHECK(findingsOfJob({fusing("a@GRAD,b@GRAD"), fusing("a@GRAD,b@GRAD")}).empty());
   CHECK(
       findingsOfJob({fusing("a@GRAD,b@GRAD"), fusing("b@GRAD,a@GRAD")}) ==
-      Lines{"error[collective-mismatch] rank 1: the buffer of c_allreduce_sum holds `b` on rank 1 "
-            "where it holds `a` on rank 0"});
+      Lines{"error[collective-mismatch] rank 1: the buffer of c_allreduce_sum holds `b` on rank 1, "
+            "but `a` on rank 0"});
 }
 
 TEST_CASE("replicas have the same parameters and update them alike", "[job]") {
@@ -174,7 +174,7 @@ TEST_CASE("the names of the files can say how many ranks there are", "[job]") {
   JobFolder job({});
   for (const std::string name : {"rank0_of_3", "rank1_of_3"}) job.add(name, pirRank(sumOf(1)));
   CHECK(job.findings() == Lines{"error[missing-rank] rank 0: the names of the files say that the "
-                                "job has 3 ranks, and it has 2 programs"});
+                                "job has 3 ranks, but it has 2 programs"});
   job.add("rank2_of_3", pirRank(sumOf(1)));
   CHECK(job.findings().empty());
 }

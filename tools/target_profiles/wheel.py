@@ -33,7 +33,9 @@ def phi_kernels(registered: dict[str, list[str]], names: list[str]) -> list[tupl
     """A static program gets a kernel that only makes a view if there is no other."""
     fields = [key.strip("()").split(", ") for name in names for key in registered.get(name, [])]
     copying = [each for each in fields if each[1] != "STRIDED"]
-    return [(DEVICES[backend], dtype) for backend, _, dtype in copying or fields if backend in DEVICES]
+    return [
+        (DEVICES[backend], dtype) for backend, _, dtype in copying or fields if backend in DEVICES
+    ]
 
 
 def old_kernel(key: str) -> tuple[str, str]:

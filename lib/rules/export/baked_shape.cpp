@@ -18,14 +18,14 @@ void check(RuleContext& context) {
     if (problem.kind != ShapeProblem::Kind::Baked || context.hasErrorAt(op)) continue;
     const std::string_view input = program[problem.fixed.input].displayName();
     context
-        .report("dimension {} of the input `{}` is dynamic, but {} fixes it", problem.fixed.axis,
-                input, op.type)
+        .report("dimension {} of the input `{}` is dynamic, but {} works with only one size of it",
+                problem.fixed.axis, input, op.type)
         .at(op)
         .about(problem.var ? context.program[problem.var].name : "")
         .detail(problem.message + ". Paddle accepts an input of another size, and then fails here.")
         .help(
-            "declare the size that works, or compute the op's sizes from its operand, as with -1 "
-            "in a reshape")
+            "declare the size that works, or compute the op's sizes from its input, for example "
+            "with -1 in a reshape")
         .data("input", input)
         .data("axis", problem.fixed.axis);
   }
@@ -37,11 +37,13 @@ extern const Rule kRule{
     .name = "baked-shape",
     .group = Group::Export,
     .severity = Severity::Warning,
-    .summary = "An input has a dynamic dimension that a later op fixes.",
+    .summary = "An input has a dynamic dimension, but a later op works with only one size of it.",
     .why =
-        "The model says that it takes any size, and works with only the one that it was traced "
-        "with. That often comes to light when a server first batches two requests. Each dimension "
-        "is reported once, at the first op that always runs and fixes it.",
+        "The model declares that it accepts any size, but works only with the size that it was "
+        "traced with. This often shows when a server first puts two requests in one batch. Each "
+        "dimension is reported once, at the first op that always runs and needs the fixed size. "
+        "Paddle's error is often `The 'shape' in ReshapeOp is invalid` or `Broadcast dimension "
+        "mismatch`.",
     .example = "The input is [-1, 3, 8, 8], and `reshape2` later has the shape [1, 384].",
     .remedy =
         "Use -1, 0 or `paddle.shape(x)` in place of the constant, or declare the input with the "

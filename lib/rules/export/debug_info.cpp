@@ -49,9 +49,10 @@ void check(RuleContext& context) {
   context
       .report("Python call stacks are {}% of the program ({})", percent,
               formatBytes(static_cast<std::int64_t>(bytes)))
-      .detail(homes.empty() ? "They hold paths and lines of the model's source."
-                            : fmt::format("They hold lines of the model's source, and reveal {}.",
-                                          quotedList(homes)))
+      .detail(homes.empty()
+                  ? "They contain file paths and lines of the model's source code."
+                  : fmt::format("They contain lines of the model's source code, and reveal {}.",
+                                quotedList(homes)))
       .help("before publishing the model, remove them with `proglint fix`")
       .data("bytes", bytes)
       .data("percent", percent)
@@ -66,9 +67,10 @@ extern const Rule kRule{
     .severity = Severity::Note,
     .summary = "An export carries the Python call stack of each op.",
     .why =
-        "Call stacks are often most of the file, and they publish user names, folders and lines of "
-        "source. They also let proglint and Paddle point at your code, so keep them while you "
-        "develop. Home folders are taken from a sample of the stacks.",
+        "Call stacks (the `op_callstack` attribute) are often most of the file, and they reveal "
+        "user names, folders and lines of source code. They also let proglint and Paddle point at "
+        "your code, so keep them while you develop. The home folders that the finding names come "
+        "from a sample of the stacks.",
     .example = "A published model of 850 KiB holds 600 KiB of paths below `/home/ada`.",
     .remedy = "Run `proglint fix` on the copy that you publish.",
     .check = check,

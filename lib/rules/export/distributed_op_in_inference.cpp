@@ -25,12 +25,14 @@ void check(RuleContext& context) {
   }
   if (types.empty()) return;
   context
-      .report("the export holds {} to other processes: {}",
-              counted(count, "op that talks", "ops that talk"), quotedList(types))
+      .report("the export contains {} with other processes: {}",
+              counted(count, "op that communicates", "ops that communicate"), quotedList(types))
       .at(*first)
       .detail(
           "It fails or waits for ever unless the same peers or servers are set up where it runs.")
-      .help("export from a single-device copy of the model, unless it is served on several")
+      .help(
+          "export from a single-device copy of the model, unless it is meant to be served on "
+          "several devices")
       .data("op_types", types)
       .data("count", count);
 }
@@ -41,10 +43,12 @@ extern const Rule kRule{
     .name = "distributed-op-in-inference",
     .group = Group::Export,
     .severity = Severity::Warning,
-    .summary = "An export holds collectives, sends, receives or server endpoints.",
+    .summary =
+        "An export contains collective ops, send or receive ops, or parameter server endpoints.",
     .why =
-        "Such ops need the communicators or parameter servers of the training job. That is meant "
-        "in a model that is served on several devices, and a leftover anywhere else.",
+        "Such ops need the communicators or parameter servers of the training job. That is "
+        "intended in a model that is served on several devices. In any other model they are left "
+        "over from training.",
     .example =
         "A model is exported from a fleet job after its embedding was moved to parameter servers.",
     .remedy =

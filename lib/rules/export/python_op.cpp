@@ -12,8 +12,8 @@ void check(RuleContext& context) {
     context.report("{} calls a Python function that is not in the file", op.type)
         .at(op)
         .detail(
-            "The op holds only a number for a function of the exporting process, so it fails in "
-            "any other.")
+            "The op stores only the id of a function in the process that exported it, so it fails "
+            "in any other process.")
         .help("write the function with Paddle's ops, or as a C++ custom op");
   }
 }
@@ -24,10 +24,10 @@ extern const Rule kRule{
     .name = "python-op",
     .group = Group::Export,
     .severity = Severity::Error,
-    .summary = "An export holds a `py_func` op.",
+    .summary = "An export contains a `py_func` op.",
     .why =
         "The Python function is not saved with the program. The export works in the process that "
-        "made it and nowhere else.",
+        "made it and nowhere else. Paddle's error is `Invalid python callable id`.",
     .example = "Post-processing is written in NumPy and wrapped with `paddle.static.py_func`.",
     .remedy = "Express it with Paddle's ops, move it out of the model, or write a C++ custom op.",
     .check = check,

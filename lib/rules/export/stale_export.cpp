@@ -26,7 +26,7 @@ std::string firstDifference(Facts& own, Facts& other) {
   const ModelSignature here = signatureOf(own);
   const ModelSignature there = signatureOf(other);
   if (here.inputs.size() != there.inputs.size())
-    return fmt::format("it has {}, and the other {}", counted(here.inputs.size(), "input"),
+    return fmt::format("it has {}, and the other has {}", counted(here.inputs.size(), "input"),
                        there.inputs.size());
   for (const PortSignature& input : here.inputs) {
     const auto same = std::ranges::find(there.inputs, input.name, &PortSignature::name);
@@ -36,7 +36,7 @@ std::string firstDifference(Facts& own, Facts& other) {
                          same->typeText());
   }
   if (here.outputs.size() != there.outputs.size())
-    return fmt::format("it has {}, and the other {}", counted(here.outputs.size(), "output"),
+    return fmt::format("it has {}, and the other has {}", counted(here.outputs.size(), "output"),
                        there.outputs.size());
   for (std::size_t index = 0; index < here.outputs.size(); ++index) {
     if (outputsDisagree(here.outputs[index], there.outputs[index]))
@@ -46,8 +46,8 @@ std::string firstDifference(Facts& own, Facts& other) {
   const ParameterTotals& ours = own.get<Parameters>().totals;
   const ParameterTotals& theirs = other.get<Parameters>().totals;
   if (ours.unsized + theirs.unsized > 0 || ours.elements == theirs.elements) return "";
-  return fmt::format("its parameters have {} elements, and the other's {}", ours.elements,
-                     theirs.elements);
+  return fmt::format("its parameters have {} elements, and those of the other have {}",
+                     ours.elements, theirs.elements);
 }
 
 void check(RuleContext& context) {
@@ -65,12 +65,12 @@ void check(RuleContext& context) {
   const std::string difference = firstDifference(context.facts, other);
   if (difference.empty()) return;
   context
-      .report("{} is another model than {} beside it: {}",
+      .report("{} is not the same model as {} in the same folder: {}",
               fromPath(toPath(context.facts.path).filename()), fromPath(twin.filename()),
               difference)
       .detail(
-          "Paddle 3 takes the .json and Paddle 2 the .pdmodel, each with the same weights. An "
-          "export writes one and leaves the other.")
+          "Paddle 3 loads the .json and Paddle 2 loads the .pdmodel, both with the same weights "
+          "file. A new export overwrites only one of the two.")
       .help("delete the one that is left from an earlier export, or export both again")
       .data("other", fromPath(twin));
 }

@@ -18,7 +18,7 @@ void checkSyncedNorms(RuleContext& context) {
   const Op& first = *std::ranges::find_if(ops, isSynced);
   const auto count = static_cast<std::size_t>(std::ranges::count_if(ops, isSynced));
   context
-      .report("the export holds {} from training on several GPUs",
+      .report("the export contains {} from training on several GPUs",
               counted(count, std::string(first.type) + " op"))
       .at(first)
       .detail("Paddle's CPU builds have no such op, so the model runs only on a GPU.")
@@ -36,7 +36,7 @@ void checkReaders(RuleContext& context) {
   const Program& program = context.program;
   for (const Op& op : program.ops) {
     if (!op.is(Trait::Reader) || context.hasErrorAt(op)) continue;
-    context.report("{} takes its data from a reader of the training", op.type)
+    context.report("{} takes its data from a data reader that was used in training", op.type)
         .at(op)
         .detail("The reader's queue is not saved, so the predictor has nothing to read.")
         .help(std::string(kReaderHelp))
@@ -75,11 +75,13 @@ extern const Rule kRule{
     .name = "training-leftover",
     .group = Group::Export,
     .severity = Severity::Warning,
-    .summary = "An export still depends on the setup of its training: several GPUs, or a reader.",
+    .summary =
+        "An export still depends on the setup of its training: several GPUs, or a data reader.",
     .why =
         "`sync_batch_norm` exists only in Paddle's GPU builds. A data reader is not saved, so a "
         "program that reads from one, or whose reader was pruned with no feed in its place, cannot "
-        "be given any input by the predictor.",
+        "be given any input by the predictor. On a CPU build, Paddle's error is `Operator "
+        "(sync_batch_norm) is not registered`.",
     .example = "A detector that was trained with `norm_type: sync_bn` is exported as it is.",
     .remedy = "Build the network again for inference, load the weights into it, and export that.",
     .check = check,

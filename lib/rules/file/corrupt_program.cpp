@@ -44,11 +44,13 @@ extern const Rule kRule{
     .severity = Severity::Error,
     .summary = "The file is a Paddle program, but damaged.",
     .why =
-        "Paddle fails to parse it, or crashes, without saying where. The finding names the "
-        "cause (truncated, copied as text, saved again as UTF-8, malformed, a required field "
-        "missing) and the byte or line. In PIR that is all that Paddle's reader refuses: a "
+        "Paddle fails to parse it, or crashes, without saying where. The finding names the cause "
+        "(truncated, copied as text, saved again as UTF-8, malformed, a required field missing) "
+        "and the byte or line. For PIR, the rule covers everything that Paddle's reader refuses: a "
         "missing key, a value of the wrong JSON type, an unknown tag, or a NaN attribute, which "
-        "Paddle writes and cannot read.",
+        "Paddle writes and cannot read. Paddle's errors include `Failed to parse program_desc from "
+        "binary string`, `json.exception.parse_error.101`, `key 'D' not found`, `Unknown Attr` and "
+        "`Unknown Type`.",
     .example =
         "Git with `core.autocrlf` takes `model.pdmodel` for text and turns each LF byte into "
         "CR LF.",

@@ -103,12 +103,12 @@ void checkLoop(RuleContext& context, const Op& op, const Loop& loop) {
   if (slice.varies || changesSources(context.facts, op, loop, slice)) return;
   // A body that ends by setting the condition to a constant is a block that runs once.
   if (!slice.between.empty() && !slice.compares) return;
-  context.report("the condition of this {} loop is the same on every pass", plainName(op))
+  context.report("the condition of this {} loop is the same in every iteration", plainName(op))
       .at(op)
       .about(loop.nextCondition)
       .detail(
-          "Nothing that it depends on changes in the body, so a loop that goes round twice never "
-          "ends.")
+          "Nothing that it depends on changes in the body, so once the loop starts a second "
+          "iteration, it never ends.")
       .help("update the counter and compute the condition again in the body");
 }
 
@@ -135,10 +135,11 @@ extern const Rule kRule{
     .name = "endless-loop",
     .group = Group::Flow,
     .severity = Severity::Error,
-    .summary = "A loop's condition cannot change from one pass to the next.",
+    .summary = "A loop's condition cannot change from one iteration to the next.",
     .why =
-        "Paddle hangs as soon as an input enters the loop. Only ops whose results depend on their "
-        "inputs alone are followed; any other op is taken to change its result.",
+        "Paddle hangs as soon as an input enters the loop. The rule follows only ops whose results "
+        "depend on nothing but their inputs. It assumes that any other op can give a new result "
+        "each time.",
     .example =
         "A pruning pass removes the `increment` of a loop's counter, since no output depends on "
         "it.",

@@ -65,9 +65,10 @@ extern const Rule kRule{
     .severity = Severity::Warning,
     .summary = "A result is written again before any op has read it.",
     .why =
-        "The first op's work is lost, which usually means that an op was meant to be removed or "
+        "The first op's result is lost, which usually means that an op was meant to be removed or "
         "its output renamed. Writes in different branches, loop-carried values, in-place ops and "
-        "constants that only initialise a variable are not reported.",
+        "constants that only initialise a variable are not reported. Paddle may fail with "
+        "`DataType should be indicated by input Variable`.",
     .example =
         "A pass replaces a `sigmoid` by a `relu` with the same output, and leaves the `sigmoid` in "
         "place.",

@@ -81,24 +81,28 @@ void reportRead(RuleContext& context, const UnwrittenRead& read, const Op* write
           : fmt::format("{} reads `{}`, which nothing writes", op.type, var.displayName()));
   finding.at(op).about(var.id).data("slot", read.slot->name);
   if (op.is(Trait::SkipsEmptyInput) && hasOtherInput(context.facts, op)) {
-    finding.severity(Severity::Warning).detail("`sum` leaves out an input that holds nothing.");
+    finding.severity(Severity::Warning).detail("`sum` ignores an input that is not initialized.");
   } else if (writer != nullptr && formatRules(program).declaresVariables &&
              (op.is(Trait::Fetch) || writer->is(Trait::Feed))) {
     if (op.is(Trait::RawTransposeFlags)) {
-      finding.detail("The executor feeds first, but the predictor's passes crash on this op.");
+      finding.detail(
+          "The executor runs all feed ops first, but the predictor's passes crash on this op.");
     } else {
       finding.severity(Severity::Warning)
-          .detail("Paddle feeds first and fetches last, but other runtimes keep the order.");
+          .detail(
+              "Paddle runs feed ops first and fetch ops last, but other runtimes run the ops in "
+              "the order of the file.");
     }
   } else if (formatRules(program).positionalOperands &&
              isOptionalInput(context.facts, op, *read.slot)) {
     finding.severity(Severity::Warning)
-        .detail("Paddle takes it for an absent operand, which this one may be.");
+        .detail("This operand is optional, and Paddle treats it as absent.");
   } else if (context.facts.schema(op) == nullptr) {
     finding.severity(Severity::Warning)
-        .detail("The variable holds nothing here, which few ops accept.");
+        .detail("The variable is not initialized here, which few ops accept.");
   } else {
-    finding.detail("The variable holds nothing here, so Paddle fails when it reaches this op.");
+    finding.detail(
+        "The variable is not initialized here, so Paddle fails when it reaches this op.");
   }
   if (writer != nullptr) {
     finding.related(*writer, fmt::format("{} writes it later", writer->type))
@@ -116,11 +120,13 @@ void reportUnloadedParameters(RuleContext& context, std::span<const UnwrittenRea
   std::vector<std::string_view> names;
   for (const UnwrittenRead& read : reads) names.push_back(program[read.var].label);
   context
-      .report("{} not persistable, so never loaded: {}",
+      .report("{} not persistable, and therefore never loaded: {}",
               counted(names.size(), "parameter is", "parameters are"), quotedList(names))
       .at(program[reads.front().op])
       .about(reads.front().var)
-      .detail("Paddle loads only persistable parameters, and fails when an op reads another.")
+      .detail(
+          "Paddle loads only persistable parameters, and fails when an op reads one that was not "
+          "loaded.")
       .help("save the program with `trainable=True`, which keeps that flag")
       .data("parameters", names);
 }
@@ -159,7 +165,8 @@ void checkByProducts(RuleContext& context) {
       const shapes::Tensor& held = facts.get<Shapes>().of(var);
       if (!held.trusted || held.dims.empty() || !held.dims.front().is(0)) continue;
       const SlotSchema* declared = facts.schema(op)->output(slot.name);
-      if (declared == nullptr || !declared->optional || facts.get<DefUse>().soleWriter(var) != op.id)
+      if (declared == nullptr || !declared->optional ||
+          facts.get<DefUse>().soleWriter(var) != op.id)
         continue;
       for (const Use& use : facts.get<DefUse>().readers(var)) {
         const Op& reader = context.program[use.op];
@@ -240,11 +247,11 @@ extern const Rule kRule{
     .why =
         "Paddle fails at that op, with a message about a shape or a missing buffer that seldom "
         "names the cause, and only once a run takes that path. In a program with no feed op, the "
-        "variables that the caller can feed count as written. It is a warning where Paddle carries "
-        "on (`sum`, most misplaced `feed` and `fetch` ops, an optional PIR operand) and for ops "
-        "that "
-        "proglint does not "
-        "know.",
+        "variables that the caller can feed count as written. It is a warning where Paddle "
+        "continues to run (`sum`, most misplaced `feed` and `fetch` ops, an optional PIR operand) "
+        "and for ops that proglint does not know. Paddle's errors include `Tensor holds no memory. "
+        "Call Tensor::mutable_data firstly` and `kernel output args (0) defs should equal op "
+        "outputs (1)`.",
     .example =
         "The feed op of `label` was removed from an export, and the loss op that reads it was not.",
     .remedy = "Restore or move the op that writes the variable, or prune the ops that need it.",

@@ -54,8 +54,8 @@ void checkUnlistedReads(RuleContext& context) {
         settled[var] = true;
         reportRead(context, op, var, program[deletion.freedBy(var)])
             .detail(
-                "The op that runs this block does not list the variable, so eager deletion takes "
-                "an earlier op for its last user.")
+                "The op that runs this block does not list the variable, so Paddle's garbage "
+                "collection (eager deletion) frees it after an earlier op.")
             .help(adviceFor(program, op, program[var]));
       }
     }
@@ -112,11 +112,14 @@ extern const Rule kRule{
     .name = "use-after-free",
     .group = Group::Flow,
     .severity = Severity::Error,
-    .summary = "An op reads a tensor that eager deletion has already freed.",
+    .summary =
+        "An op reads a tensor that Paddle's garbage collection (eager deletion) has already freed.",
     .why =
         "Paddle frees a variable after the last op of its own block that lists it, so a sub-block "
         "or gradient block that reads an unlisted variable finds it empty. In PIR, a `while` frees "
-        "its initial values even if later ops read them.",
+        "its initial values even if later ops read them. Paddle's errors include `Tensor holds no "
+        "memory. Call Tensor::mutable_data firstly`, `is not initialized` and `not in "
+        "VariableScope`.",
     .example =
         "A pass adds a residual connection inside a loop body and does not add the tensor to the "
         "`X` of the `while` op.",

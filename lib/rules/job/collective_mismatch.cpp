@@ -18,10 +18,9 @@ std::string describeMembers(const job::Mismatch& mismatch) {
   const auto name = [](auto found, auto end) {
     return found == end ? std::string("nothing") : fmt::format("`{}`", *found);
   };
-  return fmt::format("the buffer of {} holds {} on {} where it holds {} on {}",
-                     mismatch.odd.call->site.type, name(mine, own.end()),
-                     describeRanks(mismatch.odd.ranks), name(theirs, usual.end()),
-                     describeRanks(mismatch.rest.ranks));
+  return fmt::format("the buffer of {} holds {} on {}, but {} on {}", mismatch.odd.call->site.type,
+                     name(mine, own.end()), describeRanks(mismatch.odd.ranks),
+                     name(theirs, usual.end()), describeRanks(mismatch.rest.ranks));
 }
 
 /// The message and the help.
@@ -43,25 +42,28 @@ std::pair<std::string, std::string> describe(const job::Mismatch& mismatch) {
                           own, group.ring),
               kOnEveryRank};
     case Kind::Alone:
-      return {fmt::format("{} is alone on ring {} with its {}", who, group.ring, own),
-              "run the op on every rank of the group, with one ring_id"};
+      return {fmt::format("{} is the only rank on ring {} that runs {}", who, group.ring, own),
+              "run the op on every rank of the group, with the same ring_id"};
     case Kind::BeyondGroup:
       return {fmt::format("{} has {} on a ring of {}", own,
                           odd.call->what.size > 0 ? fmt::format("nranks {}", odd.call->what.size)
                                                   : fmt::format("root {}", odd.call->what.partner),
                           counted(group.ranks.size(), "rank")),
-              "count nranks and the root within the ring, and run the op on all of its ranks"};
+              "set nranks to the size of the ring and the root to a position in it, and run the op "
+              "on all of its ranks"};
     case Kind::Members:
-      return {describeMembers(mismatch), "fuse the same gradients, in one order, on every rank"};
+      return {describeMembers(mismatch),
+              "fuse the same gradients, in the same order, on every rank"};
     case Kind::Order:
     case Kind::Swap:
     case Kind::Content:
     case Kind::Operation:
-      return {fmt::format("the {} on {} meets the {} on {}", own, who, usual, others),
-              "build the layers and the collectives in one order on every rank"};
+      return {fmt::format("the {} on {} is paired with the {} on {}", own, who, usual, others),
+              "build the layers and the collectives in the same order on every rank"};
     default:
       return {fmt::format("the {} {}", own, describeDifference(mismatch)),
-              "give the op the same attributes, and a tensor of one shape and type, on every rank"};
+              "give the op the same attributes, and a tensor of the same shape and type, on every "
+              "rank"};
   }
 }
 
@@ -82,10 +84,10 @@ extern const Rule kRule{
     .summary = "The ranks of a group do not make the same collective calls.",
     .why =
         "Calls on a ring are matched by their order alone. If a rank lacks or adds one, or has "
-        "another op, shape, type, reduction or root, the job hangs or crashes. If two calls of one "
-        "shape are swapped, or a fused buffer holds its gradients in another order, it trains on "
-        "garbage. Only the first difference is reported. It is a warning if the ranks may be in "
-        "different groups, or if only their data decides.",
+        "another op, shape, type, reduction or root, the job hangs or crashes. If two calls of the "
+        "same shape are swapped, or a fused buffer holds its gradients in another order, the job "
+        "trains on wrong data with no error. Only the first difference is reported. It is a "
+        "warning if the ranks may be in different groups, or if the outcome depends on their data.",
     .example = "Rank 1 freezes a bias, so fleet gives it one `c_allreduce_sum` fewer.",
     .remedy = "Build the same collectives, in the same order, on every rank of the group.",
     .check = idleWithoutJob,

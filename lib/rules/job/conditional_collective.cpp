@@ -19,7 +19,7 @@ void reportDifferent(JobContext& context, const job::GuardMismatch& mismatch) {
   Diagnostic& finding =
       context
           .report(odd.ranks.front(), &odd.call->site,
-                  fmt::format("the {} runs under another condition on {} than on {}",
+                  fmt::format("the {} runs under a different condition on {} than on {}",
                               describeCall(*odd.call), describeRanks(odd.ranks),
                               describeRanks(mismatch.rest.ranks)))
           .diagnostic;
@@ -54,14 +54,16 @@ void reportOwnData(JobContext& context) {
   Diagnostic& finding =
       context
           .report(side.ranks.front(), &side.call->site,
-                  fmt::format("the {} runs under a condition on the rank's own data",
+                  fmt::format("the {} runs under a condition that depends on the rank's own data",
                               describeCall(*side.call)))
           .diagnostic;
   finding.severity = Severity::Warning;
   addCondition(context, finding, side);
   finding.variable = side.call->tensor;
   finding.detail = "The job hangs in the first step in which the ranks decide differently.";
-  finding.help = "all-reduce or broadcast what the condition tests, or move the op out of it";
+  finding.help =
+      "all-reduce or broadcast the value that the condition tests, or move the op out of the "
+      "branch or loop";
   finding.data = {{"ring", side.call->what.ring}, {"ranks", side.ranks}};
 }
 
@@ -86,10 +88,13 @@ extern const Rule kRule{
     .why =
         "The job hangs when one rank runs it and another does not. Loops or step counters that "
         "count to different numbers are an error. A condition on the rank's own batch or random "
-        "numbers, or one that the ranks compute in different ways, is a warning. One on a value "
-        "that was all-reduced or broadcast, or on a persistable counter, is sound.",
+        "numbers, or one that the ranks compute in different ways, is a warning. A condition on a "
+        "value that was all-reduced or broadcast, or on a persistable counter, is correct and is "
+        "not reported.",
     .example = "Each rank all-reduces its loss only if that loss is above a limit.",
-    .remedy = "All-reduce or broadcast what the condition tests, or move the collective out of it.",
+    .remedy =
+        "All-reduce or broadcast the value that the condition tests, or move the collective out of "
+        "the branch or loop.",
     .check = idleWithoutJob,
     .checkJob = check,
 };

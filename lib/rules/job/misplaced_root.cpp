@@ -17,7 +17,9 @@ void reportUnowned(JobContext& context, const job::Group& group, std::int64_t ro
                               describeCall(call), root, name))
           .diagnostic;
   finding.variable = name;
-  finding.detail = "The sum arrives where nothing uses it, so the parameter is never trained.";
+  finding.detail =
+      "The summed gradient is sent to a rank that does not use it, so the parameter is never "
+      "trained.";
   finding.help = "give the parameter to the root's optimizer; to freeze it, set its stop_gradient";
   finding.data = {{"ring", group.ring}, {"ranks", job::RankList{root}}};
 }
@@ -54,8 +56,9 @@ bool checkCall(JobContext& context, const job::Channel& channel, std::size_t pos
     const job::Site& update = ranks[owner->rank]->findTrained(name)->optimizer;
     context.addSide(finding, {owner->rank}, &update, fmt::format("{} of `{}`", update.type, name));
     finding.variable = name;
-    finding.detail = gathers ? "The sum arrives where nothing uses it, and the owner gets none."
-                             : "All ranks get a value that the updates never reach.";
+    finding.detail = gathers ? "The summed gradient is sent to a rank that does not use it, and "
+                               "not to the rank that updates the parameter."
+                             : "All ranks receive a copy of the parameter that is never updated.";
     finding.help = "make the rank that updates the parameter the root";
     finding.data = {{"ring", channel.group->ring}, {"ranks", job::RankList{root}}};
     return true;
@@ -86,7 +89,7 @@ extern const Rule kRule{
         "use it, because another rank updates the parameter or none does. Or the parameter comes "
         "from a rank that does not have it.",
     .example = "Every `c_reduce_sum` of `w@GRAD` has `root_id` 1, and only rank 0 updates `w`.",
-    .remedy = "Set the root to the owner's position in the ring.",
+    .remedy = "Set the root to the position in the ring of the rank that updates the parameter.",
     .check = idleWithoutJob,
     .checkJob = check,
 };

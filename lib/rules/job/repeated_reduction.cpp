@@ -30,7 +30,8 @@ void check(JobContext& context) {
                   fmt::format("{} sums it first", first->first.type));
   finding.variable = first->parameter;
   finding.detail =
-      "All ranks hold the same sum by then, so the second multiplies it by their number.";
+      "After the first all-reduce all ranks hold the same sum, so the second multiplies it by the "
+      "number of ranks.";
   finding.help = "remove one of the two all-reduces";
   finding.data = {{"ranks", ranks}, {"parameters", parameters}};
 }
@@ -43,8 +44,9 @@ extern const Rule kRule{
     .severity = Severity::Warning,
     .summary = "A gradient is summed twice over one ring before its update.",
     .why =
-        "The replicas stay in step, but the gradient is too large by the number of ranks, unless "
-        "it is scaled to match, and its traffic doubles. Sums over two different rings are sound.",
+        "The replicas remain identical, but the gradient is multiplied by the number of ranks, "
+        "unless it is scaled to match, and it is sent twice. Sums over two different rings are "
+        "correct and are not reported.",
     .example = "A hook all-reduces a gradient that fleet all-reduces too.",
     .remedy = "Remove one of the two all-reduces.",
     .check = idleWithoutJob,

@@ -101,8 +101,10 @@ class Replicas {
                                              describeRanks(odd), describeRanks(rest), name));
     Diagnostic& finding = found.diagnostic;
     finding.variable = name;
-    finding.detail = byType ? "They add up its gradient, which then fails or gives garbage."
-                            : "They add up its gradient as replicas do, and yet drift apart.";
+    finding.detail =
+        byType ? "These ranks all-reduce its gradient, which then fails or gives wrong values."
+               : "These ranks all-reduce its gradient, but their copies of the parameter still "
+                 "become different.";
     finding.help = byType ? "build the model from the same sizes on every rank"
                           : "give every replica the same optimizer, with the same coefficients";
     finding.data = {{"ring", channel_.group->ring}, {"ranks", odd}, {"other_ranks", rest}};
@@ -139,11 +141,11 @@ extern const Rule kRule{
     .group = Group::Job,
     .severity = Severity::Error,
     .milder = Severity::Warning,
-    .summary = "Ranks all-reduce a parameter's gradient, and differ in the parameter.",
+    .summary = "Ranks all-reduce the gradient of a parameter that is not the same on all of them.",
     .why =
-        "With another shape or type the all-reduce fails or gives garbage. With another optimizer, "
-        "other coefficients or no update on one rank, the replicas drift apart and nothing fails. "
-        "It is a warning if the ranks may be in different groups.",
+        "If its shape or data type differs, the all-reduce fails or gives wrong values. If one "
+        "rank has another optimizer, other coefficients or no update, the replicas become "
+        "different and nothing fails. It is a warning if the ranks may be in different groups.",
     .example =
         "Rank 1 counts the classes in its own data, and its last layer gets 3 outputs, not 2.",
     .remedy = "Build the model and its optimizer from settings that all ranks share.",

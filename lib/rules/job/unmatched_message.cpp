@@ -20,10 +20,9 @@ void reportOneSided(JobContext& context, const job::Mismatch& mismatch) {
                   other.ranks.empty()
                       ? fmt::format("any rank of ring {}", ring)
                       : fmt::format("{}, ring {}", describeRanks(other.ranks), ring)));
-  finding.help = other.ranks.empty()
-                     ? "add the other half with this ring_id, and give its rank's program too; "
-                       "peer counts within the ring"
-                     : "add the other half, or remove this one";
+  finding.help = other.ranks.empty() ? "add the matching send or receive with this ring_id, and "
+                                       "pass its rank's program too; peer is a position in the ring"
+                                     : "add the matching send or receive, or remove this one";
 }
 
 void check(JobContext& context) {
@@ -36,7 +35,7 @@ void check(JobContext& context) {
   const job::Call& received = *mismatch->odd.call;
   if (kind == Kind::Order || kind == Kind::Swap) {
     reportMismatch(context, *mismatch,
-                   fmt::format("the {} on {} meets the {} on {}", describeCall(received),
+                   fmt::format("the {} on {} is paired with the {} on {}", describeCall(received),
                                describeRanks(mismatch->odd.ranks), describeCall(sent),
                                describeRanks(mismatch->rest.ranks)))
         .help = "receive the tensors in the order in which they are sent";
@@ -45,7 +44,7 @@ void check(JobContext& context) {
   reportMismatch(context, *mismatch,
                  fmt::format("the message from {} to {} {}", sent.site.type, received.site.type,
                              describeDifference(*mismatch)))
-      .help = "build both stages with one micro-batch size, and receive what is sent";
+      .help = "build both stages with the same micro-batch size, and receive what is sent";
 }
 
 }  // namespace
@@ -55,14 +54,17 @@ extern const Rule kRule{
     .group = Group::Job,
     .severity = Severity::Error,
     .milder = Severity::Warning,
-    .summary = "A send has no receive that fits it, or a receive no send.",
+    .summary = "A send has no matching receive, or a receive has no matching send.",
     .why =
-        "The rank waits until it times out. If the two halves differ in shape or type, or two "
-        "messages are swapped, the receiver crashes or goes on with garbage. It is a warning if "
-        "the ranks may be paired in another way, or if only their data decides.",
+        "The rank waits until it times out. If the send and the receive differ in shape or type, "
+        "or two messages are swapped, the receiver crashes or continues with wrong data. It is a "
+        "warning if the ranks may be paired in another way, or if the outcome depends on their "
+        "data.",
     .example =
         "The last stage never sends its gradient back, and the one before it has a `recv_v2`.",
-    .remedy = "Give each send one receive on the same ring, with its shape and type, in one order.",
+    .remedy =
+        "Give each send one receive on the same ring, with the same shape and type, and in the "
+        "same order.",
     .check = idleWithoutJob,
     .checkJob = check,
 };

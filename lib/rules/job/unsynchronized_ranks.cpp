@@ -36,13 +36,13 @@ void check(JobContext& context) {
   Diagnostic& finding =
       context
           .report(apart.front(), &trained.front().optimizer,
-                  fmt::format("{} train the same {} and reduce no gradient", describeRanks(apart),
-                              counted(trained.size(), "parameter")))
+                  fmt::format("{} train the same {} but do not all-reduce any gradient",
+                              describeRanks(apart), counted(trained.size(), "parameter")))
           .diagnostic;
-  finding.detail = "Each trains a model of its own on its own batches.";
+  finding.detail = "Each rank trains a separate model on its own batches.";
   finding.help =
       "wrap the optimizer with fleet.distributed_optimizer, or all-reduce the gradients; if the "
-      "ranks are meant to be apart, ignore this rule";
+      "ranks are meant to be independent, ignore this rule";
   finding.data = {{"ranks", apart}};
 }
 
@@ -54,9 +54,9 @@ extern const Rule kRule{
     .severity = Severity::Warning,
     .summary = "Ranks train the same parameters, and exchange no gradient at all.",
     .why =
-        "Each then trains its own model, and a checkpoint holds only one. That is meant in an "
-        "ensemble, and an oversight anywhere else. Ranks that average their parameters, or hold "
-        "parts of split layers, are not reported.",
+        "Each then trains its own model, and a checkpoint holds only one. That is intended in an "
+        "ensemble, and a mistake anywhere else. Ranks that average their parameters, or hold parts "
+        "of split layers, are not reported.",
     .example = "The optimizer was never wrapped by `fleet.distributed_optimizer`.",
     .remedy = "Have fleet wrap the optimizer, or all-reduce each gradient before its update.",
     .check = idleWithoutJob,

@@ -19,7 +19,7 @@ void softenIfUnsure(Diagnostic& finding, std::span<const job::Wait> cycle) {
   for (const job::Wait& wait : cycle) {
     const Collective& what = wait.call->what;
     if (wait.call->guard != nullptr) {
-      finding.detail += " Whether it comes to that depends on the conditions around the calls.";
+      finding.detail += " Whether this happens depends on the conditions around the calls.";
     } else if (what.kind == Exchange::Send && what.onOwnStream && !onOneRing) {
       finding.detail += " On a GPU it may run, since the send has a stream of its own.";
     } else {
@@ -49,10 +49,12 @@ void check(JobContext& context) {
                                 ranks[(i + 1) % ranks.size()], call.what.ring, describeCall(call)));
   }
   finding.variable = first.tensor;
-  finding.detail = "Each call has its counterpart, but behind a call that waits, so the job hangs.";
+  finding.detail =
+      "Each call has a matching call on another rank, but that rank is blocked in an earlier call, "
+      "so the job hangs.";
   finding.help =
-      "put the calls in one order for all ranks: one side sends first, and the other "
-      "receives first";
+      "order the calls consistently on all ranks: one side sends first, and the other receives "
+      "first";
   finding.data = {{"ranks", ranks}};
   softenIfUnsure(finding, cycle);
 }
@@ -64,13 +66,14 @@ extern const Rule kRule{
     .group = Group::Job,
     .severity = Severity::Error,
     .milder = Severity::Warning,
-    .summary = "Ranks wait for each other in a circle.",
+    .summary = "Ranks wait for each other in a cycle, so the job deadlocks.",
     .why =
-        "Every call has its counterpart, but no rank gets that far, and the job hangs. It is a "
-        "warning if the groups are a guess, if a call is under a condition, or if a send with "
-        "`use_calc_stream` off may let a GPU go on to another ring.",
+        "Every call has a matching call on another rank, but no rank gets that far, and the job "
+        "hangs. It is a warning if the files do not say which ranks share a ring, if a call is "
+        "under a condition, or if a send with `use_calc_stream` off may let a GPU go on to another "
+        "ring.",
     .example = "Two ranks swap tensors, and both call `send_v2` before `recv_v2`.",
-    .remedy = "Order the calls so that one order holds for all ranks and all rings.",
+    .remedy = "Make the calls in the same order on all ranks, across all rings.",
     .check = idleWithoutJob,
     .checkJob = check,
 };

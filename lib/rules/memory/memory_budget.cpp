@@ -24,25 +24,29 @@ Finding reportExcess(RuleContext& context, const MemoryUsage& usage, const Budge
               resident ? "Paddle's CPU predictor is expected to take" : "the model needs",
               qualifier, formatBytes(budget.judgedBytes),
               formatBytes(budget.judgedBytes - budget.bytes), formatBytes(budget.bytes))
-      .detail(resident ? fmt::format("The parameters and tensors need {}. For another "
-                                     "runtime, `--budget-for tensors` judges them alone.",
-                                     formatBytes(usage.neededBytes()))
-                       : "This counts the parameters and tensors, and nothing that a runtime adds.")
+      .detail(resident
+                  ? fmt::format("The parameters and tensors need {}. For another runtime, pass "
+                                "`--budget-for tensors` to compare only these with the budget.",
+                                formatBytes(usage.neededBytes()))
+                  : "This counts the parameters and tensors, and nothing that a runtime adds.")
       .help(advice.empty() ? "make the model or its inputs smaller, or raise the budget" : advice);
 }
 
 Finding reportUnknownNeed(RuleContext& context, const MemoryUsage& usage, std::int64_t budget) {
-  Finding finding =
-      context.report("the need is unknown, so the budget of {} may not hold", formatBytes(budget));
+  Finding finding = context.report(
+      "the memory that the model needs is unknown, so it may exceed the budget of {}",
+      formatBytes(budget));
   if (usage.isComplete()) {
     return finding
-        .detail(fmt::format("The budget is for the resident figure, and {}.",
+        .detail(fmt::format("The budget applies to the predictor's resident memory, and {}.",
                             whyNoResidentMemory(context.facts, usage)))
-        .help("pass `--budget-for tensors` to judge the parameters and tensors");
+        .help(
+            "pass `--budget-for tensors` to compare only the parameters and tensors with the "
+            "budget");
   }
   std::string detail =
-      fmt::format("What is known takes {}, and leaves out {}.", formatBytes(usage.neededBytes()),
-                  counted(usage.unknownCount(), "tensor"));
+      fmt::format("The tensors of known size take {}. That leaves out {}.",
+                  formatBytes(usage.neededBytes()), counted(usage.unknownCount(), "tensor"));
   std::vector<std::string> flags;
   for (const UnknownGroup& group : usage.unknown) {
     const UnknownExplained explained = explainUnknown(context.facts, usage, group);
@@ -54,8 +58,8 @@ Finding reportUnknownNeed(RuleContext& context, const MemoryUsage& usage, std::i
       flags.push_back(explained.flag);
   }
   return finding.detail(detail).help(
-      flags.empty() ? "no flag can bind these sizes; drop the budget, and compare `needed_bytes` "
-                      "of `--format json` with a limit that leaves room for them"
+      flags.empty() ? "no option can set a bound on these sizes; remove the budget, and compare "
+                      "`needed_bytes` of `--format json` with a limit that leaves room for them"
                     : fmt::format("give the sizes a bound with {}", fmt::join(flags, " ")));
 }
 
@@ -77,13 +81,14 @@ extern const Rule kRule{
     .name = "memory-budget",
     .group = Group::Memory,
     .severity = Severity::Error,
-    .summary = "The model needs more memory than its budget, or its need is unknown.",
+    .summary = "The model needs more memory than its budget, or it is unknown how much it needs.",
     .why =
-        "For an export the need is what the process is expected to grow by in Paddle's CPU "
-        "predictor, at the sizes of `--shape` and `--batch`. For any other program, and with "
-        "`--budget-for tensors`, it is the parameters and the peak of all other tensors. A size "
-        "that depends on the data counts at its upper bound, and a budget is met only when every "
-        "tensor has one. The rule runs where `--budget` or the config gives a budget.",
+        "For an export, the budget is compared with the expected growth of the process's resident "
+        "memory in Paddle's CPU predictor, at the sizes of `--shape` and `--batch`. For any other "
+        "program, and with `--budget-for tensors`, it is compared with the parameters plus the "
+        "peak of all other tensors. A size that depends on the data counts at its upper bound, and "
+        "a budget is met only when every tensor has one. The rule runs where `--budget` or the "
+        "config gives a budget.",
     .example = "A detector needs 90 MiB for images of 640 by 640, and the config allows 64 MiB.",
     .remedy =
         "Use the batch that the finding names, make the model or its inputs smaller, or raise the "

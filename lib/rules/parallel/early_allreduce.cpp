@@ -15,7 +15,8 @@ void check(RuleContext& context) {
         .about(early.gradient)
         .related(producer, fmt::format("{} computes a part that is never reduced", producer.type))
         .detail(
-            "Each device updates the parameter from its own batch, so the replicas drift apart.")
+            "Each device updates the parameter from its own batch, so the replicas become "
+            "different.")
         .help(fmt::format("move {} after the last op that adds to `{}`", op.type, name))
         .data("producer", producer.type);
   }
@@ -29,11 +30,12 @@ extern const Rule kRule{
     .severity = Severity::Error,
     .summary = "A gradient is all-reduced before it is complete.",
     .why =
-        "What is computed or added afterwards stays on its device, so the replicas drift apart, "
-        "and nothing shows but a loss that does not converge. Gradients are followed through "
-        "sums, casts, scaling and fused buffers. One that is reduced again later is not reported.",
+        "What is computed or added afterwards stays on its device, so the replicas become "
+        "different, and the only symptom is a loss that does not converge. Gradients are followed "
+        "through sums, casts, scaling and fused buffers. One that is reduced again later is not "
+        "reported.",
     .example =
-        "`c_allreduce_sum` of a `coalesce_tensor` buffer stands before the gradient op that "
+        "`c_allreduce_sum` of a `coalesce_tensor` buffer comes before the gradient op that "
         "computes the buffer's last member.",
     .remedy = "Move the collective after the last op that adds to the gradient or its buffer.",
     .check = check,

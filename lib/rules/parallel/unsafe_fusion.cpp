@@ -40,14 +40,15 @@ std::optional<Flaw> flawOf(const Type& source, const Type& member, DataType buff
     return Flaw{
         "dtype", Severity::Error,
         fmt::format("is {}, but the buffer is {}", dataTypeName(type), dataTypeName(bufferType)),
-        "An op on the whole buffer misses or garbles it, and Paddle reports nothing."};
+        "An op on the whole buffer misses or corrupts it, and Paddle reports nothing."};
   }
   if (contains(source.dims, 0)) {
     return Flaw{"empty", Severity::Error, "has no elements",
-                "Paddle refuses to set space aside for an empty tensor."};
+                "Paddle refuses to allocate space for an empty tensor."};
   }
   constexpr std::string_view kOutgrows =
-      "If it outgrows its place it moves, and an op on the whole buffer misses it.";
+      "If it grows larger than its space, Paddle moves it out of the buffer, and an op on the "
+      "whole buffer misses it.";
   if (isDynamic(member) || isDynamic(source)) {
     return Flaw{"dynamic", Severity::Warning,
                 "has the dynamic shape " + formatDims((isDynamic(member) ? member : source).dims),
@@ -113,12 +114,12 @@ extern const Rule kRule{
     .group = Group::Parallel,
     .severity = Severity::Error,
     .milder = Severity::Warning,
-    .summary = "A fused buffer has a member that cannot live in it.",
+    .summary = "A fused buffer has a member that cannot be stored in it.",
     .why =
         "`coalesce_tensor` lays tensors out in one buffer, so that one all-reduce serves them all. "
         "A sparse or empty member makes it fail, and a member of another type is updated wrongly "
-        "with no message. A member whose size is dynamic, or above that of its input, is a "
-        "warning: it leaves the buffer once it outgrows its place.",
+        "with no message. A member whose size is dynamic, or larger than that of its input, is a "
+        "warning: Paddle moves it out of the buffer once it needs more space.",
     .example = "A float64 gradient is among the outputs of a float32 `coalesce_tensor`.",
     .remedy = "Fuse only dense gradients of fixed size, in one buffer for each data type.",
     .check = check,

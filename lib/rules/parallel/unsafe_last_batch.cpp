@@ -12,11 +12,12 @@ void check(RuleContext& context) {
   const Op& tying = context.program[ties.front().op];
   const bool implied = ties.front().kind == parallel::Tie::Kind::Gradients;
   for (const OpId read : keeping) {
-    context.report("read keeps the last batch, but the devices depend on each other")
+    context
+        .report("the read op keeps an incomplete last batch, but the devices depend on each other")
         .at(context.program[read])
         .related(tying, implied ? "on several devices, this op's gradients are all-reduced"
                                 : fmt::format("{} waits for the other devices", tying.type))
-        .detail(implied ? "On several devices, Paddle drops an uneven last batch all the same."
+        .detail(implied ? "On several devices, Paddle drops an uneven last batch anyway."
                         : "A device that gets no last batch leaves the others waiting here.")
         .help("set drop_last=True on the data loader, or pad the data to whole batches")
         .data("tied_by", tying.type);
@@ -33,7 +34,7 @@ extern const Rule kRule{
     .why =
         "The last batch of an epoch may not reach every device. That works only if the replicas "
         "exchange nothing. Otherwise Paddle drops the batch in spite of the setting, or, with one "
-        "process a device, the ranks that have data wait for those that have none.",
+        "process per device, the ranks that have data wait for those that have none.",
     .example = "A `read` op has `drop_last` false, and the program has a `c_allreduce_sum`.",
     .remedy = "Set `drop_last=True`, or pad the data so that every device gets a batch.",
     .check = check,

@@ -27,8 +27,9 @@ void reportUnreduced(RuleContext& context, const parallel::GradientFlow& flow,
   finding.at(op)
       .about(first.gradient)
       .related(producer, fmt::format("{} computes `{}`", producer.type, gradient))
-      .detail(fmt::format("Each device updates {} from its own batch, so the replicas drift apart.",
-                          quotedList(parameters)))
+      .detail(fmt::format(
+          "Each device updates {} from its own batch, so the replicas become different.",
+          quotedList(parameters)))
       .data("parameters", parameters)
       .data("reduced", flow.reducedCount);
   if (unreduced.buffer) finding.related(program[unreduced.buffer], "the buffer is made here");
@@ -56,7 +57,9 @@ extern const Rule kRule{
     .name = "unsynchronized-gradient",
     .group = Group::Parallel,
     .severity = Severity::Error,
-    .summary = "A gradient reaches its optimizer op unreduced, while others are reduced.",
+    .summary =
+        "A gradient reaches its optimizer op without an all-reduce, while other gradients have "
+        "one.",
     .why =
         "Each device then trains its own copy of that parameter, and a checkpoint holds only one. "
         "Gradients are followed through sums, casts, scaling, fused buffers and sub-blocks, and "

@@ -22,8 +22,8 @@ extern const Rule kRule{
     .summary = "The inputs or outputs differ from an older export or a saved interface.",
     .why =
         "Code that serves a model depends on the names, order, types and shapes of its inputs and "
-        "outputs, and a new export changes them without a word. A change that breaks a caller is "
-        "an error. A compatible one is a note: a fixed dimension that became dynamic, a further "
+        "outputs, and a new export can change them with no warning. A change that breaks a caller "
+        "is an error. A compatible one is a note: a fixed dimension that became dynamic, a further "
         "output at the end, or a generated output name with another number. `proglint diff` "
         "applies the rule to two exports, and `check --interface FILE` to a saved summary or "
         "export.",

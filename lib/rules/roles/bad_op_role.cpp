@@ -46,9 +46,10 @@ extern const Rule kRule{
     .milder = Severity::Warning,
     .summary = "An op's role is not one of Paddle's, or contradicts what the op does.",
     .why =
-        "Paddle refuses any `op_role` but ten values. A gradient or optimizer op that is tagged "
-        "forward still trains, so that is a warning, but it survives `clone(for_test=True)` and "
-        "misleads every pass that splits a program by role.",
+        "Paddle accepts only ten values of `op_role`, and for any other its error is `is not in "
+        "enum container`. A gradient or optimizer op that is tagged forward still trains, so that "
+        "is a warning, but it survives `clone(for_test=True)` and misleads every pass that splits "
+        "a program by role.",
     .example = "A pass tags an `sgd` op with 3, backward and optimize together.",
     .remedy =
         "Create ops under the guard of their phase, or copy the role of the op that they "

@@ -21,8 +21,8 @@ void check(RuleContext& context) {
         .at(op)
         .about(names.back())
         .detail(
-            "One device ignores the list, but on several Paddle stops when it collects the "
-            "gradients to all-reduce.")
+            "On one device Paddle ignores the list, but on several devices it stops when it "
+            "collects the gradients to all-reduce.")
         .help("list each parameter followed by its gradient")
         .data("names", names);
   }
@@ -50,11 +50,13 @@ extern const Rule kRule{
     .milder = Severity::Warning,
     .summary = "A backward op's list of (parameter, gradient) pairs is malformed.",
     .why =
-        "Data-parallel training finds the gradients to all-reduce in `op_role_var`. One device "
-        "ignores the list, so the fault shows only on several. An odd length is an error, and a "
-        "name that is not declared is a warning.",
+        "Data-parallel training finds the gradients to all-reduce in `op_role_var`. On one device "
+        "Paddle ignores the list, so the fault shows only on several devices. An odd length is an "
+        "error, and a name that is not declared is a warning.",
     .example = "A pass renames a parameter in every slot, and `op_role_var` keeps the old name.",
-    .remedy = "Keep the list in step with the slots. `proglint fix --rename` renames in both.",
+    .remedy =
+        "Keep the names in the list the same as those in the op's inputs and outputs. `proglint "
+        "fix --rename` renames in both.",
     .check = check,
 };
 

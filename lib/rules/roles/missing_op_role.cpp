@@ -41,7 +41,7 @@ extern const Rule kRule{
     .severity = Severity::Warning,
     .summary = "Some ops of a training program have no role.",
     .why =
-        "One device runs such a program, but `clone(for_test=True)`, mixed precision and the "
+        "Such a program runs on one device, but `clone(for_test=True)`, mixed precision and the "
         "distributed passes all sort ops by `op_role`. Feed, fetch and quantisation ops are not "
         "reported, since Paddle adds them without one.",
     .example =

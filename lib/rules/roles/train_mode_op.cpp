@@ -43,15 +43,15 @@ void check(RuleContext& context) {
     }
   }
   reportAll(context, exposed, Severity::Error,
-            "It zeroes random elements, so results differ from run to run.");
+            "It sets random elements to zero, so results differ from run to run.");
   reportAll(context, hidden, Severity::Warning,
-            "The predictor's default passes hide this, but the executor and converters zero random "
-            "elements.");
+            "The predictor's default passes hide this, but the executor and converters set random "
+            "elements to zero.");
   reportAll(context, maskless, Severity::Warning,
-            "With no Mask output Paddle drops nothing, but converters may go by `is_test`.");
+            "With no Mask output Paddle drops nothing, but converters may follow `is_test`.");
   reportAll(context, inTraining.batchNorms, Severity::Warning,
             "Unless a pass overrides it, a sample's result depends on the rest of its batch, and "
-            "the stored statistics drift.");
+            "the stored mean and variance change.");
 }
 
 }  // namespace

@@ -233,8 +233,11 @@ extern const Rule kRule{
     .why =
         "Paddle refuses an op that lacks an attribute with no default, and fails or crashes on one "
         "of another type or out of range. Where it converts the value, as from an integer to a "
-        "float, it is a warning: other readers of the file may not. So is a gradient op of another "
-        "release that lacks an attribute of this one, unless `--paddle` is given.",
+        "float, it is a warning: other readers of the file may not. It is also a warning if a "
+        "gradient op that another release wrote lacks an attribute that this release needs, unless "
+        "`--paddle` is given. Paddle's errors include `Attribute (out_dtype) is not set "
+        "correctly`, `Cannot get attribute (strides) by type`, `Not found strides in attr_map` and "
+        "`Type of attribute: strides is not right`, each with the name of the attribute.",
     .example =
         "A convolution has `strides: 2` where a list is needed, or a softmax has axis 7 on a "
         "tensor of rank 4.",

@@ -12,7 +12,9 @@ void check(RuleContext& context) {
                                   dataTypeName(stale.computed->dataType));
     if (stale.misled) {
       finding
-          .detail("Paddle goes by the declaration, and fails when the tensor holds another type.")
+          .detail(
+              "Paddle chooses a kernel by the declared type, and fails when the tensor holds "
+              "another type.")
           .related(context.program[stale.misled], "read here");
     } else {
       finding.severity(Severity::Warning)
@@ -32,9 +34,10 @@ extern const Rule kRule{
         "An op is given data types that it refuses, or a declared type is not the computed one.",
     .why =
         "Paddle promotes types while a model is built, by adding casts; it does not when it runs a "
-        "saved one. A stale declaration is an error where PIR chooses a kernel by it, and a "
-        "warning "
-        "elsewhere. A type that only some devices lack is left to `no-kernel`.",
+        "saved one. A declared type that differs from the computed one is an error where PIR "
+        "chooses a kernel by it, and a warning elsewhere. A type that only some devices lack is "
+        "reported by `no-kernel`. Paddle's error is `The type of data we are trying to retrieve "
+        "(float32) does not match the type of data`, with the types in question.",
     .example = "`less_than` compares an int64 counter with a float32 limit.",
     .remedy = "Add a `cast`, or give the input the type that the model was built for.",
     .check = check,

@@ -20,8 +20,8 @@ void checkSlots(RuleContext& context, const Op& op, const OpSchema& schema) {
     // A gradient op does not declare which of its slots are lists.
     if (!refused && (declared->list || op.is(Trait::Gradient))) continue;
     context
-        .report("{} has {} in {}, which takes one", op.type, counted(slot.vars.size(), "variable"),
-                slot.name)
+        .report("{} has {} in {}, which takes only one", op.type,
+                counted(slot.vars.size(), "variable"), slot.name)
         .at(op)
         .about(slot.vars.back())
         .severity(refused ? Severity::Error : Severity::Warning)
@@ -51,10 +51,10 @@ void checkPirCount(RuleContext& context, const Op& op, std::string_view noun, st
   if (given <= declared) return;
   const bool runs = noun == "operand" && op.is(Trait::IgnoresExtraOperands) &&
                     !context.facts.get<Roles>().isExport();
-  context.report("{} has {} and takes {}", op.type, counted(given, noun), declared)
+  context.report("{} has {} but takes only {}", op.type, counted(given, noun), declared)
       .at(op)
       .severity(runs ? Severity::Warning : Severity::Error)
-      .detail(runs ? "The executor passes over the rest, but the predictor refuses the op."
+      .detail(runs ? "The executor ignores the extra ones, but the predictor refuses the op."
                    : "Paddle fails when it prepares the op to run.")
       .help("export the model with the release that will run it");
 }
@@ -82,8 +82,8 @@ extern const Rule kRule{
     .milder = Severity::Warning,
     .summary = "An op has more inputs or results than it takes.",
     .why =
-        "Paddle refuses a PIR op with more operands or results than it declares. Of a "
-        "ProgramDesc's slots that are not lists, some refuse a second variable. The others "
+        "Paddle refuses a PIR op with more operands or results than it declares. In a ProgramDesc, "
+        "some slots (named inputs and outputs) that take one variable refuse a second. The others "
         "silently take the first, which is a warning. The predictor refuses an op that has one "
         "variable in two outputs.",
     .example =

@@ -64,11 +64,11 @@ bool checkPirCount(RuleContext& context, const Op& op, const Side& side) {
   const std::string_view noun = side.noun == "input" ? "operand" : "result";
   const std::string_view missing = side.declared[side.slots.size()].name;
   context
-      .report("{} has {} and needs {}", op.type, counted(side.slots.size(), noun),
+      .report("{} has {} but needs {}", op.type, counted(side.slots.size(), noun),
               side.declared.size())
       .at(op)
-      .detail(
-          fmt::format("They go by position, so `{}` is missing and Paddle fails here.", missing))
+      .detail(fmt::format("They are matched by position, so `{}` is missing and Paddle fails here.",
+                          missing))
       .help(fmt::format("give the op every {}, absent ones as {}", noun,
                         noun == "operand" ? "%0" : "NULL"))
       .data("slot", missing);
@@ -159,9 +159,12 @@ extern const Rule kRule{
     .milder = Severity::Warning,
     .summary = "An op lacks an input or output that it needs.",
     .why =
-        "Paddle refuses an op without a required slot, and often crashes on one that is there but "
-        "empty. Common ops were also tried in Paddle: an optional slot that the kernel needs "
-        "all the same is an error, and a required one that it runs without is a warning.",
+        "Paddle refuses an op without a required slot (a named input or output), and often crashes "
+        "if the slot is there but empty. For common ops the rule follows what Paddle really does: "
+        "a missing optional slot is an error if the kernel needs it anyway, and a missing required "
+        "slot is a warning if the op runs without it. Paddle's errors include `Operator "
+        "batch_norm's input (Mean) is not set` and `The op operand index [1] must less than "
+        "operands size`.",
     .example = "A pass builds an `sgd` op and leaves `LearningRate` with no variable.",
     .remedy =
         "Fill the slot. In PIR, write every operand and result, with `%0` for an absent optional "

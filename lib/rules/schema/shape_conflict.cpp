@@ -33,7 +33,7 @@ void check(RuleContext& context) {
     } else {
       finding.severity(Severity::Warning)
           .detail(
-              "Paddle's executor computes the shape anew, but converters and optimisation passes "
+              "Paddle's executor computes the shape again, but converters and optimisation passes "
               "trust the declaration.");
     }
   }
@@ -46,13 +46,17 @@ extern const Rule kRule{
     .group = Group::Schema,
     .severity = Severity::Error,
     .milder = Severity::Warning,
-    .summary = "An op's operands cannot fit together, or a declared shape is not the computed one.",
+    .summary =
+        "The shapes of an op's inputs do not match, or a declared shape is not the computed one.",
     .why =
         "Paddle stops at such an op, but only once it has weights and inputs, and in a branch only "
         "when the branch is taken. Shapes are computed from the inputs and parameters as Paddle "
         "does at run time, and a size that is not known never counts as a conflict. `--shape` and "
-        "`--batch` make sizes known. A stale "
-        "declaration is a warning: the executor ignores it, and other tools do not.",
+        "`--batch` make sizes known. A declared shape that differs from the computed one is a "
+        "warning: the executor ignores it, and other tools do not. Paddle's errors include "
+        "`Broadcast dimension mismatch. Operands could not be broadcast together`, `The 'shape' in "
+        "ReshapeOp is invalid`, `The number of input's channels should be equal to filter's "
+        "channels * groups` and `could not create a primitive descriptor for a matmul primitive`.",
     .example = "`matmul_v2` multiplies a [-1, 16] tensor by an [8, 4] weight.",
     .remedy = "Correct the layer that gives the wrong size, and export the model again.",
     .check = check,

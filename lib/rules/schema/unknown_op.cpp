@@ -82,8 +82,9 @@ extern const Rule kRule{
         "Paddle refuses to load a program with an op that it does not know, even in a branch that "
         "never runs. The ops of GPU builds count as known. It is a warning for an op of PIR's "
         "custom dialect unless a Paddle release is the target, and for an op of the other release "
-        "when the file does not say which one "
-        "wrote it.",
+        "when the file does not say which one wrote it. Paddle's errors are `Operator "
+        "(custom_relu) is not registered`, with the op's name, and `Unknown id custom_op for "
+        "decompress dialect`.",
     .example =
         "A model uses `custom_relu`, and the server does not load the library that defines it.",
     .remedy =

@@ -16,7 +16,7 @@ void report(RuleContext& context, const Op& op, const Slot& slot, const Variable
   context
       .report("{} needs {} in {}, and `{}` is {}", op.type, wanted, slot.name, var.displayName(),
               var.type.kind == VarKind::Null
-                  ? "a result that its op does not give"
+                  ? "a result that its op does not produce"
                   : fmt::format("declared as {}", varKindName(var.type.kind)))
       .at(op)
       .about(var.id)
@@ -91,7 +91,7 @@ extern const Rule kRule{
     .why =
         "A kernel fails on a tensor array where it writes a tensor, and on a feed list, a scope or "
         "an absent PIR result where it reads one. A feed or fetch op fails on a tensor in place of "
-        "its list.",
+        "its list. One of Paddle's errors is `LoDTensorArray can only have one dimension`.",
     .example = "A pass renames the output of a `fetch` op along with the tensor that it fetches.",
     .remedy = "Correct the declaration, or give the op the variable that was meant.",
     .check = check,

@@ -4,7 +4,7 @@ namespace proglint::rules::bad_sidecar {
 namespace {
 
 void check(RuleContext& context) {
-  if (context.facts.sidecars.empty()) context.idle("the model has no sidecar");
+  if (context.facts.sidecars.empty()) context.idle("the model has no deployment config (sidecar)");
   for (const Sidecar& sidecar : context.facts.get<Sidecars>().all) {
     for (const SidecarFlaw& flaw : sidecar.flaws) {
       context.report(flaw.message)
@@ -24,12 +24,16 @@ extern const Rule kRule{
     .group = Group::Sidecar,
     .severity = Severity::Error,
     .milder = Severity::Warning,
-    .summary = "A sidecar cannot be parsed, or holds a value that its toolkit fails on.",
+    .summary =
+        "A sidecar, such as `inference.yml`, cannot be parsed or has a value that its toolkit "
+        "fails on.",
     .why =
-        "The toolkit stops when it loads the model, or at the first picture that meets the value: "
-        "a size in quotes, or a character of the dictionary that YAML reads as a number. It is a "
-        "warning where only some releases or loaders fail, as without `Global.model_name`. Unknown "
-        "keys are no finding.",
+        "A sidecar is a config file that is deployed with the model. The toolkit stops when it "
+        "loads the model, or at the first image for which it needs the value: a size in quotes, or "
+        "a character of the dictionary that YAML reads as a number. It is a warning where only "
+        "some releases or loaders fail, as without `Global.model_name`. Unknown keys are not "
+        "reported. For such a dictionary, PaddleX's error is `TypeError: sequence item 0: expected "
+        "str instance, int found`.",
     .example = "Digits are pasted into `character_dict` of `inference.yml` without quotes.",
     .remedy = "Correct the line, or copy the file from the export again.",
     .check = check,

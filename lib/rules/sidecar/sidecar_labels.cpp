@@ -8,8 +8,8 @@ using Use = LabelList::Use;
 
 std::string_view effectOf(Use use, bool isShort) {
   if (use == Use::Characters) {
-    return isShort ? "PaddleX adds a blank and a space, and fails with an IndexError on a class "
-                     "past those."
+    return isShort ? "PaddleX adds a blank and a space, and fails with an IndexError on any class "
+                     "id beyond those."
                    : "It runs, but this is probably another model's dictionary, which gives the "
                      "wrong characters.";
   }
@@ -31,8 +31,9 @@ void checkLabels(RuleContext& context, const Sidecar& sidecar, const LabelList& 
   if (given >= least && given <= most) return;
   const bool isShort = given < least;
   constexpr std::int64_t kDefaultLabels = 80;
-  std::string help = isDictionary ? "export again with the `character_dict_path` of the training"
-                                  : "list the classes of the training, in their order";
+  std::string help = isDictionary
+                         ? "export again with the `character_dict_path` that was used in training"
+                         : "list the classes that the model was trained on, in the same order";
   if (list.use == Use::Boxes && given == kDefaultLabels)
     help =
         "an export that finds no annotations writes COCO's 80 labels; correct `anno_path` and "
@@ -67,16 +68,16 @@ extern const Rule kRule{
     .group = Group::Sidecar,
     .severity = Severity::Error,
     .milder = Severity::Warning,
-    .summary = "A sidecar's dictionary or label list does not match the model's count of classes.",
+    .summary = "A sidecar's dictionary or label list does not match the model's number of classes.",
     .why =
         "The toolkit looks each class up in that list. With too few entries, a recogniser or a "
-        "detector fails as soon as it finds one of the last classes, which is an error. Any other "
-        "mismatch runs, probably with another model's names. The count is the last dimension of "
-        "the "
-        "first output, or for a detector dimension 1 of the scores that enter NMS.",
+        "detector fails with `IndexError: list index out of range` as soon as it finds one of the "
+        "last classes. That is an error. Any other mismatch runs, probably with another model's "
+        "names. The count is the last dimension of the first output, or for a detector dimension 1 "
+        "of the scores that enter NMS.",
     .example =
         "A recogniser is fine-tuned with a larger dictionary, and exported with the default one.",
-    .remedy = "Export with the dictionary or the annotations of the training.",
+    .remedy = "Export with the dictionary or the annotations that were used in training.",
     .check = check,
 };
 

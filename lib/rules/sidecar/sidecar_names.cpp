@@ -39,7 +39,7 @@ void checkFeedable(RuleContext& context, const Sidecar& sidecar) {
         .about(input.name)
         .detail(fmt::format("{} feeds only {}, and fails on any other input with a KeyError.",
                             sidecar.toolkit(), quotedList(sidecar.feedable, 4)))
-        .help(fmt::format("if it is the picture, run `proglint fix --rename {}=image`", input.name))
+        .help(fmt::format("if it is the image, run `proglint fix --rename {}=image`", input.name))
         .data("problem", "missing-input");
   }
 }
@@ -61,8 +61,9 @@ void checkTensorRt(RuleContext& context, const Sidecar& sidecar) {
     const auto& [name, line] = entry.input;
     listed.insert(name);
     if (std::ranges::count(inputs, name, &Port::name) == 0)
-      return report(fmt::format("{} names `{}`, which is no input", sidecar.tensorRtKey.text, name),
-                    name, line, "unknown-input");
+      return report(
+          fmt::format("{} names `{}`, which is not an input", sidecar.tensorRtKey.text, name), name,
+          line, "unknown-input");
   }
   for (const Port& input : inputs) {
     if (!listed.contains(input.name))
@@ -85,7 +86,7 @@ void checkParameters(RuleContext& context, const Sidecar& sidecar,
       .in(sidecar.file.path)
       .severity(Severity::Warning)
       .detail("paddle.jit.load fails with it; the predictor does not read it.")
-      .help("it is left from another export; copy the right one, or delete it")
+      .help("it is left over from another export; copy the right one, or delete it")
       .data("problem", "missing-parameter")
       .data("parameters", missing);
 }
@@ -111,11 +112,11 @@ extern const Rule kRule{
     .summary = "A sidecar and its program disagree on an input, an output, a parameter or a file.",
     .why =
         "Toolkits and servers find all of these by name, and names change between exports: Paddle "
-        "3 "
-        "writes `model.json` and calls outputs `fetch_name_0`. The rule also compares the data "
-        "types "
-        "in a server's config. It is a warning where only one way of running the model fails, such "
-        "as TensorRT or `paddle.jit.load`.",
+        "3 writes `model.json` and calls outputs `fetch_name_0`. The rule also compares the data "
+        "types in a server's config. It is a warning where only one way of running the model "
+        "fails, such as TensorRT or `paddle.jit.load`. The errors include a `KeyError` with the "
+        "input's name, `Cannot open file ./model.pdmodel` and `The model to be loaded is not "
+        "complete`.",
     .example =
         "The model is exported again with a new input, and the old `serving_server_conf.prototxt` "
         "stays.",

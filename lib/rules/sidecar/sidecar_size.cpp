@@ -50,7 +50,7 @@ bool suits(const Type& declared, const Dims& dims) {
 
 void checkPictures(RuleContext& context, const Sidecar& sidecar, const Preprocessing& resize) {
   const VarId picture = pictureInput(context.facts);
-  if (!picture) return context.skip("no input of the program is clearly the picture");
+  if (!picture) return context.skip("no input of the program is clearly the image");
   const Variable& input = context.program[picture];
   std::vector<Misfit> misfits;
   Dims dims;
@@ -69,10 +69,9 @@ void checkPictures(RuleContext& context, const Sidecar& sidecar, const Preproces
         reportMisfit(context, sidecar, resize.key.line,
                      resize.key.text + (varies ? " can give" : " gives"), misfits.front());
     finding.severity(isSure ? Severity::Error : Severity::Warning)
-        .detail(varies
-                    ? fmt::format("The size follows each picture's, so {} fails on most pictures.",
-                                  toolkit)
-                    : fmt::format("{} fails on the first picture.", toolkit));
+        .detail(varies ? fmt::format("The size follows each image's, so {} fails on most images.",
+                                     toolkit)
+                       : fmt::format("{} fails on the first image.", toolkit));
     if (resize.channelsLast)
       finding.help("end the steps with `- type: Permute`, which moves the channels to the front");
   } else if (!varies && !suits(input.type, dims)) {
@@ -98,15 +97,15 @@ const Type* inputNamed(RuleContext& context, std::string_view name) {
 
 /// What is wrong with them, whatever the ops; or nothing.
 std::string_view flawOf(const TensorRtShapes& entry, const Type& input) {
-  if (entry.shapes.size() != 3) return "three shapes: the least, the best and the most";
+  if (entry.shapes.size() != 3) return "three shapes: the minimum, the optimal and the maximum";
   for (const Dims& dims : entry.shapes) {
     if (dims.size() != input.dims.size()) return "shapes of the input's rank";
     if (std::ranges::any_of(dims, [](std::int64_t size) { return size < 0; }))
-      return "whole shapes, with no dynamic size";
+      return "complete shapes, with no dynamic size";
   }
   const bool rises = std::ranges::equal(entry.shapes[0], entry.shapes[1], std::less_equal()) &&
                      std::ranges::equal(entry.shapes[1], entry.shapes[2], std::less_equal());
-  return rises ? "" : "its shapes in rising order";
+  return rises ? "" : "its shapes in increasing order";
 }
 
 void checkTensorRt(RuleContext& context, const Sidecar& sidecar) {
@@ -177,12 +176,12 @@ void checkServedDims(RuleContext& context, const Sidecar& sidecar) {
           .in(sidecar.file.path, port.dimsLine)
           .about(port.name.text)
           .severity(Severity::Warning)
-          .detail("The model loads, but Triton admits only requests of that shape.")
+          .detail("The model loads, but Triton accepts only requests of that shape.")
           .help("leave the batch out of dims if max_batch_size is above 0, and only then");
     } else if (const auto misfit = misfitAt(context, {{{port.name.text, *port.dims}}})) {
       reportMisfit(context, sidecar, port.dimsLine, "dims gives", *misfit)
           .detail(
-              "The model loads, but Triton admits only requests of that shape, and each fails.");
+              "The model loads, but Triton accepts only requests of that shape, and each fails.");
     }
   }
 }
@@ -208,11 +207,11 @@ extern const Rule kRule{
     .summary = "A sidecar gives an input a size that an op cannot take.",
     .why =
         "The predictor does not compare what it is fed with the declared shape, so the failure "
-        "comes "
-        "from deep inside the network. proglint follows the resizing, cropping and padding as the "
-        "toolkit does, and computes every shape from there. It is a warning where only some "
-        "pictures "
-        "or only TensorRT fail, and a note where the size differs from the declared one and fits.",
+        "comes from deep inside the network. proglint follows the resizing, cropping and padding "
+        "as the toolkit does, and computes every shape from there. It is a warning where only some "
+        "images or only TensorRT fail, and a note where the size differs from the declared one and "
+        "fits. Paddle's errors are those of `shape-conflict`, such as `Broadcast dimension "
+        "mismatch`.",
     .example = "A detector is exported for 640 by 640, and `target_size` is then edited to 960.",
     .remedy = "Use a size that the finding names, or export the model for the new size.",
     .check = check,

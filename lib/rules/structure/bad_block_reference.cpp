@@ -12,7 +12,8 @@
 namespace proglint::rules::bad_block_reference {
 namespace {
 
-constexpr const char* kHelp = "the pass that edited the blocks must renumber what refers to them";
+constexpr const char* kHelp =
+    "the pass that edited the blocks must also update the indices that refer to them";
 
 std::string blockCount(const Program& program) { return counted(program.blocks.size(), "block"); }
 
@@ -55,14 +56,14 @@ void checkLinks(RuleContext& context, const Block& block) {
           return contains(pair.forwards, block.owner);
         });
     report(
-        fmt::format("block {} has parent {} in a program of {}", index, block.storedParent,
+        fmt::format("block {} has parent {}, but the program has {}", index, block.storedParent,
                     blockCount(program)),
         gradientFollows || (predictorFollows && block.storedParent != -1),
         gradientFollows ? "The loop's gradient op crashes on it." : "The predictor crashes on it.")
         .data("parent", block.storedParent);
   }
   if (block.storedForward != -1 && !program.blockAt(block.storedForward)) {
-    report(fmt::format("block {} has forward block {} in a program of {}", index,
+    report(fmt::format("block {} has forward block {}, but the program has {}", index,
                        block.storedForward, blockCount(program)),
            predictorFollows, "The predictor crashes on it.")
         .data("forward_block", block.storedForward);
@@ -70,7 +71,8 @@ void checkLinks(RuleContext& context, const Block& block) {
   if (block.storedIndex != index) {
     report(fmt::format("block {} says that its index is {}", index, block.storedIndex),
            static_cast<bool>(block.owner),
-           "Ops name a block by its position, and Paddle then goes by the index that it says.")
+           "Ops refer to a block by its position in the file, but Paddle then uses the `idx` that "
+           "the block stores.")
         .data("index", block.storedIndex);
   }
 }
@@ -78,7 +80,7 @@ void checkLinks(RuleContext& context, const Block& block) {
 void checkOwned(RuleContext& context, const Op& op, BlockId owned, IdMap<BlockId, OpId>& owners) {
   const Program& program = context.program;
   if (program.enclosingOp(op.id, owned)) {
-    context.report("{} runs block {}, which it is itself inside", op.type, owned.index())
+    context.report("{} runs block {}, which contains the op itself", op.type, owned.index())
         .at(op)
         .detail("Paddle refuses it, or recurses until it crashes.")
         .help(kHelp)
@@ -99,7 +101,9 @@ void checkAttributes(RuleContext& context, const Op& op, IdMap<BlockId, OpId>& o
     if (attribute.type != AttributeType::Block && attribute.type != AttributeType::Blocks) continue;
     for (const std::int64_t index : attribute.integers()) {
       if (program.blockAt(index)) continue;
-      context.report("{} names block {} in a program of {}", op.type, index, blockCount(program))
+      context
+          .report("{} refers to block {}, but the program has {}", op.type, index,
+                  blockCount(program))
           .at(op)
           .detail("Paddle crashes when it loads the program.")
           .help(kHelp)
@@ -130,9 +134,10 @@ extern const Rule kRule{
     .milder = Severity::Warning,
     .summary = "A block index is out of range, forms a cycle, or gives a block two owners.",
     .why =
-        "Paddle follows these indices without checking them, and crashes or hangs. It is a "
-        "warning where the executor never follows the index: a forward block, or a block that "
-        "no op runs.",
+        "Paddle follows these indices without checking them, and crashes or hangs. It is a warning "
+        "where the executor never follows the index: a forward block, or a block that no op runs. "
+        "For a block with two owners, Paddle's error is `there are 2 ops which refer to the same "
+        "sub_block`.",
     .example =
         "A pruning pass drops block 1 and leaves a `while` op with `sub_block: 2` in a "
         "program of two blocks.",

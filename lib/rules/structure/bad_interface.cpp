@@ -30,7 +30,7 @@ void checkColumns(RuleContext& context, std::span<const Port> ports, std::string
                fmt::format("{}s `{}` and `{}` both have column {}", noun, ports[i - 1].name,
                            ports[i].name, *ports[i].column))
         .related(context.program[ports[i - 1].op], "the other one")
-        .detail("One takes the other's place, or Paddle fails.")
+        .detail("One replaces the other, or Paddle fails.")
         .help(help)
         .data("column", *ports[i].column);
     return;
@@ -81,9 +81,9 @@ void checkFeedsLead(RuleContext& context, std::span<const Port> inputs) {
   if (inputs.empty() || !ops.front().is(Trait::Feed)) return;
   for (const Op& op : ops.first(inputs.size())) {
     if (op.is(Trait::Feed)) continue;
-    context.report("{} stands between the feed ops", op.type)
+    context.report("{} comes between the feed ops", op.type)
         .at(op)
-        .detail("Paddle's executor finds only those before it, and refuses the inputs.")
+        .detail("Paddle's executor finds only the feed ops before it, and refuses the inputs.")
         .help("move all feed ops to the start of the block");
     return;
   }
@@ -104,18 +104,20 @@ void checkStoredValues(RuleContext& context) {
           .about(parameter.var)
           .severity(severity)
           .detail(
-              "Paddle saves it with the weights, and its predictor, which takes it for an "
-              "input, then refuses them.")
-          .help("make it with `paddle.create_parameter`, or a real input, and export again");
+              "Paddle saves it with the weights, and its predictor, which treats it as an input, "
+              "then refuses the weights.")
+          .help(
+              "create it with `paddle.create_parameter`, or make it a real input, and export "
+              "again");
     } else if (op.block != program.topBlock().id &&
                !program.findOwn(program.topBlock().id, parameter.name)) {
-      context.report("parameter `{}` is brought in only inside a branch or loop", parameter.name)
+      context.report("parameter `{}` is declared only inside a branch or loop", parameter.name)
           .at(op)
           .about(parameter.var)
           .severity(severity)
           .detail(
-              "Paddle saves and loads the parameters of the top block alone, and then cannot "
-              "find this one.")
+              "Paddle saves and loads the parameters of block 0 only, and then cannot find this "
+              "one.")
           .help("create the parameter before the branch or loop, and export again");
     }
   }
@@ -154,10 +156,13 @@ extern const Rule kRule{
     .why =
         "Paddle orders inputs and outputs by the `col` of their feed and fetch ops. With a gap it "
         "fails, with a repeat one result overwrites another, and with no fetch op the model "
-        "returns nothing. In PIR, their names must also be distinct. A PIR export "
-        "cannot have a persistable `data` op, or a parameter that only a region brings in; those "
-        "two are warnings where no weights are read, since a script may fill the scope itself. "
-        "So are missing outputs and repeated names in a PIR program with no parameters.",
+        "returns nothing. In PIR, their names must also be distinct. A PIR export cannot have a "
+        "persistable `data` op, or a parameter that is declared only inside a region; those two "
+        "are warnings where no weights are read, since a script may fill the scope itself. Missing "
+        "outputs and repeated names in a PIR program with no parameters are warnings too. Paddle's "
+        "errors include `KeyError: ''` for a gap, `Cannot find gain in scope` for a parameter "
+        "`gain` in a region, and `Not allowed to load partial data via load_combine_op` for a "
+        "persistable `data` op.",
     .example = "A script removes the second of three feed ops and leaves the columns 0 and 2.",
     .remedy =
         "Number the columns from 0 without gaps. `proglint fix --remove-unused-feeds` removes an "

@@ -129,11 +129,11 @@ void checkList(RuleContext& context, const Op& op) {
         .help("make the list's type agree with the values that go in and come out");
   };
   if (lists.size() != 1)
-    return fail(fmt::format("has {} and needs one", counted(lists.size(), "list")));
+    return fail(fmt::format("has {} but needs one", counted(lists.size(), "list")));
   const Variable& list = context.program[lists.front()];
   if (!list.declared()) return;
   if (list.type.kind != VarKind::Vector)
-    return fail(fmt::format("has `{}` for its list", list.name));
+    return fail(fmt::format("has `{}` where it needs a list", list.name));
   const std::size_t count = list.type.memberCount;
   const std::int64_t index = op.integer("index").value_or(0);
   if (op.is(Trait::SplitsList) && op.writes.size() > count) {
@@ -152,13 +152,13 @@ void check(RuleContext& context) {
     if (op.is(Trait::MakesStack)) checkStack(context, op);
     if (op.is(Trait::MakesList, Trait::SplitsList, Trait::TakesMember)) checkList(context, op);
     if (op.is(Trait::Yield) && !op.writes.empty())
-      reportRegion(context, op, "cf.yield has a result, which it cannot give");
+      reportRegion(context, op, "cf.yield has a result, but must have none");
     const bool isLoop = op.is(Trait::Loop);
     if (!op.is(Trait::TakesYields) || op.is(Trait::CallsBlock)) continue;
     const std::size_t wanted = isLoop ? 1 : 2;
     if (op.subBlocks.size() != wanted) {
       reportRegion(context, op,
-                   fmt::format("{} has {} and needs {}", op.type,
+                   fmt::format("{} has {} but needs {}", op.type,
                                counted(op.subBlocks.size(), "region"), wanted));
     } else if (isLoop) {
       checkLoop(context, op, program[op.subBlocks.front()]);
@@ -177,12 +177,15 @@ extern const Rule kRule{
     .name = "bad-region",
     .group = Group::Structure,
     .severity = Severity::Error,
-    .summary = "A PIR `if` or `while` does not fit its regions, or an op its list.",
+    .summary =
+        "A PIR `if` or `while` does not match its regions, or an op does not match the list that "
+        "it reads.",
     .why =
         "An `if` has two regions that each yield its results. A `while` has one, with an argument "
         "for each initial value, that yields the next condition and then a value for each result. "
         "`builtin.split` and `builtin.slice` can take only the members that their list has. "
-        "Paddle's loader checks none of this, and the executor fails later.",
+        "Paddle's loader checks none of this, and the executor fails later. For `builtin.split`, "
+        "Paddle's error is `The op result index [2] must less than results size`.",
     .example =
         "A pass removes an unused result of a loop and leaves its initial value and block "
         "argument.",

@@ -19,7 +19,7 @@ void reportDeclaredTwice(RuleContext& context, const Variable& first, const Vari
                        (first.persistable || context.facts.get<Roles>().isExport()));
   std::string detail = "Both declarations agree, so it runs.";
   if (before != after) {
-    detail = fmt::format("Paddle takes the last, {}, in place of {}.{}", after, before,
+    detail = fmt::format("Paddle uses the last declaration, {}, in place of {}.{}", after, before,
                          first.persistable != last.persistable
                              ? " That changes which variables are loaded and kept."
                              : "");
@@ -56,7 +56,9 @@ void checkPirParameters(RuleContext& context) {
         .at(op)
         .about(value.id)
         .severity(exported ? Severity::Error : Severity::Warning)
-        .detail("The predictor looks for a record of each in the weights file, and fails.")
+        .detail(
+            "The predictor looks for a stored tensor for each declaration in the weights file, and "
+            "fails.")
         .help("keep one parameter op, and let all readers use its result");
   }
 }
@@ -84,7 +86,8 @@ extern const Rule kRule{
     .why =
         "Paddle silently keeps the last declaration. That is harmless, and a warning, unless the "
         "two differ in kind or in being persistable: then the weights file no longer lines up with "
-        "the program, or a parameter is freed after its last use.",
+        "the program, or a parameter is freed after its last use. Paddle may then fail with `Not "
+        "allowed to load partial data via load_combine_op`.",
     .example =
         "Two programs are merged, and a temporary of the second has the name of a bias of the "
         "first.",

@@ -44,7 +44,8 @@ std::string adviceFor(const Program& program, const Op& op, std::string_view nam
   for (const Block& block : program.blocks) {
     if (!program.findOwn(block.id, name)) continue;
     return fmt::format(
-        "block {} declares it, out of this op's reach; declare it in a block around both",
+        "block {} declares it, but this op cannot see that block; declare it in a parent block of "
+        "both",
         block.id.index());
   }
   std::vector<std::string_view> inReach;
@@ -101,7 +102,7 @@ class UndeclaredNames {
       return isIgnoredAtRunTime(program_[use.op], program_[use.op].inputs[use.slot]);
     };
     if (uses.writers(var.id).empty() && std::ranges::all_of(uses.readers(var.id), isIgnored)) {
-      return "The op does not read it, but the name that was meant is not kept alive.";
+      return "The op does not read it, but the variable that was meant may be freed too early.";
     }
     return {};
   }
@@ -149,15 +150,17 @@ extern const Rule kRule{
     .group = Group::Structure,
     .severity = Severity::Error,
     .milder = Severity::Warning,
-    .summary = "An op names a variable that no block in its reach declares.",
+    .summary = "An op names a variable that is not declared in any block that the op can see.",
     .why =
         "Paddle creates only the variables that blocks declare, and fails or crashes at the first "
         "op that names another. A block sees its own variables and those of its parents and "
         "forward blocks, not those of a sibling. It is a warning in the `Input` list of a "
-        "`conditional_block`, which the op does not read.",
+        "`conditional_block`, which the op does not read. Paddle's error is `not in "
+        "VariableScope`, after the variable's name.",
     .example = "A pass renames `linear_0.b_0` in block 0 and misses an op in the loop body.",
     .remedy =
-        "Correct the name, or declare the variable in a block around all the ops that use it.",
+        "Correct the name, or declare the variable in a block that encloses all the ops that use "
+        "it.",
     .check = check,
 };
 

@@ -85,7 +85,8 @@ void reportUnpaired(RuleContext& context, const GradientPair& pair) {
       .detail(fmt::format("Paddle pairs the two by equal {}, to learn what the forward block must "
                           "keep, and refuses the program unless exactly one op matches.",
                           slots))
-      .help(fmt::format("edit {} in both ops alike; for half of a program, pass --partial", slots));
+      .help(fmt::format(
+          "edit {} in the same way in both ops; for half of a program, pass --partial", slots));
   if (family.sharedInput.empty()) finding.about(op.firstInput(family.sharedOutput));
   for (const OpId forward : pair.forwards)
     finding.related(context.program[forward], "this matches");
@@ -104,11 +105,12 @@ extern const Rule kRule{
     .name = "unpaired-gradient-op",
     .group = Group::Structure,
     .severity = Severity::Error,
-    .summary = "A control-flow gradient op has no forward op, or several, or does not fit it.",
+    .summary = "A control-flow gradient op has no forward op, or several, or does not match it.",
     .why =
         "Before it runs a program, Paddle pairs each `while_grad`, `conditional_block_grad`, "
         "`pylayer_grad` and `recurrent_grad` with its forward op by comparing their slots, and "
-        "stops if that fails.",
+        "stops if that fails. Paddle's errors are `Cannot find matched forward while op` and "
+        "`Cannot find matched forward conditional_block op`.",
     .example = "A pass sorts the `Out` list of a `while` op and leaves that of `while_grad` alone.",
     .remedy =
         "Apply every renaming and reordering to both ops. If the file is only the backward "

@@ -41,7 +41,7 @@ void checkPredictor(RuleContext& context, const Target& target, bool isChosen) {
       pitfalls, [](const Pitfall& pitfall) { return pitfall.effect == "differs"; });
   const std::string lead = fmt::format(
       "the {}predictor of {} {}", failsAnyway ? "" : "default ", target.label,
-      isSilent ? "computes something else on x86, with no error" : "cannot run the program on x86");
+      isSilent ? "gives wrong results on x86, with no error" : "cannot run the program on x86");
 
   Finding finding = reportPitfalls(context, target, lead, pitfalls);
   std::string advice = adviceFor(pitfalls);
@@ -52,11 +52,11 @@ void checkPredictor(RuleContext& context, const Target& target, bool isChosen) {
   }
   finding.help(std::move(advice)).data("way_out", Datum(curingCalls(pitfalls, false)));
   if (failsAnyway) {
-    finding.detail("`switch_ir_optim(False)` does not help: the pass runs all the same.");
+    finding.detail("`switch_ir_optim(False)` does not help: the pass runs anyway.");
   } else {
-    finding.detail(
-        fmt::format("The program is sound: the fault is in Paddle Inference, as it comes.{}",
-                    isChosen ? "" : " If the model runs elsewhere, say where with `--target`."));
+    finding.detail(fmt::format(
+        "The program is correct: the fault is in Paddle Inference with its default settings.{}",
+        isChosen ? "" : " If the model runs elsewhere, say where with `--target`."));
   }
   if (!isChosen) finding.target("").severity(failsAnyway ? Severity::Error : Severity::Warning);
 }
@@ -78,12 +78,15 @@ extern const Rule kRule{
     .severity = Severity::Error,
     .milder = Severity::Warning,
     .summary =
-        "Paddle Inference, as it comes on x86, fails on the export or computes something else.",
+        "With its default settings on x86, Paddle Inference fails on the export or gives wrong "
+        "results.",
     .why =
         "The predictor rewrites a program with its passes, and runs it with oneDNN's kernels. Some "
         "of those fail, crash or silently give other results on programs that the executor runs "
-        "rightly. With no target this is a warning, for the release of `--paddle`; it is an error "
-        "there too if switching off oneDNN and the optional passes does not help.",
+        "correctly. Without `--target` this is a warning about the release of `--paddle`, but "
+        "still an error if switching off oneDNN and the optional passes does not help. One of "
+        "Paddle's errors is `ConvertPirAttribute2RuntimeAttribute not support "
+        "[pir::ArrayAttribute<pir::DoubleAttribute>]`.",
     .example =
         "Paddle 3.3 cannot run `nearest_interp` through oneDNN, and crashes on a `leaky_relu` that "
         "follows a convolution.",

@@ -54,7 +54,9 @@ extern const Rule kRule{
     .summary = "The target's Paddle has no kernel for an op and its data type on the device.",
     .why =
         "The program loads, and fails on its first run. Many ops have float16 kernels only on a "
-        "GPU, and fused ops often have no CPU kernel at all.",
+        "GPU, and fused ops often have no CPU kernel at all. In PIR, Paddle's error can be `kernel "
+        "output args (0) defs should equal op outputs (1)`, or, for a bfloat16 `conv2d_transpose`, "
+        "`ConvTransposeOneDNN works only for inference`.",
     .example =
         "A mixed-precision export with float16 `conv2d` is checked with `--target paddle@2.6`.",
     .remedy =

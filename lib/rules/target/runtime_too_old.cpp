@@ -61,9 +61,9 @@ extern const Rule kRule{
     .why =
         "A release of Paddle upgrades older files but cannot undo what later ones changed: new ops "
         "and data types, attributes that became wider or were replaced. It fails on the first such "
-        "op, on the device, or passes over a new attribute and computes something else. A file "
-        "version or op version that is merely above the release's own is "
-        "a warning, since Paddle checks neither; for the file version, even with no target.",
+        "op, on the device, or ignores a new attribute and gives wrong results. A file version or "
+        "op version that is only higher than the release's own is a warning, since Paddle checks "
+        "neither. The warning about the file version is given even without `--target`.",
     .example =
         "Paddle 3.1 writes the `strides` of `pool2d` as 64-bit integers, which Paddle 3.0 refuses.",
     .remedy =

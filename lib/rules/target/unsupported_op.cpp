@@ -15,8 +15,8 @@ std::string_view adviceFor(const Target& target, const Program& program, const O
   const auto isKnown = [&](const Obstacle& one) { return hasOp(target, program[one.op]); };
   return std::ranges::all_of(refused, isKnown)
              ? "change how the model uses these ops; for an attribute that is absent or of another "
-               "type, export it with a release of Paddle from the converter's time"
-             : "build the model without these ops, or cut it before them";
+               "type, export it with a release of Paddle that is as old as the converter"
+             : "build the model without these ops, or split the model before them";
 }
 
 void checkTarget(RuleContext& context, const Target& target) {
@@ -27,13 +27,12 @@ void checkTarget(RuleContext& context, const Target& target) {
   }
   if (!refused.empty()) {
     const Finding finding =
-        reportObstacles(context, target, target.label + " cannot take the program", refused);
+        reportObstacles(context, target, target.label + " does not support the program", refused);
     adviseRelease(context, target, finding, adviceFor(target, context.program, refused));
   }
   if (!doubted.empty()) {
     reportObstacles(context, target, target.label + " may convert the program wrongly", doubted)
-        .detail(
-            "The converter logs that it does not support this, and writes a model all the same.")
+        .detail("The converter logs that it does not support this, and writes a model anyway.")
         .help("compare the converted model's results with Paddle's, or avoid this use");
   }
 }
@@ -43,7 +42,7 @@ void checkResults(RuleContext& context, const Target& converter) {
   if (pitfalls.empty()) return;
   reportPitfalls(context, converter, converter.label + " converts the program wrongly", pitfalls)
       .detail("The converter writes a model, and that model does not give Paddle's results.")
-      .help("build the model without this use of these ops, or take another converter");
+      .help("build the model without this use of these ops, or use another converter");
 }
 
 void check(RuleContext& context) {
@@ -60,18 +59,19 @@ extern const Rule kRule{
     .group = Group::Target,
     .severity = Severity::Error,
     .milder = Severity::Warning,
-    .summary = "The target lacks an op of the program, or this use of it.",
+    .summary = "The target does not support an op of the program, or the way in which it is used.",
     .why =
         "A converter stops at an op that it does not know, and often names only the first. It also "
         "fails on known ops: for an attribute that it reads with no default, a layout or mode that "
         "it lacks, or adaptive pooling of an input of no fixed size. Paddle 3 has dropped ops that "
-        "older exports use. A converter may also write a model that computes something else or "
-        "does not run. Where it only logs a doubt and writes a model, this is a warning.",
+        "older exports use. A converter may also write a model that gives wrong results or does "
+        "not run. Where it only logs a warning and writes a model, this is a warning. OpenVINO's "
+        "error is `No creator found`.",
     .example =
         "A model with `lstm` and `sequence_pool` is checked with `--target paddle2onnx@1.3`.",
     .remedy =
-        "Use the release that the finding names, if any. Otherwise replace the ops, or cut the "
-        "model before them and do that part outside it.",
+        "Use the release that the finding names, if any. Otherwise replace the ops, or split the "
+        "model before them and compute that part outside it.",
     .check = check,
 };
 

@@ -47,9 +47,9 @@ void check(RuleContext& context) {
     if (std::ranges::any_of(region, isExplained)) continue;
     const Op& last = endOf(program, region);
     Finding finding = region.size() == 1
-                          ? context.report("{} reaches no output", last.type)
-                          : context.report("{} and {} before it reach no output", last.type,
-                                           counted(region.size() - 1, "op"));
+                          ? context.report("{} does not affect any output", last.type)
+                          : context.report("{} and {} before it do not affect any output",
+                                           last.type, counted(region.size() - 1, "op"));
     finding.at(last)
         .about(last.writes.empty() ? VarId() : last.writes.front())
         .detail("The result is computed on every run, unless a pass removes it, and never used.")
@@ -71,7 +71,7 @@ extern const Rule kRule{
     .group = Group::Unused,
     .severity = Severity::Warning,
     .milder = Severity::Note,
-    .summary = "An op of an export reaches no output and has no side effect.",
+    .summary = "An op of an export does not affect any output and has no side effect.",
     .why =
         "It costs time and memory, a converter must still support it, and it may be an output that "
         "was forgotten. Dead ops that feed one another are one finding. Ops that write a "

@@ -10,7 +10,8 @@ void check(RuleContext& context) {
   for (const OpId id : liveness->unusedFeeds()) {
     const Op& op = program[id];
     if (op.writes.empty() || context.hasErrorAt(op)) continue;
-    context.report("input `{}` reaches no output", program[op.writes.front()].displayName())
+    context
+        .report("input `{}` does not affect any output", program[op.writes.front()].displayName())
         .at(op)
         .about(op.writes.front())
         .detail("Callers must supply it, and it has no effect on the results.")
@@ -24,7 +25,7 @@ extern const Rule kRule{
     .name = "unused-feed",
     .group = Group::Unused,
     .severity = Severity::Warning,
-    .summary = "An input of the model reaches no output.",
+    .summary = "An input of the model does not affect any output.",
     .why =
         "Callers prepare and send a tensor that changes nothing. Often the model was meant to use "
         "it, as with a mask that a Python `if` skipped while the model was traced.",

@@ -40,17 +40,17 @@ std::string describeCost(RuleContext& context, const UnusedInput& unused, SlotSi
   const bool one = names.size() == 1;
   const std::string what = fmt::format("{} ({}{})", quotedList(names),
                                        size.exact ? "" : "at least ", formatBytes(size.bytes));
-  return prolongs
-             ? fmt::format("{} {} alive until this op for nothing.", what, one ? "stays" : "stay")
-             : fmt::format("{} {} no effect on the result.", what, one ? "has" : "have");
+  return prolongs ? fmt::format("{} {} in memory until this op, for no purpose.", what,
+                                one ? "stays" : "stay")
+                  : fmt::format("{} {} no effect on the result.", what, one ? "has" : "have");
 }
 
 std::string_view adviceFor(const Program& program, const UnusedInput& unused) {
-  if (unused.required) return "Paddle's definition of the op demands it, so nothing can be done";
+  if (unused.required) return "Paddle's definition of the op requires it, so it cannot be removed";
   if (unused.removable) return "remove the input from the op; `proglint fix` does it";
   if (formatRules(program).positionalOperands) return "pass None for it, and export again";
-  return "other runtimes may read it, so their results can differ; if it is meant, apply it with "
-         "an op of its own";
+  return "other runtimes may read it, so their results can differ; if it should have an effect, "
+         "apply it with a separate op";
 }
 
 void check(RuleContext& context) {
@@ -89,11 +89,11 @@ extern const Rule kRule{
     .milder = Severity::Note,
     .summary = "An op has an input that its kernel never reads.",
     .why =
-        "The tensor is computed and kept alive until that op for nothing, and whoever filled the "
-        "slot probably expected an effect. Slots that give only a shape, ops that use oneDNN and "
-        "the ops on Paddle's own allow list are not reported. It is a note for a PIR operand that "
-        "the op must have. Custom ops, and a few that Paddle does not describe, are named as "
-        "skipped.",
+        "The tensor is computed and kept in memory until that op, for no purpose, and whoever "
+        "filled the slot probably expected an effect. Slots that give only a shape, ops that use "
+        "oneDNN and the ops on Paddle's own allow list are not reported. It is a note for a PIR "
+        "operand that the op must have. Custom ops, and a few that Paddle does not describe, are "
+        "listed as skipped.",
     .example = "`reshape2` has both `ShapeTensor` and `Shape`, and reads only the first.",
     .remedy = "Remove the input; `proglint fix` does so wherever no runtime reads it.",
     .check = check,

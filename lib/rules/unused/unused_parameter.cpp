@@ -23,8 +23,8 @@ void check(RuleContext& context) {
   const OpId definition = context.facts.get<DefUse>().soleWriter(first.id);
   (definition ? finding.at(program[definition]) : finding.at(first.block))
       .about(first.id)
-      .detail(fmt::format("{} ({}) {} stored, shipped and loaded for nothing.", quotedList(names),
-                          formatBytes(bytes), names.size() == 1 ? "is" : "are"))
+      .detail(fmt::format("{} ({}) {} stored, shipped and loaded, but never used.",
+                          quotedList(names), formatBytes(bytes), names.size() == 1 ? "is" : "are"))
       .help("`proglint fix` removes unused parameters from the program and its weights")
       .data("parameters", names)
       .data("bytes", bytes);
@@ -44,7 +44,8 @@ extern const Rule kRule{
         "An auxiliary head that only training uses is still a member of the layer when it is "
         "exported.",
     .remedy =
-        "Delete the sublayer before exporting, or run `proglint fix` with the weights at hand.",
+        "Delete the sublayer before exporting, or run `proglint fix` on the program and its "
+        "weights.",
     .check = check,
 };
 

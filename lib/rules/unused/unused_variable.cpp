@@ -30,7 +30,7 @@ extern const Rule kRule{
     .name = "unused-variable",
     .group = Group::Unused,
     .severity = Severity::Note,
-    .summary = "A ProgramDesc declares variables that no op names.",
+    .summary = "A ProgramDesc declares variables that no op uses.",
     .why =
         "They take no memory at run time, but they enlarge the file and show where ops were "
         "pruned. One finding names them all.",

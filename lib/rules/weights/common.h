@@ -11,7 +11,7 @@ namespace proglint::rules {
 /// Skips the running rule if nobody looked for the weights.
 inline bool skipIfWeightsUnread(RuleContext& context) {
   if (context.facts.get<Weights>().location.layout != WeightsLocation::Layout::Unread) return false;
-  context.skip(context.facts.weights.chosen ? "the weights were left unread on request"
+  context.skip(context.facts.weights.chosen ? "you asked for the weights not to be read"
                                             : "a program on standard input needs --weights");
   return true;
 }

@@ -34,9 +34,9 @@ extern const Rule kRule{
     .severity = Severity::Warning,
     .summary = "The weights file is a Git LFS pointer.",
     .why =
-        "The checkout holds a few lines of text in place of the weights, which is normal in a hook "
-        "and fatal in a deployment. `weights-mismatch` still compares the size that the pointer "
-        "records with the program.",
+        "The checkout holds a few lines of text in place of the weights, which is normal in a "
+        "pre-commit hook and fatal in a deployment. `weights-mismatch` still compares the size "
+        "that the pointer records with the program.",
     .example = "`model.pdiparams` has 132 bytes and starts with `version https://git-lfs`.",
     .remedy = "Run `git lfs pull`, or pass `--no-weights` where only the program matters.",
     .check = check,

@@ -21,8 +21,8 @@ bool reportUnloadable(RuleContext& context) {
   if (parameters.unloadable.empty() || !context.facts.get<Roles>().isExport()) return false;
   const Variable& var = context.program[parameters.unloadable.front()];
   context
-      .report("`{}` is persistable, but weights cannot hold its kind ({})", var.name,
-              varKindName(var.type.kind))
+      .report("`{}` is persistable, but a weights file cannot store this kind of variable ({})",
+              var.name, varKindName(var.type.kind))
       .at(var.block)
       .about(var.id)
       .detail("Paddle tries to load every persistable variable, and fails on this one.")
@@ -65,7 +65,7 @@ void checkPointerSize(RuleContext& context, const Weights& weights) {
 
 std::string_view helpForOtherKind(FileKind kind) {
   if (kind == FileKind::Pickle) {
-    return "a .pdparams checkpoint cannot stand in for them; export with paddle.jit.save";
+    return "a .pdparams checkpoint cannot replace them; export with paddle.jit.save";
   }
   return kind == FileKind::Html || kind == FileKind::OtherBinary ? describe(kind).help : kPairHelp;
 }
@@ -95,7 +95,7 @@ std::pair<std::string_view, std::string> describeMisfit(RuleContext& context,
     case Fit::Cut:
       return {"truncated", fmt::format("{} ends in the middle of `{}`", file, name)};
     case Fit::Malformed:
-      return {"malformed", fmt::format("{} has no record at byte {}, where `{}` should start", file,
+      return {"malformed", fmt::format("{} has no tensor at byte {}, where `{}` should start", file,
                                        one.record.begin, name)};
     default:
       return {one.fit == Fit::OtherType ? "dtype" : "shape",
@@ -114,7 +114,7 @@ std::string describeExtent(const Weights& weights, const StoredParameter& first)
     const std::int64_t size = weights.isCombined()
                                   ? weights.fileBytes
                                   : WeightsReader(weights.fileOf(first), weights.archive).size();
-    return fmt::format("That record lacks {}. {}", counted(first.record.end - size, "byte"),
+    return fmt::format("That tensor lacks {}. {}", counted(first.record.end - size, "byte"),
                        &first == &stored.back() || !weights.isCombined()
                            ? "Paddle does not notice, and computes with whatever is in memory."
                            : "The ones after it are lost too.");
@@ -122,10 +122,11 @@ std::string describeExtent(const Weights& weights, const StoredParameter& first)
   if (!weights.areComplete()) {
     return fmt::format("The program has {}, and the weights hold {}.",
                        counted(stored.size(), "parameter"),
-                       counted(whole + weights.extraRecords, "whole record"));
+                       counted(whole + weights.extraRecords, "complete tensor"));
   }
-  return fmt::format("Paddle takes what is stored without comparing it. {} of {} {}.", differing,
-                     counted(stored.size(), "record"), differing == 1 ? "differs" : "differ");
+  return fmt::format(
+      "Paddle loads the stored tensors without comparing them with the program. {} of {} {}.",
+      differing, counted(stored.size(), "tensor"), differing == 1 ? "differs" : "differ");
 }
 
 void reportMisfit(RuleContext& context, const Weights& weights, const StoredParameter& first) {
@@ -144,7 +145,7 @@ void reportMisfit(RuleContext& context, const Weights& weights, const StoredPara
   if (weights.areComplete() && storedTypesSuitProgram(context.facts)) {
     finding.severity(Severity::Warning)
         .detail(
-            "Paddle runs with what is stored, which suits the ops, but converters go by the "
+            "Paddle runs with what is stored, which suits the ops, but converters use the "
             "declaration.");
   }
 }
@@ -155,9 +156,9 @@ void reportExtra(RuleContext& context, const Weights& weights) {
   context
       .report(weights.extraRecords > 0
                   ? fmt::format("{} holds {}, but the program has {}", file,
-                                counted(expected + weights.extraRecords, "record"),
+                                counted(expected + weights.extraRecords, "tensor"),
                                 counted(expected, "parameter"))
-                  : fmt::format("{} goes on for {} after the last parameter", file,
+                  : fmt::format("{} continues for {} after the last parameter", file,
                                 counted(weights.extraBytes, "byte")))
       .detail("Paddle refuses a weights file that it does not read to the end.")
       .help(std::string(kPairHelp))
@@ -216,11 +217,14 @@ extern const Rule kRule{
     .milder = Severity::Warning,
     .summary = "The weights differ from the program in count, shape, type or length.",
     .why =
-        "A combined file has no names: Paddle hands its records to the parameters in the order of "
-        "their sorted names, and compares neither shape nor type. It refuses a file with too few "
-        "or too many records, but loads a cut last tensor or another model's head silently. The "
-        "finding names the first parameter that differs. It is a warning where the stored tensors "
-        "fit the ops and only a declaration is stale.",
+        "A combined weights file stores no names: Paddle assigns its tensors to the parameters in "
+        "the order of their sorted names, and compares neither shape nor type. It refuses a file "
+        "with too few or too many tensors, but loads a truncated last tensor or another model's "
+        "head silently. The finding names the first parameter that differs. It is a warning where "
+        "the stored tensors fit the ops and only a declaration is out of date. Paddle's errors "
+        "include `Not allowed to load partial data via load_combine_op, please use load_op "
+        "instead`, `Cannot read tensor desc size` and `An error occurred while loading model "
+        "parameters`.",
     .example = "The program declares a head of 5 classes, and the weights beside it have 7.",
     .remedy = "Copy both files from one export, or export again.",
     .check = check,

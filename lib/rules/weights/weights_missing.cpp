@@ -19,7 +19,7 @@ void check(RuleContext& context) {
       .detail(fmt::format("Paddle cannot load the program without its {} ({}{}).",
                           counted(totals.count, "parameter"), totals.unsized > 0 ? "at least " : "",
                           formatBytes(totals.bytes)))
-      .help(given ? "give --weights the combined file, or the folder with one file a variable"
+      .help(given ? "give --weights the combined file, or the folder with one file per variable"
                   : "copy the weights beside it, or name them with --weights; if they are kept "
                     "elsewhere on purpose, pass --no-weights")
       .data("weights", path)
@@ -35,9 +35,10 @@ extern const Rule kRule{
     .severity = Severity::Warning,
     .summary = "An export has parameters, and no weights beside it or at `--weights`.",
     .why =
-        "Paddle cannot load it as it stands, and proglint cannot check the weights. It is only a "
-        "warning because many repositories keep weights elsewhere. Training and startup programs "
-        "are saved without such a file and are not reported.",
+        "Paddle cannot load the model, and proglint cannot check the weights. It is only a warning "
+        "because many repositories keep weights elsewhere. Training and startup programs are saved "
+        "without such a file and are not reported. Paddle's error is `LoadCombine operator fails "
+        "to open file`.",
     .example = "`inference.pdmodel` was copied without `inference.pdiparams`.",
     .remedy =
         "Copy the weights beside the program, name them with `--weights`, or pass `--no-weights`.",

@@ -57,7 +57,7 @@ void reportInfinities(RuleContext& context, const StoredParameter& one,
       .severity(Severity::Warning)
       .detail("Multiplied by zero, or added to its opposite, infinity gives NaN.")
       .help(one.record.dataType == DataType::Float16
-                ? "float16 ends at 65504; keep this parameter in float32"
+                ? "the largest float16 is 65504; keep this parameter in float32"
                 : "unless it is a bound or a mask, look for an overflow in training")
       .data("problem", "infinity")
       .data("count", infinities);
@@ -88,8 +88,9 @@ void checkVariance(RuleContext& context, WeightsReader& reader, const StoredPara
   aboutParameter(finding, context, one)
       .severity(givesNan ? Severity::Error : Severity::Warning)
       .related(*norm, fmt::format("{} takes its square root", norm->name))
-      .detail(givesNan ? "That channel comes out as NaN for every input."
-                       : "No training run produces one, though it gives no NaN here.")
+      .detail(givesNan
+                  ? "That channel comes out as NaN for every input."
+                  : "Training never produces a negative variance, though it gives no NaN here.")
       .help(
           "if parameters were renamed or converted, check that mean and variance were not "
           "swapped")
@@ -132,7 +133,7 @@ extern const Rule kRule{
     .milder = Severity::Warning,
     .summary = "The weights hold NaN, infinity or a negative variance.",
     .why =
-        "Paddle loads and runs them without a word, and returns NaN or nonsense. NaN in a "
+        "Paddle loads and runs them with no warning, and returns NaN or nonsense. NaN in a "
         "parameter that is read is an error, and so is a batch-norm variance below minus epsilon. "
         "Infinity is a warning, and a mask of only zeros and negative infinity is not reported. "
         "This is the one rule that reads all of the weights' data.",

@@ -18,7 +18,8 @@ bool isToyModel(const Facts& facts, const InitialValues& initial) {
 }
 
 void check(RuleContext& context) {
-  if (!context.facts.get<Roles>().isExport()) return context.idle("the program is no export");
+  if (!context.facts.get<Roles>().isExport())
+    return context.idle("the program is not an inference export");
   if (!weightsAtHand(context)) return;
   const auto& weights = context.facts.get<Weights>();
   if (weights.stored.empty()) return;
@@ -50,15 +51,15 @@ void check(RuleContext& context) {
       .about(names.front())
       .severity(isToyModel(context.facts, initial) ? Severity::Note : Severity::Warning)
       .detail(initial.everywhere || areNorms
-                  ? fmt::format("The layers of {} hold exactly the zeros and ones that Paddle "
-                                "starts them with, so results mean nothing.",
+                  ? fmt::format("The layers of {} still hold the zeros and ones that Paddle "
+                                "initializes them with, so the results are meaningless.",
                                 quotedList(names))
-                  : "Every other layer has moved from its start, so this one was probably skipped "
-                    "when the checkpoint was loaded.")
+                  : "Every other layer differs from its initial values, so this one was probably "
+                    "skipped when the checkpoint was loaded.")
       .help(initial.everywhere ? "load the checkpoint before exporting, and check that its path "
-                                 "exists: toolkits go on without it"
-                               : "export with the config and the class count of the training, and "
-                                 "look for \"skip loading\" in the log")
+                                 "exists: toolkits continue without it"
+                               : "export with the config and the number of classes that were used "
+                                 "in training, and look for \"skip loading\" in the log")
       .data("weights", weights.location.path)
       .data("problem", problem)
       .data("parameters", names);
