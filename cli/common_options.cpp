@@ -73,6 +73,8 @@ void AnalysisFlags::addEagerDeletion(std::vector<Option>& options) {
            &options_.unpersist},
           {"--shard", "", "Free --unpersist variables between broadcasts", &options_.shard},
           {"--partial", "", "The file is only a forward or a backward half", &options_.partial},
+          {"--allow-no-outputs", "", "A program with no fetch op will be run with a fetch_list",
+           &options_.allowNoOutputs},
       });
 }
 

@@ -29,6 +29,8 @@ struct AnalysisOptions {
   bool shard = false;
   /// The program is only the forward or only the backward half.
   bool partial = false;
+  /// A program with no fetch op is one that the executor gets with a `fetch_list`, and no export.
+  bool allowNoOutputs = false;
   /// Sizes for the dynamic dimensions of the inputs.
   InputShapes shapes;
   std::optional<std::int64_t> batch;

@@ -117,9 +117,9 @@ Roles::Roles(Facts& facts) : masks_(facts.program.ops.size()) {
   const bool hasInterface = !ports.inputs.empty() || !ports.outputs.empty();
   kind_ = classify(facts, *this, hasInterface);
   // In PIR every program has inputs, and a rank's is dumped before anything is fetched from it.
-  const bool isDumpOfRank =
-      program.isPir() && ports.outputs.empty() && program.has(Trait::Communicates);
-  isExport_ = kind_ == ProgramKind::Inference && hasInterface && !isDumpOfRank;
+  const bool isDumpOfRank = program.isPir() && program.has(Trait::Communicates);
+  const bool fetchesLater = ports.outputs.empty() && (isDumpOfRank || facts.options.allowNoOutputs);
+  isExport_ = kind_ == ProgramKind::Inference && hasInterface && !fetchesLater;
 }
 
 }  // namespace proglint

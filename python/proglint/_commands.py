@@ -68,10 +68,11 @@ def _run(
     many = isinstance(model, Sequence) and not isinstance(model, str)
     models: Sequence[Any] = model if many else [model]  # type: ignore[assignment]
     with tempfile.TemporaryDirectory(prefix="proglint-") as folder:
-        paths = [_path_of(one, Path(folder, f"program.{at}")) for at, one in enumerate(models)]
+        spare = Path(folder, "program-in-memory")
+        paths = [_path_of(one, spare.with_suffix(f".{at}")) for at, one in enumerate(models)]
         if command == "check" and all(hasattr(one, "global_block") for one in models):
-            # A program in memory has no weights file.
-            options = {"no_weights": "weights" not in options, **options}
+            # A program in memory has no weights file, and gets its fetch ops only when it is run.
+            options = {"no_weights": "weights" not in options, "allow_no_outputs": True, **options}
         line = [
             str(binary_path()),
             command,

@@ -11,6 +11,7 @@
 #include "testing/catch.h"
 #include "testing/run_cli.h"
 #include "testing/sketch.h"
+#include "testing/paths.h"
 
 namespace proglint::testing {
 namespace {
@@ -64,6 +65,14 @@ TEST_CASE("a write to a member is ordered between the readers of its list") {
   const int firstSum = count + 2;
   CHECK(waits(firstSum + 1, firstSum));
   CHECK(waits(firstSum + 2, firstSum + 1));
+}
+
+TEST_CASE("equal ranks that reread a list agree") {
+  TempFolder folder;
+  const std::string program = rereadList(GENERATE(4, 40));
+  const CliResult result = runCli(
+      {"check", "--job", folder.write("rank0.json", program), folder.write("rank1.json", program)});
+  CHECK_THAT(result.out, Catch::Contains("job of 2 ranks") && !Catch::Contains("mismatch]"));
 }
 
 TEST_CASE("a list is not converted where a ProgramDesc would be far larger for it") {

@@ -18,6 +18,7 @@ shapes::Dim sizeOf(const shapes::Tensor& tensor) {
 Contents::Contents(Facts& facts, const Shapes& shapes)
     : program_(facts.program),
       storage_(facts.get<Storage>()),
+      busy_(facts.get<BusyLists>()),
       shapes_(shapes),
       types_(perOpType(program_, [](const Op& op) { return digestOf(plainName(op)); })),
       contents_(program_.variables.size()) {}
@@ -74,6 +75,10 @@ void Contents::apply(const Op& op, const std::optional<Collective>& collective) 
 void Contents::compute(const Op& op, const std::optional<Collective>& collective) {
   operands_.clear();
   for (const VarId var : op.reads) {
+    if (busy_.isInnerRead(op, var)) {
+      operands_.push_back({&shapes_.of(var), digestOf("list")});
+      continue;
+    }
     if (!storage_.isList(var)) operands_.push_back(of(var));
     for (const VarId member : storage_.originalMembers(var)) operands_.push_back(of(member));
   }

@@ -7,6 +7,7 @@
 #include "analysis/job/digest.h"
 #include "analysis/shapes/shapes.h"
 #include "ops/collectives.h"
+#include "semantics/busy_lists.h"
 #include "semantics/storage.h"
 
 namespace proglint::job {
@@ -49,6 +50,7 @@ class Contents {
 
   const Program& program_;
   const Storage& storage_;
+  const BusyLists& busy_;
   const Shapes& shapes_;
   std::vector<Digest> types_;
   IdMap<VarId, Content> contents_;

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "ops/traits.h"
+#include "semantics/busy_lists.h"
 #include "semantics/control_flow.h"
 #include "semantics/execution_order.h"
 #include "semantics/roles.h"
@@ -16,6 +17,7 @@ class Tracer {
   Tracer(Facts& facts, GradientTrace& trace)
       : program_(facts.program),
         storage_(facts.get<Storage>()),
+        busy_(facts.get<BusyLists>()),
         order_(facts.get<ExecutionOrder>()),
         updates_(facts.get<Updates>().all),
         trace_(trace),
@@ -54,6 +56,14 @@ class Tracer {
     }
   }
 
+  /// Most readers of a busy list learn nothing of its members, which never gives an error.
+  template <class Visit>
+  void forEachOperand(const Op& op, const Visit& visit) const {
+    for (const VarId& var : op.reads) {
+      if (!busy_.isInnerRead(op, var)) forEachTensor({&var, 1}, visit);
+    }
+  }
+
   void fill(const Op& op, const GradientState& state) {
     forEachTensor(op.writes, [&](VarId var) { states_.write(var, state); });
   }
@@ -74,7 +84,7 @@ class Tracer {
   }
 
   void compute(const Op& op) {
-    forEachTensor(op.reads, [&](VarId var) {
+    forEachOperand(op, [&](VarId var) {
       const GradientState state = states_.read(var);
       if (state.reduction && !state.local && !isScalar(var)) {
         trace_.modelRings.insert(ringOf(program_[state.reduction]));
@@ -88,9 +98,8 @@ class Tracer {
     if (op.reads.size() == 1 && op.writes.size() == 1 && same(op.reads[0], op.writes[0])) return;
     GradientState ofTensors;
     GradientState ofScalars;
-    forEachTensor(op.reads, [&](VarId var) {
-      (isScalar(var) ? ofScalars : ofTensors).join(states_.read(var));
-    });
+    forEachOperand(
+        op, [&](VarId var) { (isScalar(var) ? ofScalars : ofTensors).join(states_.read(var)); });
     forEachTensor(op.writes, [&](VarId var) {
       // A factor, even an all-reduced one, does not change whose gradient a tensor is.
       GradientState state = ofTensors;
@@ -190,6 +199,7 @@ class Tracer {
 
   const Program& program_;
   const Storage& storage_;
+  const BusyLists& busy_;
   const ExecutionOrder& order_;
   const std::vector<Update>& updates_;
   GradientTrace& trace_;
