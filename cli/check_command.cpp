@@ -16,11 +16,11 @@ class Check : public Command {
   std::vector<Option> options() override {
     std::vector<Option> all{pathsOption(paths_)};
     reports_.addTo(all);
-    all.push_back({"--no-listing", "", "Leave the ops out of text and JSON", &noListing_});
+    all.push_back({"--no-listing", "", "Do not list the ops in text and JSON", &noListing_});
     all.push_back(jobOption(job_));
     rules_.addTo(all);
-    all.push_back(
-        {"--write-baseline", "FILE", "Accept today's findings and write them here", &newBaseline_});
+    all.push_back({"--write-baseline", "FILE",
+                   "Accept the current findings and save them in this file", &newBaseline_});
     analysis_.addSizes(all);
     analysis_.addRelease(all);
     analysis_.addEagerDeletion(all);
@@ -76,6 +76,6 @@ class Check : public Command {
 }  // namespace
 
 extern const CommandEntry kCommand{
-    "check", "List every op and every variable freed, then the findings", makeCommand<Check>};
+    "check", "Find faults in a model, and list what is freed after each op", makeCommand<Check>};
 
 }  // namespace proglint::check_command

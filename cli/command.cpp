@@ -26,9 +26,9 @@ std::vector<Option> allOptions(Command& command, RunOptions& run) {
   const auto path = std::ranges::find(all, "PATH", &Option::names);
   if (path == all.end() && std::ranges::count(all, "NEW", &Option::names) == 0) return all;
   if (path != all.end() && std::holds_alternative<std::vector<std::string>*>(path->target)) {
-    all.push_back(
-        {"--skip-foreign", "", "For hooks: pass over other tools' files", &run.skipForeign});
-    all.push_back({"-j,--jobs", "N", "Threads to use (default: one a core)", &run.jobs});
+    all.push_back({"--skip-foreign", "", "For hooks: skip files that belong to other tools",
+                   &run.skipForeign});
+    all.push_back({"-j,--jobs", "N", "Threads to use (default: one per core)", &run.jobs});
   }
   all.push_back(
       {"--config", "FILE", "Use this config, not the nearest proglint.toml", &run.configFile});

@@ -21,7 +21,8 @@ Option pathsOption(std::vector<std::string>& paths) {
 }
 
 Option jobOption(bool& given) {
-  return {"--job", "", "The programs are the ranks of one job, numbered by their names", &given};
+  return {"--job", "", "Treat the programs as the ranks of one job; file names give the ranks",
+          &given};
 }
 
 void addFusionSizes(std::vector<Option>& options, parallel::FusionSizes& sizes) {
@@ -60,8 +61,10 @@ int OutputFlags::write(const Batch& batch, Console& console) const {
 }
 
 void AnalysisFlags::addRelease(std::vector<Option>& options) {
-  options.push_back({"--paddle", "RELEASE", "The release whose ops apply (default: by the file)",
-                     &release_, releaseNames()});
+  options.push_back(
+      {"--paddle", "RELEASE",
+       "The Paddle release whose op definitions apply (default: chosen from the file)", &release_,
+       releaseNames()});
 }
 
 void AnalysisFlags::addEagerDeletion(std::vector<Option>& options) {
@@ -83,7 +86,7 @@ void AnalysisFlags::addWeights(std::vector<Option>& options) {
                  {
                      {"--weights", "PATH", "Weights file or folder, if not beside the program",
                       &weights_.path},
-                     {"--no-weights", "", "Leave the weights unread", &weights_.unread},
+                     {"--no-weights", "", "Do not read the weights", &weights_.unread},
                  });
 }
 
@@ -92,21 +95,23 @@ void AnalysisFlags::addShapes(std::vector<Option>& options) {
 }
 
 void AnalysisFlags::addBatch(std::vector<Option>& options) {
-  options.push_back({"--batch", "N", "The leading dynamic dimensions (default: 1)", &batch_});
+  options.push_back(
+      {"--batch", "N", "The size of each dynamic first dimension (default: 1)", &batch_});
 }
 
 void AnalysisFlags::addSizes(std::vector<Option>& options) {
   addShapes(options);
   addBatch(options);
-  options.push_back({"--max-iterations", "N", "The most iterations of a loop that the data ends",
+  options.push_back({"--max-iterations", "N",
+                     "Upper bound for the iterations of a loop that depends on the data",
                      &maxIterations_});
   options.push_back(
-      {"--max-dim", "N", "The largest dimension that only the data bounds", &maxDim_});
+      {"--max-dim", "N", "Upper bound for a dimension that depends on the data", &maxDim_});
   options.push_back(
-      {"--budget", "SIZE", "Fail if the need is unknown or above this: 512MiB", &budget_});
+      {"--budget", "SIZE", "Fail if the memory needed is unknown or above this: 512MiB", &budget_});
   options.push_back({"--budget-for",
                      "FIGURE",
-                     "What the budget judges (default: resident, where it is known)",
+                     "What is compared with the budget (default: resident, where it is known)",
                      &budgetFor_,
                      {"resident", "tensors"}});
 }

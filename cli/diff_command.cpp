@@ -36,10 +36,10 @@ class Diff : public Command {
         {"NEW", "", "The later model or folder", &new_, {}, true}};
     output_.addTo(all);
     all.insert(all.end(),
-               {{"--all", "", "List every change in text, however many", &showAll_},
+               {{"--all", "", "List every change in text, even if there are many", &showAll_},
                 {"--exit-zero", "", "Exit with 0 even if a caller would break", &exitZero_},
-                {"--label", "NAME", "Call both files by this name, as git does", &label_},
-                {"--no-weights", "", "Leave the weights unread", &noWeights_}});
+                {"--label", "NAME", "Show both files under this name, as git does", &label_},
+                {"--no-weights", "", "Do not read the weights", &noWeights_}});
     analysis_.addShapes(all);
     analysis_.addRelease(all);
     return all;

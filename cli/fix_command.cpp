@@ -48,18 +48,19 @@ class Fix : public Command {
         {"--in-place", "", "Overwrite the program and its weights", &inPlace_},
         {"--dry-run", "", "Only print what would change", &dryRun_},
         {"--restore", "", "Only complete or undo an interrupted write", &restore_},
-        {"--ignore", "RULES", "Leave the findings of these rules (a,b,...)", &ignore_},
+        {"--ignore", "RULES", "Do not fix the findings of these rules (a,b,...)", &ignore_},
         {"--rename", "OLD=NEW", "Rename an input, output or other variable", &renames_},
-        {"--remove-unused-feeds", "", "Remove the inputs that reach no output", &removeFeeds_},
+        {"--remove-unused-feeds", "", "Remove the inputs that affect no output", &removeFeeds_},
         {"--inference-mode", "", "Set is_test on dropout, batch norm and the like", &inference_},
         {"--to",
          "FORM",
          "Write a ProgramDesc in this form, also from PIR",
          &to_,
          {"pbtxt", "protobuf"}},
-        {"--target", "NAME@VERSION[:DEVICE]", "Rewrite what this runtime or converter refuses",
-         &targets_},
-        {"--shape", "NAME=DIMS", "Fix an input's size, and fold what becomes constant", &shapes_},
+        {"--target", "NAME@VERSION[:DEVICE]",
+         "Rewrite the ops that this runtime or converter cannot handle", &targets_},
+        {"--shape", "NAME=DIMS", "Give an input a static shape, and fold what becomes constant",
+         &shapes_},
         {"--fetch", "NAME", "Make this variable or layer an output, and drop the rest", &outputs_},
         {"--fuse-gradients", "", "All-reduce each group of gradients as one buffer", &fuse_},
     };
@@ -113,7 +114,8 @@ class Fix : public Command {
     }
     if (inPlace_ && !out_.empty()) throw UsageError("give either -o or --in-place, not both");
     if (!inPlace_ && !dryRun_ && out_.empty()) {
-      throw UsageError("say where the result goes, with -o OUT or --in-place, or use --dry-run");
+      throw UsageError(
+          "say where to write the result, with -o OUT or --in-place, or use --dry-run");
     }
     if (inPlace_ && path_ == kStandardInputPath) {
       throw UsageError("standard input cannot be fixed in place");
@@ -129,7 +131,8 @@ class Fix : public Command {
     WorkList work = makeWorkList({&path_, 1}, false, workspace);
     if (!work.failures.empty()) throw UsageError(work.failures.front().message);
     if (work.items.size() != 1) {
-      throw UsageError(fmt::format("{} holds {} programs; name one", path_, work.items.size()));
+      throw UsageError(
+          fmt::format("{} contains {} programs; name one of them", path_, work.items.size()));
     }
     return std::move(work.items.front());
   }
@@ -153,7 +156,8 @@ class Fix : public Command {
     }
     std::error_code absent;
     if (isNamedAsArchive(toPath(out_)) && !fs::is_directory(toPath(out_), absent))
-      throw UsageError(fmt::format("cannot write {}: fix writes no archives; name a folder", out_));
+      throw UsageError(
+          fmt::format("cannot write {}: fix cannot write an archive; name a folder", out_));
     const bool namesFolderInArchive = archive != nullptr && archive->find(toPath(path_)) == nullptr;
     OutputRequest request{
         .inputIsFolder = namesFolderInArchive || fs::is_directory(toPath(path_), absent),
@@ -260,7 +264,7 @@ class Fix : public Command {
 
 }  // namespace
 
-extern const CommandEntry kCommand{"fix", "Convert, cut or slim a program, with its weights",
-                                   makeCommand<Fix>};
+extern const CommandEntry kCommand{
+    "fix", "Convert or prune a program and its weights, or remove unused parts", makeCommand<Fix>};
 
 }  // namespace proglint::fix_command

@@ -51,8 +51,9 @@ class Man : public Command {
         << fmt::format(".TH PROGLINT 1 \"\" \"proglint {}\" \"User Commands\"\n", toolVersion())
         << ".SH NAME\nproglint \\- " << kToolSummary << '\n'
         << ".SH SYNOPSIS\n.B proglint\n.I COMMAND\n[\\fIOPTIONS\\fR] ...\n"
-        << ".SH DESCRIPTION\nReads a ProgramDesc, its text form or a PIR program, and reports what "
-           "Paddle would\nfail on. The format is told from the content. Paddle is not needed.\n"
+        << ".SH DESCRIPTION\n"
+           "Reads a ProgramDesc, its text form or a PIR program, and reports what Paddle would\n"
+           "fail on. The format is detected from the content. Paddle is not needed.\n"
         << commandsSection() << rulesSection() << ".SH EXIT STATUS\n"
         << entry("0", "No finding at or above --fail-on.") << entry("1", "Findings.")
         << entry("2",

@@ -18,7 +18,8 @@ class Memory : public Command {
   std::vector<Option> options() override {
     std::vector<Option> all{pathsOption(paths_)};
     analysis_.addSizes(all);
-    all.push_back({"--align", "BYTES", "Align the plan's offsets (default: 1)", &alignment_});
+    all.push_back(
+        {"--align", "BYTES", "Align the offsets in the memory plan (default: 1)", &alignment_});
     output_.addTo(all, {"text", "json", "html", "csv", "csv-problem"});
     analysis_.addRelease(all);
     analysis_.addEagerDeletion(all);

@@ -38,11 +38,11 @@ class Parallel : public Command {
         pathsOption(paths_),
         {"--devices", "N", "The number of replicas (default: 2)", &devices_},
         jobOption(job_),
-        {"--devices-per-node", "N", "Tell the traffic within nodes from that between them",
+        {"--devices-per-node", "N", "Show the traffic within nodes and between nodes separately",
          &topology_.devicesPerNode},
         {"--hierarchical", "", "All-reduce within each node, then between the nodes",
          &topology_.hierarchical},
-        {"--communicators", "N", "Deal the all-reduces out to N rings (default: 1)",
+        {"--communicators", "N", "Spread the all-reduces over N rings (default: 1)",
          &topology_.communicators},
         {"--no-listing", "", "Leave the edges, groups and buffers out of the text", &noListing_}};
     addFusionSizes(all, sizes_);

@@ -25,7 +25,8 @@ void RuleFlags::addTo(std::vector<Option>& options) {
       options.end(),
       {
           {"--select", "RULES", "Run only these rules or groups (a,b,...)", &select_},
-          {"--extend-select", "RULES", "Run these although the config does not", &extendSelect_},
+          {"--extend-select", "RULES", "Also run these, even if the config turns them off",
+           &extendSelect_},
           {"--ignore", "RULES", "Do not run these rules or groups", &ignore_},
           {"--require", "RULES", "Fail if one of these has to be skipped", &require_},
           {"--fail-on",
@@ -34,7 +35,8 @@ void RuleFlags::addTo(std::vector<Option>& options) {
            &failOn_,
            {"error", "warning", "note"}},
           {"--target", "NAME@VERSION[:DEVICE]", "Check against a runtime or converter", &targets_},
-          {"--interface", "FILE", "Keep the interface of this export or summary", &interface_},
+          {"--interface", "FILE",
+           "Fail if inputs or outputs no longer match this export or summary", &interface_},
           {"--baseline", "FILE", "Report only findings that are not in this file", &baseline_},
       });
 }

@@ -31,10 +31,11 @@ std::string listAsText(const Style& style) {
     out += '\n';
   }
   return out +
-         "\nUse `proglint check --target TARGET[:DEVICE]`; the first device is the default.\n"
-         "With no version, a name means its newest release. `paddle` is the predictor as it\n"
-         "comes on x86; `:plain` is Paddle with the predictor's passes and oneDNN off.\n"
-         "A target can also be the path of a file with one op type a line.\n";
+         "\n"
+         "Use `proglint check --target TARGET[:DEVICE]`; the first device is the default.\n"
+         "With no version, a name means its newest release. `paddle` is the predictor with\n"
+         "its default settings on x86; `:plain` is Paddle with its passes and oneDNN off.\n"
+         "A target can also be the path of a file with one op type per line.\n";
 }
 
 std::string listAsJson() {

@@ -59,6 +59,7 @@ class Why : public Command {
 }  // namespace
 
 extern const CommandEntry kCommand{
-    "why", "Show who writes and reads a variable, and why it is freed or kept", makeCommand<Why>};
+    "why", "Show which ops write and read a variable, and why it is freed or kept",
+    makeCommand<Why>};
 
 }  // namespace proglint::why_command

@@ -53,11 +53,11 @@ std::vector<InterfaceChange> comparePorts(const ModelSignature& older, const OpG
     std::erase_if(changes, [&](const InterfaceChange& one) {
       return one.side == "output" && one.before && one.before->name == was.name;
     });
-    changes.push_back(
-        {"output", "moved", true,
-         fmt::format("what output `{}` returned moved from position {} to {}, and is now `{}`",
-                     was.name, index, place->second, is.name),
-         was, is});
+    changes.push_back({"output", "moved", true,
+                       fmt::format("the result that output `{}` returned has moved from position "
+                                   "{} to {}, and is now named `{}`",
+                                   was.name, index, place->second, is.name),
+                       was, is});
   }
   return changes;
 }

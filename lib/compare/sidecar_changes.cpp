@@ -74,7 +74,8 @@ class SidecarComparison {
     }
     const auto index = was - older.labels.begin();
     if (is == newer.labels.end())
-      return add(line, "labels", true, fmt::format("{} lost `{}` and all after it", key, *was));
+      return add(line, "labels", true,
+                 fmt::format("{} no longer has `{}` or the entries after it", key, *was));
     const auto moved = std::ranges::find(newer.labels, *was);
     add(line, "labels", true,
         moved == newer.labels.end()

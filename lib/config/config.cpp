@@ -62,7 +62,7 @@ class ConfigTable {
   auto fromText(const Node& node, std::string_view key, Convert convert) const {
     const auto* text = node.as_string();
     if (text == nullptr || text->get().empty()) {
-      refuse(node.source(), fmt::format("`{}` takes text in quotes, and not empty", key));
+      refuse(node.source(), fmt::format("`{}` needs a text in quotes that is not empty", key));
     }
     try {
       return convert(text->get());
@@ -104,7 +104,7 @@ class ConfigTable {
                                     std::int64_t least) const {
     const auto value = node.value_exact<std::int64_t>();
     if (!value || *value < least) {
-      refuse(node.source(), fmt::format("`{}` takes whole numbers from {} up", key, least));
+      refuse(node.source(), fmt::format("`{}` needs whole numbers of at least {}", key, least));
     }
     return *value;
   }
@@ -145,13 +145,13 @@ PathPattern toPattern(const std::string& text) { return PathPattern(text); }
 
 Severity toSeverity(const std::string& name) {
   if (const auto severity = severityNamed(name)) return *severity;
-  throw UsageError(fmt::format("`{}` is no severity; they are error, warning and note", name));
+  throw UsageError(fmt::format("`{}` is not a severity; use error, warning or note", name));
 }
 
 const Release* toRelease(const std::string& name) {
   if (const Release* release = findRelease(name)) return release;
-  throw UsageError(
-      fmt::format(R"(`paddle` is "{}", not `{}`)", fmt::join(releaseNames(), R"(" or ")"), name));
+  throw UsageError(fmt::format(R"(`paddle` must be "{}", not `{}`)",
+                               fmt::join(releaseNames(), R"(" or ")"), name));
 }
 
 void readSeverities(ConfigTable& table, SettingsLayer& layer) {

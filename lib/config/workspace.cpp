@@ -40,7 +40,7 @@ std::optional<std::string> pathWithin(const fs::path& folder, const fs::path& pa
 Workspace::Workspace(const std::string& configFile, bool isolated, SettingsLayer flags)
     : searches_(configFile.empty() && !isolated), flags_(std::move(flags)) {
   if (isolated && !configFile.empty())
-    throw UsageError("--config and --isolated exclude each other");
+    throw UsageError("--config and --isolated cannot be used together");
   std::error_code error;
   working_ = fs::current_path(error);
   if (error) throw UsageError("cannot read the working folder: " + error.message());

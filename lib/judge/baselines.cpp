@@ -58,7 +58,7 @@ void Baselines::apply(FileReport& file) {
 void Baselines::review(std::vector<std::string>& messages) const {
   for (const auto& [name, baseline] : byFile_) {
     if (baseline.fixed == 0) continue;
-    messages.push_back(fmt::format("{} holds {} that no longer {}; --write-baseline renews it",
+    messages.push_back(fmt::format("{} holds {} that no longer {}; --write-baseline updates it",
                                    name, counted(baseline.fixed, "finding"),
                                    baseline.fixed == 1 ? "occurs" : "occur"));
   }
@@ -66,11 +66,11 @@ void Baselines::review(std::vector<std::string>& messages) const {
 
 std::string writeBaseline(const std::string& file, Batch& batch) {
   if (!batch.unchecked.empty())
-    throw UsageError(file + " is not written, since not all was checked");
+    throw UsageError(file + " is not written, because some paths could not be checked");
   if (std::error_code absent; std::filesystem::is_regular_file(toPath(file), absent)) {
     const std::string head = readFile(toPath(file), kIdentifyingBytes);
     if (!head.empty() && !looksLikeBaseline(head)) {
-      throw UsageError(file + " exists and is no baseline, so it is not replaced");
+      throw UsageError(file + " exists and is not a baseline, so it is not replaced");
     }
   }
   std::vector<BaselineEntry> entries;

@@ -95,13 +95,15 @@ std::vector<Diagnostic> checksBehindHiddenErrors(const FileReport& file, const F
     for (const SkippedRule* one : entry.second) {
       if (!contains(rules, one->rule)) rules.push_back(one->rule);
     }
-    Diagnostic& found = findings.emplace_back(skippedCheck(
-        fmt::format("{} could not be checked, because of a hidden error of {}", quotedList(rules),
-                    quotedList(causes)),
-        "mend that error; to accept a file that is only partly checked, suppress this too", rules,
-        entry.second.front()->reason));
+    Diagnostic& found = findings.emplace_back(
+        skippedCheck(fmt::format("{} could not be checked, because of a hidden error of {}",
+                                 quotedList(rules), quotedList(causes)),
+                     "correct that error; to accept a file that is only partly checked, suppress "
+                     "this finding too",
+                     rules, entry.second.front()->reason));
     found.detail =
-        "The config, a flag or the baseline lets it pass, and other faults may lie behind it.";
+        "The config, a flag or the baseline hides that error, and these rules cannot look for "
+        "other faults until it is corrected.";
     found.data.emplace_back("hidden", std::vector<std::string>(causes.begin(), causes.end()));
   }
   return findings;
@@ -121,7 +123,7 @@ std::vector<Diagnostic> requirementsOfUnreadableFile(const FileReport& file,
   for (const Rule* rule : rules) {
     if (rule->check != nullptr && rule->group != Group::File &&
         file.policy.settings->isRequired(*rule)) {
-      unmade["the file gave no program"].push_back(rule->name);
+      unmade["the file could not be read as a program"].push_back(rule->name);
     }
   }
   std::vector<Diagnostic> findings;

@@ -119,7 +119,7 @@ TEST_CASE("a model is read from an archive, with its weights and sidecars", "[ar
   CHECK(hasSubstring(runCli({"check", tar, "--format", "github"}).out,
                      "m.tar,line=1,title=proglint (bad-sidecar)"));
   CHECK(std::distance(fs::directory_iterator(toPath(folder.path())), {}) == 1);
-  CHECK(hasSubstring(runCli({"check", folder.path()}).err, "m.tar, name it"));
+  CHECK(hasSubstring(runCli({"check", folder.path()}).err, "m.tar, pass its path"));
 }
 
 TEST_CASE("fix writes a model of an archive to a folder, as it would the unpacked one",
@@ -148,7 +148,8 @@ TEST_CASE("fix writes a model of an archive to a folder, as it would the unpacke
   }
   CHECK(runCli({"fix", tar, "--dry-run"}).exitCode == 0);
   CHECK(hasSubstring(runCli({"fix", tar, "--in-place"}).err, "is an archive"));
-  CHECK(hasSubstring(runCli({"fix", tar, "-o", folder.path("new.zip")}).err, "writes no archives"));
+  CHECK(hasSubstring(runCli({"fix", tar, "-o", folder.path("new.zip")}).err,
+                     "cannot write an archive"));
   CHECK(readFile(toPath(tar)) == members);
 }
 

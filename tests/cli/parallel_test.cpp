@@ -111,10 +111,10 @@ TEST_CASE("the text says what does not apply", "[parallel]") {
     return runCli({"parallel", "-"}, sketch("var x,y float32[4]\nrelu X=x -> Out=y\n" + ops)).out;
   };
   CHECK(hasSubstring(text("fetch y 0"), "inference program\n"));
-  CHECK(hasSubstring(text("relu_grad Out=y -> X@GRAD=x"), "roles, by which"));
+  CHECK(hasSubstring(text("relu_grad Out=y -> X@GRAD=x"), "op_role, which"));
   CHECK_FALSE(hasSubstring(text("fetch y 0"), "fusion groups"));
   const std::string full = runCli({"parallel", "-"}, threeLayers()).out;
-  CHECK(hasSubstring(full, "4 a step, 3 with fusion"));
+  CHECK(hasSubstring(full, "4 per step, 3 with fusion"));
   for (const std::string_view line : split(full, '\n')) CHECK(line.size() <= kTerminalWidth);
 }
 

@@ -56,7 +56,7 @@ TEST_CASE("wrong usage is exit 2 with a message that helps", "[gate]") {
       {Lines{"--target", "padle@2.6"}, "paddle@"},
       {Lines{"--report", "xml=a.xml"}, "the formats are"},
       {Lines{"--report", "json=m.pb"}, "m.pb is part of a model"},
-      {Lines{"--write-baseline", "m.pb"}, "m.pb exists and is no baseline"},
+      {Lines{"--write-baseline", "m.pb"}, "m.pb exists and is not a baseline"},
       {Lines{"--baseline", "none.json"}, "cannot read none.json"},
       {Lines{"--config", "none.toml"}, "cannot read none.toml"},
       {Lines{"--jobs", "-1"}, "--jobs"},

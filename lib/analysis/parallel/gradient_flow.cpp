@@ -47,7 +47,7 @@ std::string doubtAbout(const GradientFlow& flow, const Program& program,
                        program[trace.ownWeights].type);
   }
   if (trace.hiddenShare) {
-    return fmt::format("{} shares memory in a way that is not followed",
+    return fmt::format("{} shares memory in a way that proglint cannot follow",
                        program[trace.hiddenShare].type);
   }
   if (const VarId buffer = possibleBuffer(program, trace)) {

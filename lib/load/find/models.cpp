@@ -71,9 +71,10 @@ class ModelFinder {
         addFoundFile(contents.checkpoints.front());
         continue;
       }
-      const std::string hint = contents.archives.empty() ? ""
-                                                         : fmt::format("; to look into {}, name it",
-                                                                       contents.archives.front());
+      const std::string hint =
+          contents.archives.empty()
+              ? ""
+              : fmt::format("; to check the archive {}, pass its path", contents.archives.front());
       found_.failures.push_back(
           {folder, fmt::format("no Paddle program found in {}{}", folder, hint)});
     }

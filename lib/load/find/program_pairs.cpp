@@ -49,7 +49,7 @@ struct Side {
 
   [[nodiscard]] std::string soleProgram(const std::string& path) const {
     if (isFolder && programs.size() != 1) {
-      throw UsageError(fmt::format("{} holds {}; compare two programs or two folders", path,
+      throw UsageError(fmt::format("{} contains {}; compare two programs or two folders", path,
                                    counted(programs.size(), "program")));
     }
     return programs.empty() ? "" : programs.begin()->second;

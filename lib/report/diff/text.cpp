@@ -75,11 +75,11 @@ class DiffPage {
     if (diff_.isEmpty()) out_ += "no change in inputs, outputs, parameters or ops\n";
     figures();
     if (diff_.parameters.valuesUnread)
-      remark("the weights of both sides are not at hand, so values were not compared");
+      remark("parameter values were not compared; that needs the weights of both sides");
     if (diff_.acrossFormats) {
       remark(
-          "the formats differ, so constants, wiring and frees were not compared, and some ops may "
-          "only be spelt differently");
+          "the formats differ, so constants, connections between ops and frees were not compared, "
+          "and some ops may differ only in name");
     }
     return std::move(out_);
   }

@@ -19,7 +19,8 @@ std::string describeSource(const Group& group) {
   if (group.source == World) return "the whole job";
   if (group.partSize > 0) return fmt::format("inferred; in groups of {}", group.partSize);
   if (group.certain) return "inferred";
-  return group.isPair ? "inferred; may be paired otherwise" : "inferred; may be grouped otherwise";
+  return group.isPair ? "inferred; the real pairs may differ"
+                      : "inferred; the real groups may differ";
 }
 
 std::string describeRoute(const Step& step) {
@@ -57,7 +58,7 @@ void appendGroup(std::string& out, const GroupSchedule& schedule, bool listing,
   out += '\n' + style.paint(style.bold, heading) + "\n  ";
   const auto unsized =
       std::ranges::count_if(schedule.steps, [](auto& step) { return !step.bytes; });
-  std::string line = counted(schedule.steps.size(), "call") + " a step, ";
+  std::string line = counted(schedule.steps.size(), "call") + " per step, ";
   line += schedule.bytes ? "on " + formatBytes(*schedule.bytes)
                          : fmt::format("{} of unknown size", unsized);
   if (schedule.traffic) line += "; " + parallel::describeTraffic(*schedule.traffic);

@@ -64,10 +64,11 @@ class Overview {
     const FusionPlan& fusion = replication_.fusion;
     if (fusion.buffers.empty()) return;
     line("pinned", counted(fusion.pinned.size(), "gradient") + " in " +
-                       counted(fusion.buffers.size(), "buffer") + ", out of reach of memory reuse");
+                       counted(fusion.buffers.size(), "buffer") + ", excluded from memory reuse");
     if (fusion.unsized.empty()) return;
-    line("cannot fuse", "every member needs a fixed size above 0, unlike the gradient of " +
-                            parameterList(fusion.unsized, 3));
+    line("cannot fuse",
+         "every member needs a fixed size above 0, which is missing for the gradient of " +
+             parameterList(fusion.unsized, 3));
   }
 
   void separation() {
@@ -127,12 +128,12 @@ class Overview {
     const bool own = replication_.hasOwnCollectives;
     if (own && replication_.unfused.count == 0) {
       return line("all-reduces",
-                  "none of gradients: the program has collectives of its own, so Paddle adds none");
+                  "none for gradients: the program has its own collectives, so Paddle adds none");
     }
-    line("all-reduces", fmt::format("{} a step{}, {} with fusion", replication_.unfused.count,
+    line("all-reduces", fmt::format("{} per step{}, {} with fusion", replication_.unfused.count,
                                     own ? " in the program" : "", replication_.fused.count));
     line("traffic",
-         fmt::format("{} a step either way; in a ring each device sends {}",
+         fmt::format("{} per step, fused or not; in a ring each device sends {}",
                      sizeText(replication_.unfused.bytes), sizeText(replication_.ringBytes)));
     if (replication_.traffic && replication_.topology.devicesPerNode > 0) {
       line("", (replication_.topology.hierarchical ? "hierarchically, " : "") +
@@ -169,9 +170,9 @@ std::string_view whyNoGradients(Facts& facts) {
   if (roles.kind() == ProgramKind::Inference) return "this is an inference program";
   if (roles.kind() == ProgramKind::Startup) return "this is a startup program";
   if (!formatRules(facts.program).listsGradients)
-    return "no optimizer op tells which values are gradients";
+    return "there is no optimizer op to show which values are gradients";
   return roles.anyOpHasOne() ? "no backward op of block 0 lists one in op_role_var"
-                             : "the ops have no roles, by which Paddle finds gradients";
+                             : "the ops have no op_role, which Paddle needs to find gradients";
 }
 
 std::string describeTie(const Program& program, const Tie& tie) {
@@ -179,8 +180,8 @@ std::string describeTie(const Program& program, const Tie& tie) {
   if (tie.kind == Tie::Kind::Gradients) {
     return fmt::format("{} {} exchanged", counted(tie.count, "gradient"), one ? "is" : "are");
   }
-  return fmt::format("{} {} {} to other devices", tie.count, program[tie.op].type,
-                     one ? "op talks" : "ops talk");
+  return fmt::format("{} {} {} with other devices", tie.count, program[tie.op].type,
+                     one ? "op communicates" : "ops communicate");
 }
 
 std::string describeTraffic(const Traffic& traffic) {

@@ -174,9 +174,11 @@ class SummaryPage {
   }
 
   static std::string describe(const Weights& weights) {
-    const std::string place =
-        weights.isCombined() ? fromPath(toPath(weights.location.path).filename()) : "one file each";
-    if (weights.hasLfsPointer()) return fmt::format("stored in {}, behind Git LFS", place);
+    const std::string place = weights.isCombined()
+                                  ? fromPath(toPath(weights.location.path).filename())
+                                  : "one file per parameter";
+    if (weights.hasLfsPointer())
+      return fmt::format("stored in {}, which is a Git LFS pointer", place);
     return fmt::format(
         "stored in {} ({}){}", place, formatBytes(weights.fileBytes),
         weights.matchProgram() ? "" : ", which does not match; run `proglint check`");

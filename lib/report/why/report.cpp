@@ -55,7 +55,7 @@ std::string explainFree(const Program& program, const Biography& life) {
   const Op& op = *life.freedBy.back();
   std::string text = fmt::format("Freed after {}", opAtPlace(op));
   if (life.freedBy.size() > 1) {
-    return text + fmt::format(", and {} before: in shard mode each c_broadcast starts a new life.",
+    return text + fmt::format(", and {} before: in shard mode each c_broadcast allocates it again.",
                               counted(life.freedBy.size() - 1, "time"));
   }
   if (contains(op.reads, life.var->id)) {
@@ -89,12 +89,13 @@ Verdict explainFate(Facts& facts, const Biography& life) {
     case Fate::Freed:
       return {"freed", explainFree(facts.program, life)};
     case Fate::Undeclared:
-      return {"undeclared", "Never freed: no block in reach of these ops declares it."};
+      return {"undeclared", "Never freed: no block that these ops can see declares it."};
     case Fate::NotATensor:
       return {"not-a-tensor",
-              "Never freed: only dense tensors, selected rows and tensor arrays are."};
+              "Never freed: Paddle frees only dense tensors, selected rows and tensor arrays."};
     case Fate::Persistable:
-      return {"persistable", "Never freed: it is persistable, so it lasts from run to run."};
+      return {"persistable",
+              "Never freed: it is persistable, so it is kept from one run to the next."};
     case Fate::Kept:
       return {"kept", "Never freed: --keep puts it on block 0's skip list."};
     case Fate::SkipList:
