@@ -52,6 +52,12 @@ def command_lines_of(page: Path) -> list[str]:
     return [command.line for block in blocks_of(page) for command in block.commands()] + spans
 
 
+def quoted_proglint_commands_of(page: Path) -> list[str]:
+    """Those within a sentence, be it the page's own or one of a message that it shows."""
+    spans = re.findall(r"(?<!`)`(proglint [a-z][^`]*)`", page.read_text())
+    return [" ".join(span.split()) for span in spans]
+
+
 def links_of(page: Path) -> list[str]:
     return re.findall(r"\]\((?!https?:)([^)\s]+)\)", prose_of(page))
 

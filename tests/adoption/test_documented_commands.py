@@ -9,11 +9,22 @@ import sys
 from pathlib import Path
 
 import pytest
-from pages import PAGES, Block, anchors_of, blocks_of, command_lines_of, links_of, prose_of
-from scratch import PATH_WITH_PROGLINT, PROGLINT, ROOT, encoded, run, start_repository
+from pages import (
+    PAGES,
+    Block,
+    anchors_of,
+    blocks_of,
+    command_lines_of,
+    links_of,
+    prose_of,
+    quoted_proglint_commands_of,
+)
+from scratch import PATH_WITH_PROGLINT, PROGLINT, ROOT, documented, encoded, run, start_repository
 
 BLOCKS = [block for page in PAGES for block in blocks_of(page)]
+QUOTED = sorted({line for page in PAGES for line in quoted_proglint_commands_of(page)})
 SAMPLES = ROOT / "testdata/samples"
+STAND_INS = {"OUT": "out/", "VAR": "x", "SHELL": "bash", "--rename": "--rename x=image"}
 
 # Runs a snippet one statement at a time, since a failed check is no fault of the snippet. Paddle's
 # calls do nothing: the model that they would save is there already.
@@ -39,7 +50,8 @@ def each(blocks: list[Block]) -> pytest.MarkDecorator:
 def models(tmp_path_factory: pytest.TempPathFactory) -> Path:
     """Small models under the names that the docs use."""
     folder = tmp_path_factory.mktemp("models")
-    shutil.copytree(SAMPLES, folder / "testdata/samples")
+    for name in ("testdata/samples", "testdata/advice"):
+        shutil.copytree(ROOT / name, folder / name)
     shutil.copytree(SAMPLES / "job", folder / "job")
     for name in ("export", "models"):
         shutil.copytree(SAMPLES / "export", folder / name)
@@ -53,6 +65,9 @@ def models(tmp_path_factory: pytest.TempPathFactory) -> Path:
     for name, program in programs.items():
         (folder / name).parent.mkdir(exist_ok=True)
         (folder / name).write_bytes(program)
+
+    run(PROGLINT, "fix", "export/", "-o", "inference.pdmodel", cwd=folder)
+    (folder / "docs").mkdir()
     start_repository(folder)
     return folder
 
@@ -87,7 +102,11 @@ def output_of(line: str, folder: Path) -> str:
         capture_output=True,
         text=True,
     )
-    assert result.returncode in (0, 1), f"{line}\n{result.stderr}"
+
+    # Findings give exit code 1, but so do a refused fix and a redirection that fails.
+    may_have_findings = "proglint fix" not in line and not result.stderr.startswith("bash:")
+    allowed = (0, 1) if may_have_findings else (0,)
+    assert result.returncode in allowed, f"{line}\n{result.stdout}{result.stderr}"
     return result.stdout
 
 
@@ -95,12 +114,39 @@ def output_of(line: str, folder: Path) -> str:
 def test_commands_run_and_print_what_is_shown(block: Block, folder: Path) -> None:
     for command in block.commands():
         printed = output_of(command.line, folder)
-        if command.output is None:
+        if not command.output:
             continue
         # A line of three dots stands for any lines.
         parts = re.split(r"^ *\.\.\.\n", command.output, flags=re.MULTILINE)
         pattern = r"(?:.*\n)*?".join(map(re.escape, parts))
         assert re.fullmatch(pattern + r"\n*", printed), f"{command.line} prints:\n{printed}"
+
+
+def completed(line: str, folder: Path) -> str:
+    """Fills in the placeholders, and the operands that a sentence leaves to the reader."""
+    model = "job/" if "--job" in line else "train.pdmodel" if "--fuse-" in line else "export/"
+    stand_ins = STAND_INS | {"PATH": model, "PATH...": model}
+    words = [stand_ins.get(word, word) for word in line.split()]
+    command = words[1]
+    operands = dict.fromkeys(["check", "fix", "memory", "parallel", "summary"], model)
+    operands |= {"why": f"{model} x", "diff": "old new"}
+    if not any((folder / word).exists() for word in words[2:]):
+        words.insert(2, operands.get(command, ""))
+    if command == "fix" and not {"-o", "--in-place", "--dry-run", "--restore"} & set(words):
+        words.append("-o out/")
+    return " ".join(words)
+
+
+@pytest.mark.parametrize("line", QUOTED)
+def test_quoted_commands_run(line: str, folder: Path) -> None:
+    output_of(completed(line, folder), folder)
+
+
+def test_the_diff_driver_runs_in_git_diff(folder: Path) -> None:
+    run("bash", "-ec", documented("diff.md", "sh", "git config"), cwd=folder)
+    run("git", "add", "model.pdmodel", cwd=folder)
+    shutil.copy(folder / "new/model.pdmodel", folder)
+    assert "+ tanh (op 3)" in output_of("git diff", folder)
 
 
 @each([block for block in BLOCKS if block.language == "python" and "proglint." in block.text])
