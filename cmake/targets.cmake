@@ -8,6 +8,11 @@ if(PROGLINT_BATCHES AND NOT MSVC AND CMAKE_GENERATOR MATCHES "Ninja|Makefiles")
     ${CMAKE_COMMAND} -P ${CMAKE_CURRENT_LIST_DIR}/compile_batch.cmake --)
 endif()
 
+# By default GCC spends a fifth of its time on collecting its own garbage, to save little memory.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  add_compile_options(--param=ggc-min-heapsize=786432)
+endif()
+
 function(proglint_warnings target)
   if(MSVC)
     target_compile_options(${target} PRIVATE /W4 /utf-8 /bigobj)

@@ -47,7 +47,7 @@ void sliceArrayDense(OpConversion& op) {
       draft.emit("read_from_array", {{"X", {array}}, {"I", {index}}}, {}, op.resultType()));
 }
 
-constexpr auto kRows = std::to_array<Row>({
+constexpr auto kArrayRows = std::to_array<Row>({
     {"array_read", arrayRead},
     {"array_write", arrayWrite},
     {"create_array", createArray},
@@ -56,6 +56,6 @@ constexpr auto kRows = std::to_array<Row>({
 
 }  // namespace
 
-std::span<const Row> arrayAdapters() { return kRows; }
+std::span<const Row> arrayAdapters() { return kArrayRows; }
 
 }  // namespace proglint::to_desc

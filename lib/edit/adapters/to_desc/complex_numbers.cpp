@@ -72,7 +72,7 @@ void meshgrid(OpConversion& op) {
   op.setResults(grids);
 }
 
-constexpr auto kRows = std::to_array<Row>({
+constexpr auto kComplexRows = std::to_array<Row>({
     {"log", logarithm},
     {"log10", logarithm},
     {"log2", logarithm},
@@ -83,6 +83,6 @@ constexpr auto kRows = std::to_array<Row>({
 
 }  // namespace
 
-std::span<const Row> complexAdapters() { return kRows; }
+std::span<const Row> complexAdapters() { return kComplexRows; }
 
 }  // namespace proglint::to_desc

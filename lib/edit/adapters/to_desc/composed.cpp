@@ -127,7 +127,7 @@ void truncatedQuotient(OpConversion& op) {
                      binary(op.draft, "elementwise_div", x, op.take("y"), op.resultType())));
 }
 
-constexpr auto kRows = std::to_array<Row>({
+constexpr auto kComposedRows = std::to_array<Row>({
     {"baddbmm", batchedAddProduct},
     {"copysign", copySign},
     {"gammaln", logGamma},
@@ -139,6 +139,6 @@ constexpr auto kRows = std::to_array<Row>({
 
 }  // namespace
 
-std::span<const Row> composedAdapters() { return kRows; }
+std::span<const Row> composedAdapters() { return kComposedRows; }
 
 }  // namespace proglint::to_desc

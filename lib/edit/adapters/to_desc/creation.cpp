@@ -210,7 +210,7 @@ void random(OpConversion& op) {
   op.translate();
 }
 
-constexpr auto kRows = std::to_array<Row>({
+constexpr auto kCreationRows = std::to_array<Row>({
     {"arange", arange},
     {"assign_out", assignOut},
     {"assign_value", assignValue},
@@ -227,7 +227,7 @@ constexpr auto kRows = std::to_array<Row>({
 
 }  // namespace
 
-std::span<const Row> creationAdapters() { return kRows; }
+std::span<const Row> creationAdapters() { return kCreationRows; }
 
 Ref fill(Draft& draft, const Type& type, const Attribute& number) {
   const FillValue value(number);

@@ -186,7 +186,7 @@ void byCoordinates(OpConversion& op) {
   op.translate();
 }
 
-constexpr auto kRows = std::to_array<Row>({
+constexpr auto kIndexingRows = std::to_array<Row>({
     {"gather", gather},
     {"gather_nd", byCoordinates},
     {"index_add", alongAxis},
@@ -203,7 +203,7 @@ constexpr auto kRows = std::to_array<Row>({
 
 }  // namespace
 
-std::span<const Row> indexingAdapters() { return kRows; }
+std::span<const Row> indexingAdapters() { return kIndexingRows; }
 
 bool isExactInAnyType(std::string_view pirName) {
   return onlyMovesElements(pirName) ||

@@ -117,7 +117,7 @@ void quantize(OpConversion& op) {
   op.translate();
 }
 
-constexpr auto kRows = std::to_array<Row>({
+constexpr auto kLayerRows = std::to_array<Row>({
     {"batch_norm", batchNorm},
     {"bicubic_interp", interpolate},
     {"bilinear_interp", interpolate},
@@ -140,6 +140,6 @@ constexpr auto kRows = std::to_array<Row>({
 
 }  // namespace
 
-std::span<const Row> layerAdapters() { return kRows; }
+std::span<const Row> layerAdapters() { return kLayerRows; }
 
 }  // namespace proglint::to_desc

@@ -169,7 +169,7 @@ void swiglu(OpConversion& op) {
   op.setResult(binary(draft, "elementwise_mul", gate, halves.back(), type));
 }
 
-constexpr auto kRows = std::to_array<Row>({
+constexpr auto kMathRows = std::to_array<Row>({
     {"all", reduce},
     {"amax", reduce},
     {"amin", reduce},
@@ -196,7 +196,7 @@ constexpr auto kRows = std::to_array<Row>({
 
 }  // namespace
 
-std::span<const Row> mathAdapters() { return kRows; }
+std::span<const Row> mathAdapters() { return kMathRows; }
 
 Ref unary(Draft& draft, std::string_view type, Ref x, std::initializer_list<Setting> settings) {
   return draft.emit(type, {{"X", {x}}}, settings, draft[x].type);

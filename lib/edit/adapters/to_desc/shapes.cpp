@@ -63,7 +63,7 @@ void expandAs(OpConversion& op) {
   op.translate();
 }
 
-constexpr auto kRows = std::to_array<Row>({
+constexpr auto kShapeRows = std::to_array<Row>({
     {"cast", cast},
     {"expand", withSizes},
     {"expand_as", expandAs},
@@ -76,7 +76,7 @@ constexpr auto kRows = std::to_array<Row>({
 
 }  // namespace
 
-std::span<const Row> shapeAdapters() { return kRows; }
+std::span<const Row> shapeAdapters() { return kShapeRows; }
 
 Ref shapeOf(Draft& draft, Ref tensor) {
   const std::array<std::int64_t, 1> rank{std::ssize(draft[tensor].type.dims)};
