@@ -73,6 +73,7 @@ class JsonTreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, J
                                      : malformedJson(text_, result.Offset(), result.Code());
   }
 
+  // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): the base is a static interface.
   bool Null() {
     add(JsonNode::Kind::Null);
     return true;
@@ -106,6 +107,7 @@ class JsonTreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, J
   bool EndObject(std::size_t /*size*/) { return close(); }
   bool StartArray() { return open(JsonNode::Kind::Array); }
   bool EndArray(std::size_t /*size*/) { return close(); }
+  // NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
  private:
   JsonNode& add(JsonNode::Kind kind, std::size_t size = 0) {
@@ -193,7 +195,8 @@ class JsonTreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, J
   };
 
   std::string_view text_;
-  JsonInput input_{text_.data(), withoutByteOrderMark(text_).data(), text_.data() + text_.size()};
+  const char* end_ = text_.data() + text_.size();
+  JsonInput input_{text_.data(), end_ - withoutByteOrderMark(text_).size(), end_};
   Arena& nodes_;
   Arena& strings_;
   std::array<std::string_view, 256> recent_;
