@@ -125,7 +125,7 @@ TEST_CASE("a ProgramDesc can be too new by a type or an op version", "[targets]"
         "error[runtime-too-old] -> paddle@2.6");
   CHECK(targetVerdict(exportOfOp(any + "[1]", "bool[2,2]"), "paddle@2.5") == "ok");
   const std::string constant =
-      exportOfOp("assign_value -> Out=y | dtype=5") +
+      exportOfOp("assign_value -> Out=y | dtype=5\nelementwise_add X=x Y=y -> Out=y") +
       R"(op_version_map { pair { op_name: "assign_value" op_version { version: 1 } } })";
   CHECK(targetVerdict(constant, "paddle@2.6") == "error[runtime-too-old] -> paddle@3.0");
   const std::string float8 = R"(blocks { idx: 0 parent_idx: -1 vars { name: "w" type {

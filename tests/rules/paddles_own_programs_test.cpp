@@ -31,15 +31,18 @@ TEST_CASE("what only the predictor refuses is an error once there are parameters
 }
 
 TEST_CASE("a PIR input that is declared as floats may be fed indices", "[rules]") {
-  const auto checked = [](const std::string& ids) {
+  const auto checked = [](const std::string& ops) {
     return checkedAs("m.json",
-                     sketchPir(dataOp("1:float32[2]", "ids") + "p -> 2:float32[5,3] | w\n" +
-                               "relu 1 -> 3:float32[2]\nembedding " + ids +
-                               " 2 -> 4:float32[2,3] | padding_idx=-1L sparse=false"),
+                     sketchPir(dataOp("1:float32[2]", "ids") + "p -> 2:float32[5,3] | w\n" + ops),
                      "dtype-conflict");
   };
-  CHECK(hasSubstring(checked("1"), "warning[dtype-conflict]"));
-  CHECK(hasSubstring(checked("3"), "error[dtype-conflict]"));
+  const std::string select = " -> 4:float32[2,3] | axis=0";
+  CHECK(hasSubstring(checked("index_select 2 1" + select), "warning[dtype-conflict]"));
+  CHECK(hasSubstring(checked("relu 1 -> 3:float32[2]\nindex_select 2 3" + select),
+                     "error[dtype-conflict]"));
+  // No feed suits both readers.
+  CHECK(hasSubstring(checked("softmax 1 -> 3:float32[2] | axis=0\nindex_select 2 1" + select),
+                     "error[dtype-conflict]"));
 }
 
 TEST_CASE("a declaration that Paddle gets wrong matters only if it misleads", "[rules]") {

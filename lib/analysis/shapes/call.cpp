@@ -78,6 +78,11 @@ bool Call::followsPath() const { return engine_.followsPath(); }
 
 bool Call::isExport() const { return engine_.facts.get<Roles>().isExport(); }
 
+bool Call::isRead() const {
+  const auto& uses = engine_.facts.get<DefUse>();
+  return std::ranges::any_of(op.writes, [&](VarId var) { return !uses.readers(var).empty(); });
+}
+
 bool Call::has(Key slot) const {
   const Slot* found = slotIn(op.inputs, slot);
   return found != nullptr && !found->vars.empty() && found->vars.front() &&

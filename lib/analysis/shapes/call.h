@@ -56,6 +56,8 @@ class Call {
   std::string_view name;
 
   [[nodiscard]] bool isExport() const;
+  /// Whether some op reads one of the results.
+  [[nodiscard]] bool isRead() const;
   /// Whether known contents are those of one run, even in a loop: see ProgramPath.
   [[nodiscard]] bool followsPath() const;
 

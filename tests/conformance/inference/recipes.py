@@ -158,9 +158,10 @@ def sparse_tensor(d: Draw) -> Any:
 
 def sparse_parts(d: Draw) -> Any:
     made = p.sparse.sparse_coo_tensor(d.ids(4, 1), d.weight(1, 2), [1, 3, 4, 5, 2])
-    pooled = p.sparse.nn.functional.max_pool3d(made, [1, 2, 3], 2)
-    flat = p.sparse.coalesce(p.sparse.sparse_coo_tensor(d.ids(2, 1), d.weight(1), [3, 4]))
-    same = [p.sparse.divide(flat, 2.0), p.sparse.mask_as(d.weight(3, 4), flat)]
+    ops = p._pir_ops
+    pooled = ops.sparse_maxpool(made, [1, 2, 3], [0, 0, 0], [1, 1, 1], [2, 2, 2])
+    flat = ops.sparse_coalesce(p.sparse.sparse_coo_tensor(d.ids(2, 1), d.weight(1), [3, 4]))
+    same = [ops.sparse_divide_scalar(flat, 2.0), ops.sparse_mask_as(d.weight(3, 4), flat)]
     return [made.values(), made.indices(), *(each.to_dense() for each in (pooled, *same))]
 
 

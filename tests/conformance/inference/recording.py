@@ -100,7 +100,8 @@ def record_pir(program: Any, feed: dict[str, Any]) -> Lines:
     with tempfile.TemporaryDirectory() as folder:
         base.core.serialize_pir_program(program, path := f"{folder}/model.json")
         ops = json.loads(Path(path).read_text())["program"]["regions"][0]["blocks"][0]["ops"]
-    if any("regions" in op for op in ops):
+    # The notation is written for neither of these.
+    if any("regions" in op or op["#"].startswith("onednn_op.") for op in ops):
         return []
     values = [op.operand_source(0) for op in fetches]
     tensors = static.Executor(paddle.CPUPlace()).run(program, feed, values, return_numpy=False)

@@ -87,5 +87,11 @@ def build_single_op(line: str) -> Built:
     assert not inputs and not outputs, f"{op_type} lacks the slots {[*inputs, *outputs]}"
     block._sync_with_cpp()
     for name, value in attributes.items():
-        block.ops[-1]._update_desc_attr(name, value)
+        # Paddle's general setter makes integers of bools that the op does not declare as such.
+        if isinstance(value, bool):
+            op._set_bool_attr(name, value)
+        elif isinstance(value, list) and value and isinstance(value[0], bool):
+            op._set_bools_attr(name, value)
+        else:
+            block.ops[-1]._update_desc_attr(name, value)
     return built

@@ -10,6 +10,7 @@ from ..linter import reports
 from .records import BATCH_SIZES, RELEASES, WITHOUT_ONEDNN, Mutant
 
 Finding = dict[str, Any]
+Options = tuple[str, ...]
 
 REQUIRED_SHARE = 0.99
 OUTCOMES = {
@@ -99,7 +100,7 @@ def fixes_batch(mutant: Mutant) -> bool:
     return bool(re.search(r"( input |1\.data).* dims \[-1.*-> \[\d", mutant.edit))
 
 
-def run_options(work: Path, mutant: Mutant, batch: int) -> tuple[str, ...]:
+def run_options(work: Path, mutant: Mutant, batch: int) -> Options:
     """What Paddle had, and the file does not say: the wheel, a batch, weights to load."""
     is_export = (work / mutant.original).with_suffix(".pdiparams").exists()
     as_it_comes = is_export and mutant.original not in WITHOUT_ONEDNN
@@ -112,29 +113,44 @@ def run_options(work: Path, mutant: Mutant, batch: int) -> tuple[str, ...]:
     return tuple(options)
 
 
-def compare(proglint: Path, work: Path, mutants: list[Mutant]) -> Comparison:
-    def options_of(mutant: Mutant) -> list[tuple[str, ...]]:
-        return [(), *(run_options(work, mutant, batch) for batch in BATCH_SIZES)]
+class Checks:
+    """The findings on mutants and their originals, by path and options."""
 
-    wanted: dict[tuple[str, ...], set[str]] = defaultdict(set)
-    for mutant in mutants:
-        for options in options_of(mutant):
+    def __init__(self, proglint: Path, work: Path) -> None:
+        self.proglint, self.work = proglint, work
+        self.found: dict[tuple[str, Options], list[Finding]] = {}
+
+    def run(self, checks: list[tuple[Mutant, Options]]) -> None:
+        wanted: dict[Options, set[str]] = defaultdict(set)
+        for mutant, options in checks:
             wanted[options] |= {mutant.path, mutant.original}
-    found = {}
-    for options, names in wanted.items():
-        paths = [work / name for name in sorted(names)]
-        files = reports(proglint, "check", paths, "--no-listing", *options)
-        found |= {(name, options): files[work / name]["diagnostics"] for name in names}
+        for options, names in wanted.items():
+            paths = [self.work / name for name in sorted(names)]
+            files = reports(self.proglint, "check", paths, "--no-listing", *options)
+            self.found |= {(n, options): files[self.work / n]["diagnostics"] for n in names}
+
+    def new(self, mutant: Mutant, options: Options) -> list[Finding]:
+        return new_findings(self.found[mutant.path, options], self.found[mutant.original, options])
+
+
+def compare(proglint: Path, work: Path, mutants: list[Mutant]) -> Comparison:
+    checks = Checks(proglint, work)
+    checks.run([(mutant, ()) for mutant in mutants])
+
+    def further_options(mutant: Mutant) -> list[Options]:
+        """None if a bare `check` has settled the outcome."""
+        if mutant.verdict != "unchanged" and error_rules(checks.new(mutant, ())):
+            return []
+        return [run_options(work, mutant, batch) for batch in BATCH_SIZES]
+
+    checks.run([(mutant, options) for mutant in mutants for options in further_options(mutant)])
 
     def case(mutant: Mutant) -> Case:
-        plain, *told = (
-            new_findings(found[mutant.path, options], found[mutant.original, options])
-            for options in options_of(mutant)
-        )
-        return judge(mutant, plain, [finding for each in told for finding in each])
+        told = [f for options in further_options(mutant) for f in checks.new(mutant, options)]
+        return judge(mutant, checks.new(mutant, ()), told)
 
     originals = {mutant.original for mutant in mutants}
-    of_originals = [(n, f) for (n, _), each in found.items() if n in originals for f in each]
+    of_originals = [(n, f) for (n, _), each in checks.found.items() if n in originals for f in each]
     return Comparison(
         list(map(case, mutants)), [(n, f) for n, f in of_originals if f["severity"] == "error"]
     )

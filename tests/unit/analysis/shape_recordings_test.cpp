@@ -105,11 +105,9 @@ TEST_CASE("every shape function and formula has a recording", "[shapes]") {
   for (const shapes::OpFamily& family : shapes::allFamilies()) {
     INFO(family.names);
     // No CPU wheel of the recorded releases can run these.
-    if (isOneOf(family.names,
-                {"flash_attn", "rms_norm", "filter_by_instag", "number_count", "assign_pos"}))
+    if (isOneOf(family.names, {"flash_attn", "rms_norm", "filter_by_instag", "number_count",
+                               "assign_pos", "masked_matmul_sp sparse_masked_matmul"}))
       continue;
-    // Its kernel needs AVX-512.
-    if (family.names.starts_with("fused_bias_residual_layernorm")) continue;
     // Only Paddle's passes make the first two; the others take strings, or arrays with a LoD.
     if (isOneOf(family.names,
                 {"shape_broadcast", "has_elements", "faster_tokenizer", "beam_search_decode"}))
@@ -134,7 +132,7 @@ TEST_CASE("every forward op with a CPU kernel has a shape function", "[shapes]")
         // only order other ops.
         if (op.is(Trait::Feed) ||
             isOneOf(plainName(op),
-                    {"load", "load_combine", "save", "save_combine", "send_and_recv",
+                    {"data", "load", "load_combine", "save", "save_combine", "send_and_recv",
                      "p_recv_array", "p_send_array", "fetch_barrier", "run_program"}))
           continue;
         INFO(type);

@@ -54,30 +54,28 @@ void lookUpOnServers(Call& call) {
 }
 
 /// How many axes are sparse is not followed, so the result's rank is the declared one.
-const Type& declaredResult(Call& call) {
+void sparseValues(Call& call) {
   if (call.op.writes.empty()) throw Abandoned{Cause::Fault};
   call.assume();
-  return call.program[call.op.writes.front()].type;
-}
-
-void sparseValues(Call& call) {
   const Tensor x = call.in("X");
-  const std::size_t rank = declaredResult(call).dims.size();
+  const std::size_t rank = call.program[call.op.writes.front()].type.dims.size();
   if (rank == 0 || rank > x.rank() + 1) throw Abandoned{};
   Dims dims{call.dataDependent()};
   dims.append(x.dims.last(rank - 1));
   call.out(x.dataType, dims);
 }
 
+/// The type of the indices is not followed, and Paddle declares int32 even where they are int64.
 void sparseIndices(Call& call) {
-  call.out(declaredResult(call).dataType, {call.dataDependent(), call.dataDependent()});
+  call.assume();
+  call.out(DataType::Int64, {call.dataDependent(), call.dataDependent()});
 }
 
 }  // namespace
 
 Families storageOps() {
   static constexpr auto kOps = std::to_array<OpFamily>({
-      {"shadow_feed_tensors check_memory_continue", passListOn},
+      {"shadow_feed_tensors", passListOn},
       {"share_buffer", shareBuffers},
       {"pull_sparse pull_sparse_v2 pull_box_sparse pull_box_extended_sparse pull_gpups_sparse",
        pullRows},

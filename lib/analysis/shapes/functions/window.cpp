@@ -157,9 +157,11 @@ void pool(Call& call) {
   const ImageAxes axes(call, call.in("X"));
   Dims sizes = call.numbers({kKernel});
   requireLength(call, kKernel, sizes, axes.count());
-  if (!call.name.starts_with("max_") && !call.name.starts_with("lp_")) {
+  // With another type, Paddle 2 leaves the result empty, and Paddle 3 fails only in oneDNN.
+  const bool typeMatters = call.isRead() && (call.isExport() || call.release.majorVersion() == 2);
+  if (typeMatters && !call.name.starts_with("max_") && !call.name.starts_with("lp_")) {
     if (call.op.attribute("pooling_type") == nullptr && !call.rehearsing)
-      call.refuse("pooling_type", "has no pooling_type, and computes nothing without one");
+      call.refuse("pooling_type", "needs the attribute `pooling_type`, and does not have it");
     call.choice("pooling_type", {"max", "avg"});
   }
   if (call.flag("global_pooling") && call.flag("adaptive") && call.name.starts_with("max_")) {
