@@ -15,6 +15,7 @@ bool takesOnlyShape(const Release& release, const Op& op, std::string_view slot)
 }
 
 bool passesOver(const Op& op, std::string_view slot) {
+  if (slot == "master_param") return op.integer("multi_precision") == 0;
   return op.is(Trait::Dropout) && isOneOf(slot, {"Seed", "seed_tensor"}) && op.flag("is_test");
 }
 

@@ -51,7 +51,7 @@ void addOddVariables(const Target& target, const Program& program, Obstacles& to
     addVariables(program, "is stored as selected rows", isSparseParameter, to);
   }
   if (profile.says("lacks", "parameter", "none-read") && !readsParameter(program)) {
-    addVariables(program, "is stored, yet no op reads any parameter", isStoredTensor, to);
+    addVariables(program, "is stored, but no op reads any parameter", isStoredTensor, to);
   }
   const VarId results = program.findOwn(program.topBlock().id, "fetch");
   if (program[results].type.kind == VarKind::TensorArray &&

@@ -28,7 +28,8 @@ std::string absenceFromPaddle(const Target& target, const Op& op,
   }
   const auto older = olderReleases(target);
   const auto last = std::ranges::find_if(older, hasIt);
-  return last == older.end() ? "is in no release" : "was removed after " + last->label;
+  return last == older.end() ? "is not in any release of Paddle"
+                             : "was removed after " + last->label;
 }
 
 std::string absenceFromConverter(const Target& target, const Op& op) {

@@ -78,7 +78,7 @@ std::string OpUse::phrase() const {
     case Kind::Input:
       return fmt::format("has an input {}", attribute_);
     case Kind::OtherValue:
-      return fmt::format("has `{}` set to another value than {}", attribute_, value_);
+      return fmt::format("has `{}` set to a value other than {}", attribute_, value_);
     case Kind::NoOutput:
       return fmt::format("has no output {}", attribute_);
     case Kind::Value:
@@ -87,7 +87,7 @@ std::string OpUse::phrase() const {
     case Kind::Type:
       return fmt::format("has `{}` of type {}", attribute_, value_);
     case Kind::InPlace:
-      return "writes over its input";
+      return "overwrites its input";
     case Kind::Dynamic:
       break;
   }

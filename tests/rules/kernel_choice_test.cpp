@@ -93,6 +93,23 @@ TEST_CASE("a ProgramDesc's passes trip over an unread constant and a shared prod
   CHECK(!trips(scaled + "elementwise_add X=x Y=k -> Out=y"));
 }
 
+TEST_CASE("oneDNN's ProgramDesc kernels fail on some ops that the executor runs", "[targets]") {
+  const auto trips = [](std::string_view op) {
+    const std::string program = sketch(fmt::format(
+        "var x,y,z float32[2,4]\nvar a,b,m,v float32[4] persistable\nfeed x 0\n{}\nfetch y 0", op));
+    CHECK(!fails(program, "default-predictor", "paddle@2.6:plain"));
+    return fails(program, "default-predictor", "paddle@2.6");
+  };
+  const std::string rest = " Mean=m Variance=v -> Y=y MeanOut=m VarianceOut=v | is_test=true";
+  CHECK(!trips("batch_norm X=x Scale=a Bias=b" + rest));
+  CHECK(trips("batch_norm X=x Scale=a" + rest));
+  CHECK(trips("batch_norm X=x Bias=b" + rest));
+  CHECK(!trips("split X=x -> Out=y,z | num=0 sections=[1,3] axis=1"));
+  CHECK(trips("split X=x -> Out=y,z | num=0 sections=[1,3] axis=-1"));
+  CHECK(!trips("layer_norm X=x Scale=a Bias=b -> Y=y"));
+  CHECK(trips("layer_norm X=x Scale=a Bias=b,b -> Y=y"));
+}
+
 TEST_CASE("a fused linear layer goes by its input's declared axes", "[rules]") {
   const auto findings = [](std::string_view declared) {
     return findingsIn(sketch(fmt::format(R"(

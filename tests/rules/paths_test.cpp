@@ -64,6 +64,24 @@ TEST_CASE("an array has the length that its loop gives it", "[rules]") {
   CHECK(reading(4) == Lines{"error at block 0, op 6: a"});
 }
 
+TEST_CASE("an array that is joined needs elements of one rank", "[rules]") {
+  const auto findings = [](std::string_view second, std::string_view reader) {
+    return findingsIn(countingLoop("less_than", 1,
+                                   fmt::format(R"(
+        var z float32[2,2]
+        fill_constant -> Out=z | shape=[2L,2L] dtype=5 value=1.0
+        fill_constant -> Out=at | shape=[1L] dtype=3 value=4.0
+        write_to_array X={} I=at -> Out=a
+        {})",
+                                               second, reader)),
+                      "shape-conflict");
+  };
+  const std::string_view join = "var k int32[-1]\ntensor_array_to_tensor X=a -> Out=y OutIndex=k";
+  CHECK(findings("x", join).empty());
+  CHECK(findings("z", "").empty());
+  CHECK(findings("z", join).size() == 1);
+}
+
 TEST_CASE("a counter that PIR changes in place is not followed", "[rules]") {
   CHECK(findingsIn(sketchPir(R"(
       full -> 1:int64[1] | shape=dims:[1] value=0.0 dtype=dtype:int64 place=place

@@ -11,7 +11,10 @@ KERNEL_RIVALRIES = {
 # What a gradient op needs outside any kernel signature.
 GRADIENT_ATTRIBUTES = {
     "conditional_block_grad": [Attribute("is_scalar_condition", "bool", required=True)],
-    "while_grad": [Attribute("original_output_grad", "strings", required=True)],
+    "while_grad": [
+        Attribute("original_output_grad", "strings", required=True),
+        Attribute("skip_eager_deletion_vars", "strings"),
+    ],
     "frobenius_norm_grad": [Attribute("out_dtype", "int", required=True)],
 } | {
     f"reduce_{kind}_grad": [Attribute("out_dtype", "int", required=True)]

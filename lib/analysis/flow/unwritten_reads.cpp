@@ -6,11 +6,11 @@
 #include "ops/traits.h"
 #include "semantics/control_flow.h"
 #include "semantics/def_use.h"
+#include "semantics/effects.h"
 #include "semantics/execution_order.h"
 #include "semantics/format_rules.h"
-#include "support/contains.h"
 #include "semantics/forward_schemas.h"
-#include "semantics/effects.h"
+#include "support/contains.h"
 
 namespace proglint {
 namespace {
@@ -45,13 +45,24 @@ class VariableWalk {
     }
     if (!op.subBlocks.empty() && onlyRunsItsBlocks(op)) return;
     const std::vector<VarId> skipped = gradientsLeftEmpty(op);
-    for (const VarId var : op.writes) {
-      if (!std::ranges::binary_search(skipped, var)) settled_[var] = true;
+    for (const Slot& slot : op.outputs) {
+      if (isStrayOutput(op, slot)) continue;
+      for (const VarId var : slot.vars) {
+        if (!std::ranges::binary_search(skipped, var)) settled_[var] = true;
+      }
     }
     for (const BlockId block : op.subBlocks) provideInputs(op, block);
   }
 
  private:
+  /// No kernel fills a slot that the op does not declare. Other releases may have declared it.
+  [[nodiscard]] bool isStrayOutput(const Op& op, const Slot& slot) const {
+    const OpSchema* schema = op.outputs.size() > 1 ? facts_.schema(op) : nullptr;
+    return schema != nullptr && schema->kernelInputs == KernelInputs::Signature &&
+           !op.is(Trait::Gradient) && !slot.vars.empty() && schema->output(slot.name) == nullptr &&
+           isOfChosenRelease(facts_);
+  }
+
   /// A loop's gradient op makes zeros for an incoming gradient that holds nothing, from its
   /// declared shape. It cannot if that is dynamic.
   [[nodiscard]] bool isFilledWithZeros(const Op& op, const Slot& slot, VarId var) const {

@@ -83,6 +83,18 @@ bool Call::isRead() const {
   return std::ranges::any_of(op.writes, [&](VarId var) { return !uses.readers(var).empty(); });
 }
 
+const Op* Call::laterJoinOf(VarId array) const {
+  constexpr std::size_t kMostReaders = 64;
+  const auto readers = engine_.facts.get<DefUse>().readers(array);
+  const OpId here = program.enclosingOp(op.id, program.topBlock().id);
+  for (const Use& use : readers.first(std::min(readers.size(), kMostReaders))) {
+    const Op& reader = program[use.op];
+    if (reader.is(Trait::NeedsElements) && reader.block.index() == 0 && here && here < use.op)
+      return &reader;
+  }
+  return nullptr;
+}
+
 bool Call::has(Key slot) const {
   const Slot* found = slotIn(op.inputs, slot);
   return found != nullptr && !found->vars.empty() && found->vars.front() &&
@@ -115,7 +127,7 @@ Tensor Call::in(Key slot) {
   const Tensor tensor = read(vars.front());
   if (tensor.kind >= VarKind::Vector || tensor.kind == VarKind::TensorArray) {
     if (!format.positionalOperands) throw Abandoned{};
-    typeConflict(tensor, "takes a tensor as {}, and is given {}", found->name, show(tensor));
+    typeConflict(tensor, "takes a tensor as {}, but is given {}", found->name, show(tensor));
   }
   return dense(tensor);
 }
@@ -128,7 +140,7 @@ std::span<const Tensor> Call::list(Key slot) {
   if (format.positionalOperands && has(slot)) {
     const Tensor operand = read(slotIn(op.inputs, slot)->vars.front());
     if (operand.kind == VarKind::DenseTensor)
-      typeConflict(operand, "needs a list of values, and is given {}", show(operand));
+      typeConflict(operand, "needs a list of values, but is given {}", show(operand));
   }
   return tensorsIn(slot);
 }
@@ -280,7 +292,7 @@ void Call::refuseAsIndices(const Tensor& operand) {
         {.kind = ShapeProblem::Kind::DataType,
          .op = op.id,
          .var = operand.var,
-         .message = fmt::format("{} needs integers, and is given {}", op.type, show(operand)),
+         .message = fmt::format("{} needs integers, but is given {}", op.type, show(operand)),
          .unlessFedOtherwise = !format.declaresVariables && engine_.isInput(operand.var) &&
                                mayBeFedIntegers(engine_.facts, operand.var)});
   }

@@ -46,7 +46,7 @@ std::string_view Call::text(Key key, std::string_view fallback) const {
 std::string_view Call::choice(Key key, std::initializer_list<std::string_view> choices) {
   const std::string_view chosen = text(key, *choices.begin());
   if (!contains(choices, chosen)) {
-    refuse(key, "has {} \"{}\", which is none of {}", spelling(key), chosen,
+    refuse(key, "has {} \"{}\", which is not one of {}", spelling(key), chosen,
            fmt::join(choices.begin(), choices.end(), ", "));
   }
   return chosen;
@@ -91,7 +91,7 @@ std::optional<Key> Call::filledSlot(const Source& source) const {
 Tensor Call::single(Key slot) {
   const Tensor operand = in(slot);
   if (std::ranges::any_of(operand.dims, [](Dim dim) { return differ(dim, 1); })) {
-    conflict(operand, "takes one number as {}, and is given {}", spelling(slot), show(operand));
+    conflict(operand, "takes one number as {}, but is given {}", spelling(slot), show(operand));
   }
   return operand;
 }

@@ -44,10 +44,10 @@ void Engine::checkCondition(const Op& op, VarId condition) {
   const Tensor tensor = call.read(condition);
   try {
     if (tensor.dataType != DataType::Bool && tensor.dataType != DataType::Unknown) {
-      call.typeConflict(tensor, "needs a bool condition, and is given {}", call.show(tensor));
+      call.typeConflict(tensor, "needs a bool condition, but is given {}", call.show(tensor));
     }
     if (!op.is(Trait::TakesYields) && tensor.ranked && differ(product(tensor.dims), 1)) {
-      call.conflict(tensor, "needs a condition of one element, and is given {}", call.show(tensor));
+      call.conflict(tensor, "needs a condition of one element, but is given {}", call.show(tensor));
     }
   } catch (const Abandoned&) {
     return;  // Its blocks can still be checked.
@@ -131,7 +131,7 @@ void Engine::runConditionalBlock(const Op& op) {
          op.id,
          {},
          {},
-         fmt::format("{} takes one condition, and is given {}", op.type, op.input("Cond").size())});
+         fmt::format("{} takes one condition, but is given {}", op.type, op.input("Cond").size())});
   } else if (op.flag("is_scalar_condition") && op.firstInput("Cond")) {
     checkCondition(op, op.firstInput("Cond"));
     taken = truthOf(op.firstInput("Cond"));
@@ -210,10 +210,10 @@ void Engine::runSelectInput(const Op& op) {
   Call call(*this, op);
   const Tensor mask = call.in("Mask");
   if (mask.dataType != DataType::Int32 && mask.dataType != DataType::Unknown) {
-    call.typeConflict(mask, "needs an int32 mask, and is given {}", call.show(mask));
+    call.typeConflict(mask, "needs an int32 mask, but is given {}", call.show(mask));
   }
   if (differ(product(mask.dims), 1)) {
-    call.conflict(mask, "needs a mask of one element, and is given {}", call.show(mask));
+    call.conflict(mask, "needs a mask of one element, but is given {}", call.show(mask));
   }
   const std::int64_t index = mask.trusted && mask.values.size() == 1 ? mask.values[0].value() : -1;
   if (index >= 0 && index < std::ssize(choices)) return setResult(op, 0, valueOf(choices[index]));

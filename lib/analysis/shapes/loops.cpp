@@ -5,8 +5,47 @@
 #include "analysis/shapes/engine.h"
 #include "analysis/shapes/functions/operands.h"
 #include "analysis/shapes/stale_declarations.h"
+#include "ops/traits.h"
+#include "semantics/def_use.h"
+#include "semantics/operands.h"
 
 namespace proglint::shapes {
+namespace {
+
+/// The product in `sum = product + bias`, if nothing else reads it.
+const Op* productBehind(Facts& facts, VarId sum) {
+  const auto& uses = facts.get<DefUse>();
+  const OpId adder = uses.soleWriter(sum);
+  if (!adder || !facts.program[adder].is(Trait::Addition)) return nullptr;
+  const VarId term = operand(facts.program[adder], "X");
+  const OpId maker = term ? uses.soleWriter(term) : OpId();
+  const bool alone = maker && uses.readers(term).size() == 1;
+  return alone && facts.program[maker].is(Trait::MatrixProduct) ? &facts.program[maker] : nullptr;
+}
+
+/// The predictor makes one op of a linear layer, and declares its result from the declared types of
+/// its operands. A loop must then agree with that.
+void checkFusedOperand(Call& call, Facts& facts, VarId initial) {
+  const Op* product = productBehind(facts, initial);
+  if (product == nullptr || product->block.index() != 0 || product->integer("transpose_y") != 0)
+    return;
+  const Variable& weight = call.program[operand(*product, "Y")];
+  const auto x = call.program[operand(*product, "X")].type.dims;
+  const auto w = weight.type.dims;
+  const auto declared = call.program[initial].type.dims;
+  if (!weight.persistable || x.empty() || w.size() < 2 || declared.empty()) return;
+  const std::size_t rank = x.size() == 1 ? w.size() - 1 : std::max(x.size(), w.size());
+  const bool otherWidth = w.back() > 1 && declared.back() >= 0 && w.back() != declared.back();
+  const VarId bias = operand(call.program[facts.get<DefUse>().soleWriter(initial)], "Y");
+  if (call.program[bias].type.dims.size() != 1 || (rank == declared.size() && !otherWidth)) return;
+  call.conflict({.var = initial},
+                "starts from `{}`, which is declared as {}, but the predictor computes its shape "
+                "again as the product of {} and {}",
+                call.program[initial].displayName(), formatDims(declared), formatDims(x),
+                formatDims(w));
+}
+
+}  // namespace
 
 void Engine::checkCarriedTypes(const Op& op) {
   std::vector<Type> types;
@@ -14,6 +53,8 @@ void Engine::checkCarriedTypes(const Op& op) {
   try {
     Call call(*this, op);
     requireDeclaredAs(call, op.reads.subspan(1), types);
+    if (!call.isExport()) return;
+    for (const VarId initial : op.reads.subspan(1)) checkFusedOperand(call, facts, initial);
   } catch (const Abandoned&) {
     return;  // Its block can still be checked.
   }

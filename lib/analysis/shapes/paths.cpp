@@ -49,7 +49,7 @@ void Engine::checkOperandsOnPath(const Op& op) {
       return record({.kind = ShapeProblem::Kind::Unwritten,
                      .op = op.id,
                      .var = var,
-                     .message = fmt::format("{} reads `{}` while it holds nothing", op.type,
+                     .message = fmt::format("{} reads `{}` while it is not initialized", op.type,
                                             program[var].displayName())});
     }
   }
@@ -80,8 +80,8 @@ bool Engine::runKnownIterations(const Op& op, const Loop& loop) {
     record({.kind = ShapeProblem::Kind::Endless,
             .op = op.id,
             .var = loop.nextCondition,
-            .message =
-                fmt::format("the condition of this {} loop is true on every pass", plainName(op))});
+            .message = fmt::format("the condition of this {} loop is true in every iteration",
+                                   plainName(op))});
   }
   return goesOn == false;
 }

@@ -98,11 +98,12 @@ bool changesSources(Facts& facts, const Op& owner, const Loop& loop, const Slice
   return std::ranges::any_of(slice.sources, [&](VarId var) { return program[var].persistable; });
 }
 
-void checkLoop(RuleContext& context, const Op& op, const Loop& loop) {
+/// False if it gave an error.
+bool checkLoop(RuleContext& context, const Op& op, const Loop& loop) {
   const Slice slice = sliceBackward(*loop.body, loop.nextCondition);
-  if (slice.varies || changesSources(context.facts, op, loop, slice)) return;
+  if (slice.varies || changesSources(context.facts, op, loop, slice)) return true;
   // A body that ends by setting the condition to a constant is a block that runs once.
-  if (!slice.between.empty() && !slice.compares) return;
+  if (!slice.between.empty() && !slice.compares) return true;
   context.report("the condition of this {} loop is the same in every iteration", plainName(op))
       .at(op)
       .about(loop.nextCondition)
@@ -110,21 +111,24 @@ void checkLoop(RuleContext& context, const Op& op, const Loop& loop) {
           "Nothing that it depends on changes in the body, so once the loop starts a second "
           "iteration, it never ends.")
       .help("update the counter and compute the condition again in the body");
+  return false;
 }
 
 void check(RuleContext& context) {
   if (context.program.blocks.size() == 1) return;
   if (skipIfFlowIsUnknown(context)) return;
+  bool sound = true;
   for (const OpId id : context.facts.get<ExecutionOrder>().ops()) {
     const Op& op = context.program[id];
     const auto loop = loopOf(context.program, op);
-    if (loop && loop->nextCondition) checkLoop(context, op, *loop);
+    if (loop && loop->nextCondition) sound = checkLoop(context, op, *loop) && sound;
   }
+  if (!sound) return;
   for (const ShapeProblem* problem : problemsToReport(context, ShapeProblem::Kind::Endless)) {
     context.report(problem->message)
         .at(context.program[problem->op])
         .about(problem->var)
-        .detail("It is computed from constants, and no counter moves towards its limit.")
+        .detail("The condition is computed from constants, and no counter moves towards its limit.")
         .help("correct the counter's step or the comparison");
   }
 }

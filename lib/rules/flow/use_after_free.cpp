@@ -8,6 +8,7 @@
 #include "semantics/effects.h"
 #include "semantics/execution_order.h"
 #include "semantics/format_rules.h"
+#include "support/contains.h"
 
 namespace proglint::rules::use_after_free {
 namespace {
@@ -99,7 +100,39 @@ void checkLoops(RuleContext& context) {
   }
 }
 
+/// PIR notes by value, and not by operand, which tensors an op takes only the shape of.
+void checkTwofoldOperands(RuleContext& context) {
+  Facts& facts = context.facts;
+  const Program& program = context.program;
+  for (const Op& op : program.ops) {
+    const OpSchema* schema = facts.schema(op);
+    if (schema == nullptr || op.inputs.size() < 2 || op.inputs.size() > schema->inputs.size())
+      continue;
+    for (std::size_t i = 0; i < op.inputs.size(); ++i) {
+      if (!schema->inputs[i].noNeedBuffer || !op.inputs[i].filled()) continue;
+      const VarId value = op.inputs[i].vars.front();
+      const auto needsData = [&](const Slot& slot) {
+        return contains(slot.vars, value) && readsData(facts, op, slot);
+      };
+      if (std::ranges::none_of(op.inputs, needsData) || context.hasErrorAt(op) ||
+          facts.get<EagerDeletion>().freedBy(value) != op.id)
+        continue;
+      const OpId writer = facts.get<DefUse>().soleWriter(value);
+      if (!writer || program[writer].is(Trait::NoInstruction)) continue;
+      context.report("{} reads `{}` after it is freed", op.type, program[value].displayName())
+          .at(op)
+          .about(value)
+          .detail(fmt::format("The value is also the operand `{}`, of which the op needs only the "
+                              "shape. Paddle therefore frees it before this op.",
+                              op.inputs[i].name))
+          .help("give one of the two operands a copy, such as `paddle.assign(x)`");
+      break;
+    }
+  }
+}
+
 void check(RuleContext& context) {
+  if (formatRules(context.program).positionalOperands) checkTwofoldOperands(context);
   if (context.program.blocks.size() == 1) return;
   if (skipIfFlowIsUnknown(context)) return;
   if (!formatRules(context.program).nestsBlocks) checkUnlistedReads(context);

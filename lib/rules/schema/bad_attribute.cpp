@@ -81,8 +81,12 @@ Fit fitOf(RuleContext& context, const Op& op, const Attribute& given,
   if (given.type == wanted.type || given.type == Unknown || wanted.type == Unknown)
     return Fit::Exact;
   if (isAnyOf(given.type, {Var, Vars})) return wanted.acceptsTensor ? Fit::Exact : Fit::Refused;
-  // An empty list has no element to be of the wrong type.
-  if (isList(wanted.type) && isList(given.type) && given.holdsNothing()) return Fit::Exact;
+  // An empty list has no element to be of the wrong type. Python writes it as integers, and a
+  // control-flow gradient op has no checker that would give another form the right type.
+  if (isList(wanted.type) && isList(given.type) && given.holdsNothing()) {
+    const bool unchecked = op.is(Trait::Gradient) && !op.subBlocks.empty();
+    return !unchecked || isAnyOf(given.type, {Ints, EmptyList}) ? Fit::Exact : Fit::Refused;
+  }
   if (!formatRules(context.program).checksAttributes) {
     // Only the loader of exports reads it; the executor goes by the result's type.
     if (op.is(Trait::Feed) && wanted.name == "shape" && !context.facts.get<Roles>().isExport())

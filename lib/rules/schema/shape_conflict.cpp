@@ -3,6 +3,7 @@
 #include "analysis/memory/estimate.h"
 #include "analysis/sizes/faults.h"
 #include "rules/shape_findings.h"
+#include "semantics/format_rules.h"
 
 namespace proglint::rules::shape_conflict {
 namespace {
@@ -19,7 +20,24 @@ void checkGivenSizes(RuleContext& context) {
   }
 }
 
+void checkParameterShapes(RuleContext& context) {
+  if (!formatRules(context.program).declaresVariables) return;
+  for (const Variable& var : context.program.variables) {
+    const auto isDynamic = [](std::int64_t size) { return size < 0; };
+    if (!var.isParameter || var.supersededBy || std::ranges::none_of(var.type.dims, isDynamic))
+      continue;
+    context
+        .report("parameter `{}` is declared with the dynamic shape {}", var.name,
+                formatDims(var.type.dims))
+        .at(var.block)
+        .about(var.id)
+        .detail("Paddle's Python API refuses to load a program with such a parameter.")
+        .help("declare the shape that the parameter has");
+  }
+}
+
 void check(RuleContext& context) {
+  checkParameterShapes(context);
   reportProblems(context, ShapeProblem::Kind::Shape,
                  "correct the op's attributes or the layer before it, and export the model again");
   checkGivenSizes(context);

@@ -46,7 +46,10 @@ void checkKernelInputs(RuleContext& context, const Op& op, const OpSchema& schem
     for (const VarId var : slot.vars) {
       if (!holdsNoData(context.program[var].type.kind)) continue;
       const SlotSchema* declared = schema.input(slot.name);
-      if (declared != nullptr && !declared->optional && !whyIgnored(context.facts, op, slot)) {
+      if (declared == nullptr) continue;
+      // PIR prepares each operand of an optimizer, even one that its kernel does not read.
+      if ((op.is(Trait::InPlace) && op.is(Trait::Optimizer)) ||
+          (!declared->optional && !whyIgnored(context.facts, op, slot))) {
         return report(context, op, slot, context.program[var], "a tensor");
       }
     }

@@ -33,6 +33,8 @@ void checkAttributes(RuleContext& context, const GradientPair& pair) {
     fault = "has no condition";
   } else if (op.is(Trait::Loop) && op.flag("is_test")) {
     fault = "has `is_test` set";
+  } else if (op.is(Trait::Loop) && forward.flag("is_test")) {
+    fault = "belongs to a loop that has `is_test` set, which keeps no values for the gradient";
   } else if (forward.flag("is_scalar_condition") && op.integer("is_scalar_condition") == 0) {
     fault = "has `is_scalar_condition` off, so it runs even where the branch was not taken";
   }

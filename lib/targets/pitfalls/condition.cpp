@@ -4,8 +4,10 @@
 #include <optional>
 #include <variant>
 
+#include "analysis/shapes/shapes.h"
 #include "ops/traits.h"
 #include "semantics/def_use.h"
+#include "semantics/format_rules.h"
 #include "support/contains.h"
 #include "support/sorted_rows.h"
 #include "support/text.h"
@@ -55,6 +57,14 @@ std::string_view originOf(Facts& facts, VarId var) {
                                                                             : "computed";
 }
 
+/// A ProgramDesc's kernels go by what a tensor holds, whatever it is declared as.
+DataType typeAtRunTime(Facts& facts, VarId var, const Type& declared) {
+  if (formatRules(facts.program).trustsDeclaredTypes || producerOf(facts, var) == nullptr)
+    return declared.dataType;
+  const shapes::Tensor& held = facts.get<Shapes>().of(var);
+  return held.trusted && held.dataType != DataType::Unknown ? held.dataType : declared.dataType;
+}
+
 Reading readVariable(Facts& facts, std::string_view function, VarId var) {
   if (function == "origin") return originOf(facts, var);
   if (function == "from" || function == "value") {
@@ -66,7 +76,7 @@ Reading readVariable(Facts& facts, std::string_view function, VarId var) {
   const Type& whole = facts.program[var].type;
   const Type& type = whole.members().empty() ? whole : whole.members().front();
   if (!type.hasShape) return {};
-  if (function == "type") return dataTypeName(type.dataType);
+  if (function == "type") return dataTypeName(typeAtRunTime(facts, var, type));
   if (function == "rank") return Numbers{static_cast<double>(type.dims.size())};
   if (function == "shape") return asNumbers(type.dims);
   return {};

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <utility>
 #include <iterator>
+#include <utility>
 
 #include "ops/traits.h"
 #include "semantics/def_use.h"
@@ -161,6 +161,11 @@ bool hasSeveralReaders(Facts& facts, const Link& link) {
   return facts.get<DefUse>().readers(link.op->writes.front()).size() > 1;
 }
 
+bool hasSlotWithSeveral(Facts& /*facts*/, const Link& link) {
+  return std::ranges::any_of(link.op->inputs,
+                             [](const Slot& slot) { return slot.vars.size() > 1; });
+}
+
 bool isOnlyWriter(Facts& facts, const Link& link) {
   return facts.get<DefUse>().writers(link.op->writes.front()).size() == 1;
 }
@@ -208,6 +213,7 @@ constexpr auto kTests = std::to_array<std::pair<std::string_view, Test>>({
     {"resizes", resizes},
     {"resizes-unevenly", resizesUnevenly},
     {"several-axes", normalizesSeveralAxes},
+    {"several-in-slot", hasSlotWithSeveral},
     {"several-readers", hasSeveralReaders},
     {"widens-operand", widensOperand},
 });

@@ -108,9 +108,9 @@ TEST_CASE("every shape function and formula has a recording", "[shapes]") {
     if (isOneOf(family.names, {"flash_attn", "rms_norm", "filter_by_instag", "number_count",
                                "assign_pos", "masked_matmul_sp sparse_masked_matmul"}))
       continue;
-    // Only Paddle's passes make the first two; the others take strings, or arrays with a LoD.
-    if (isOneOf(family.names,
-                {"shape_broadcast", "has_elements", "faster_tokenizer", "beam_search_decode"}))
+    // Only Paddle's passes make the first three; the others take strings, or arrays with a LoD.
+    if (isOneOf(family.names, {"shape_broadcast", "shadow_feed_tensors", "has_elements",
+                               "faster_tokenizer", "beam_search_decode"}))
       continue;
     CHECK(recorded.contains(identity(family)));
   }

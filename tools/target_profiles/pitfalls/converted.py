@@ -45,7 +45,7 @@ USES: list[tuple[str, str, str, str, list[Build]]] = [
         "leaky-relu",
         "leaky_relu",
         "leaky_relu",
-        "loses its slope",
+        "loses its negative slope",
         [lambda: fn.leaky_relu(image(), 0.3), lambda: fn.leaky_relu(image())],
     ),
     (
@@ -66,7 +66,7 @@ USES: list[tuple[str, str, str, str, list[Build]]] = [
         "pad-value",
         "pad3d mode=constant pad_value!=0",
         "pad3d mode=constant value!=0",
-        "pads with another value than 0",
+        "pads with a value other than 0",
         [lambda: fn.pad(image(), [1, 1, 1, 1], value=2.0)],
     ),
     (

@@ -6,7 +6,7 @@ import paddle.nn.functional as fn
 from paddle import nn
 
 from tools.target_profiles.pitfalls.kernels import CUT_WINDOWS, EMPTY_WINDOWS, resized
-from tools.target_profiles.pitfalls.suspect import ACTIVATIONS, Suspect, double, each
+from tools.target_profiles.pitfalls.suspect import ACTIVATIONS, Suspect, conv, double, each, normed
 from tools.target_profiles.samples import any_size, data, image
 
 AVERAGE = "pool2d type(X)=float32 pooling_type=avg adaptive=0 global_pooling=0"
@@ -16,7 +16,7 @@ DESC = [
     Suspect(
         "desc-nearest-fraction",
         "nearest_interp_v2 type(X)=float32 align_corners=0 resizes-unevenly",
-        "scales by no whole number, where oneDNN picks other elements",
+        "scales by a factor that is not a whole number, where oneDNN picks other elements",
         [
             partial(resized, "nearest", size=[13, 11]),
             lambda: fn.interpolate(any_size(), scale_factor=0.5),
@@ -26,7 +26,7 @@ DESC = [
     Suspect(
         "desc-divide-smaller",
         "elementwise_div type(X)=float32 widens-operand shape(Y)=@out",
-        "broadcasts its dividend, which oneDNN takes for the divisor",
+        "broadcasts its dividend, which oneDNN mistakes for the divisor",
         [lambda: data(4) / data(2, 3, 4), lambda: data(1, 4) / data(3, 4)],
         rewrite="float64",
     ),
@@ -51,6 +51,18 @@ DESC = [
         "has a bias and no scale",
         [lambda: nn.LayerNorm(8, weight_attr=False)(image())],
         rewrite="float64",
+    ),
+    Suspect(
+        "desc-batch-norm-no-scale",
+        "batch_norm in-top-block type(X)=float32 origin(Scale)=none",
+        "has no scale",
+        [lambda: normed(image(), weight_attr=False), lambda: normed(conv(), weight_attr=False)],
+    ),
+    Suspect(
+        "desc-batch-norm-no-bias",
+        "batch_norm in-top-block type(X)=float32 origin(Scale)!=none origin(Bias)=none",
+        "has no bias",
+        [lambda: normed(image(), bias_attr=False), lambda: normed(conv(), bias_attr=False)],
     ),
     Suspect(
         "desc-pool-inclusive-ceil",

@@ -29,6 +29,18 @@ def set_flag(op_type: str, name: str, ops: Any) -> None:
     next(one for one in first(ops, op_type).attrs if one.name == name).b = True
 
 
+def count_axis_from_end(ops: Any) -> None:
+    """Of an operand with two axes."""
+    next(one for one in first(ops, "split").attrs if one.name == "axis").i -= 2
+
+
+def repeat_bias(ops: Any) -> None:
+    names = next(
+        one for one in first(ops, "layer_norm").inputs if one.parameter == "Bias"
+    ).arguments
+    names.append(names[0])
+
+
 def fetch_only_second(ops: Any) -> None:
     """Every sample's last output is computed from a parameter alone."""
     first(ops, "fetch").inputs[0].arguments[0] = ops[-1].inputs[0].arguments[0]
@@ -86,6 +98,23 @@ DESC_PASSES = [
         [lambda: nn.Linear(4, 3)(data(2, 4)), lambda: image() * image()],
         "operator_scale_onednn_fuse_pass",
         edit=partial(drop_attribute, "scale", "scale"),
+    ),
+    Suspect(
+        "desc-split-negative-axis",
+        "split in-top-block type(X)=float32 num=0 axis=-1",
+        "has the axis -1, which oneDNN's kernel does not count from the end",
+        [
+            lambda: paddle.split(data(4, 12), [4, 6, 2], 1),
+            lambda: paddle.split(data(3, 4), [1, 3], 1),
+        ],
+        edit=count_axis_from_end,
+    ),
+    Suspect(
+        "desc-layer-norm-two-inputs",
+        "layer_norm in-top-block type(X)=float32 several-in-slot",
+        "has two variables in an input that takes one",
+        [lambda: nn.LayerNorm(8)(image()), lambda: nn.LayerNorm(4)(data(2, 3, 4))],
+        edit=repeat_bias,
     ),
     Suspect(
         "desc-pass-default-shape",

@@ -109,7 +109,7 @@ RESIZES = [
     in_onednn(
         "nearest-fraction",
         "nearest_interp type(x)=float32 resizes-unevenly",
-        "scales by no whole number, where oneDNN picks other elements",
+        "scales by a factor that is not a whole number, where oneDNN picks other elements",
         [
             partial(resized, "nearest", size=[13, 11]),
             lambda: fn.interpolate(any_size(), scale_factor=0.5),
@@ -122,7 +122,7 @@ ATTRIBUTES = [
     in_onednn(
         "divide-smaller",
         "divide type(x)=float32 widens-operand shape(y)=@out",
-        "broadcasts its dividend, which oneDNN takes for the divisor",
+        "broadcasts its dividend, which oneDNN mistakes for the divisor",
         [lambda: data(4) / data(2, 3, 4), lambda: data() / data(2, 3)],
     ),
     in_onednn(
@@ -220,7 +220,7 @@ ATTRIBUTES = [
         "scalar-slice",
         "slice type(input)=float32 origin(input)=computed rank(out)=0 >> unsqueeze"
         " >> builtin.combine",
-        "takes a `slice` of one element, to which oneDNN leaves an axis",
+        "takes a `slice` of one element, in which oneDNN keeps an extra axis",
         [lambda: listed(data(2, 3)[1, 2].unsqueeze(0))],
     ),
     in_onednn(
@@ -277,7 +277,7 @@ HALVES = [
     Suspect(
         "bfloat16-deconv",
         "conv2d_transpose type(x)=bfloat16",
-        "has only oneDNN's for bfloat16",
+        "has only a oneDNN kernel for bfloat16",
         [lambda: to_float(fn.conv2d_transpose(bfloat16(), bfloat16(4, 4, 3, 3)))],
         rewrite="float32",
     ),

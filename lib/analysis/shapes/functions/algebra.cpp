@@ -17,7 +17,7 @@ Tensor matricesIn(Call& call, Key slot) {
 Tensor squareMatricesIn(Call& call, Key slot) {
   const Tensor operand = matricesIn(call, slot);
   if (differ(operand.dims.back(), operand.dims[operand.rank() - 2]))
-    call.conflict(operand, "needs square matrices, and is given {}", call.show(operand));
+    call.conflict(operand, "needs square matrices, but is given {}", call.show(operand));
   return operand;
 }
 

@@ -4,6 +4,7 @@
 
 #include "analysis/shapes/functions/families.h"
 #include "ops/traits.h"
+#include "support/text.h"
 
 namespace proglint::shapes {
 namespace {
@@ -11,7 +12,7 @@ namespace {
 Tensor arrayIn(Call& call, VarId var) {
   const Tensor array = call.read(var);
   if (array.kind == VarKind::DenseTensor && call.program[var].declared()) {
-    call.typeConflict(array, "needs a tensor array, and is given {}", call.show(array));
+    call.typeConflict(array, "needs a tensor array, but is given {}", call.show(array));
   }
   if (array.kind != VarKind::TensorArray) throw Abandoned{};
   return array;
@@ -46,6 +47,15 @@ void createArray(Call& call) {
   call.out(arrayOf(call, {.dataType = call.dataType("dtype", DataType::Unknown)}, 0));
 }
 
+/// An array may hold tensors of any shapes, unless it is later made into one tensor.
+void checkAppended(Call& call, const Tensor& array, const Tensor& x) {
+  if (!array.ranked || array.rank() == x.rank()) return;
+  if (const Op* join = call.laterJoinOf(array.var)) {
+    call.conflict(x, "adds {} to an array whose elements have {}, so {} cannot join them",
+                  call.show(x), counted(array.rank(), "axis", "axes"), join->type);
+  }
+}
+
 void writeElement(Call& call) {
   const Tensor x = call.in("X");
   const Dim position = positionIn(call);
@@ -54,6 +64,8 @@ void writeElement(Call& call) {
   const Tensor before = arrayIn(call, var);
   if (call.format.trustsDeclaredTypes) requireSameType(call, before, x);
   const Dim length = lengthOf(call, before);
+  if (call.followsPath() && length.known() && !length.is(0) && position == length)
+    checkAppended(call, before, x);
   Tensor element = x;
   if (!length.is(0)) element = call.eitherOf(Call::like(x), before);
   const Tensor after = arrayOf(call, element, larger(length, position + 1));
@@ -75,7 +87,7 @@ void readElement(Call& call) {
   // Gradient programs read past the end on purpose.
   if (call.followsPath() && !call.program.has(Trait::Gradient) && position.known() &&
       length.known() && (position.below(0) || !position.below(length.value()))) {
-    call.conflict(array, "reads element {} of the array `{}`, which has {}", position.value(),
+    call.conflict(array, "reads element {} of the array `{}`, whose length is {}", position.value(),
                   call.program[array.var].displayName(), length.value());
   }
   call.out(elementOf(call, array));
@@ -90,7 +102,7 @@ void joinElements(Call& call) {
   const Tensor array = arrayOperand(call);
   const Dim length = lengthOf(call, array);
   if (length.is(0))
-    call.conflict(array, "is given the array `{}` with no element",
+    call.conflict(array, "is given the array `{}`, which is empty",
                   call.program[array.var].displayName());
   const Tensor element = elementOf(call, array);
   const bool stacks = call.flag("use_stack");
@@ -109,7 +121,7 @@ void joinElements(Call& call) {
 void sliceElement(Call& call) { call.out(elementOf(call, arrayOperand(call))); }
 
 void hasElements(Call& call) {
-  if (call.op.reads.size() != 1) call.conflict({}, "needs one operand, its stack");
+  if (call.op.reads.size() != 1) call.conflict({}, "needs exactly one operand, which is its stack");
   call.out(DataType::Bool, {1});
 }
 

@@ -44,7 +44,7 @@ void outFilled(Call& call, const Tensor& result) {
 void fillConstant(Call& call) {
   const std::int64_t place = call.op.integer("place_type").value_or(-1);
   if (place < -1 || place > 4)
-    call.refuse("place_type", "has place_type {}, which is no device", place);
+    call.refuse("place_type", "has place_type {}, which is not a device", place);
   const Dims dims = call.numbers({"shape", "ShapeTensor", "ShapeTensorList"});
   outFilled(call, ofShape(call, dims, call.dataType("dtype", DataType::Float32)));
 }
@@ -78,7 +78,7 @@ void integerList(Call& call) {
   const Dims values = call.numbers({"value"});
   const DataType type = call.dataType("dtype", DataType::Int64);
   if (type != DataType::Int32 && type != DataType::Int64) {
-    call.refuse("dtype", "has dtype {}, and gives only int32 or int64", dataTypeName(type));
+    call.refuse("dtype", "has dtype {}, but can give only int32 or int64", dataTypeName(type));
   }
   call.out(call.holding(call.tensor(type, {std::ssize(values)}), values));
 }

@@ -61,21 +61,23 @@ constexpr Key kIncoming("Out@GRAD", "out_grad");
 /// What a gradient op refuses although its forward op takes it.
 void checkGradientAttributes(Call& call, const Tensor& incoming) {
   const Op& op = call.op;
-  if (op.integer("axis").value_or(-1) < -1 && call.has("Y") && call.in("X").rank() != call.in("Y").rank())
-    call.refuse("axis", "has axis {}, where only -1 may be negative",
+  if (op.integer("axis").value_or(-1) < -1 && call.has("Y") &&
+      call.in("X").rank() != call.in("Y").rank())
+    call.refuse("axis", "has axis {}, but the only negative axis that it accepts is -1",
                 op.integer("axis").value_or(0));
   if (const std::int64_t code = op.integer("out_dtype").value_or(-1); code >= 0) {
     if (!isFloatingPoint(dataTypeFromCode(code)) && isFloatingPoint(incoming.dataType))
-      call.refuse("out_dtype", "has out_dtype {}, which is no floating-point type", code);
+      call.refuse("out_dtype", "has out_dtype {}, which is not a floating-point type", code);
   }
   const VarId table = op.firstOutput("W@GRAD");
   if (op.flag("is_sparse") && call.program[table].type.kind == VarKind::DenseTensor) {
-    call.refuse("is_sparse", "has is_sparse set, and `{}` is no selected rows",
+    call.refuse("is_sparse", "has is_sparse set, but `{}` is not declared as SelectedRows",
                 call.program[table].name);
   }
   if (op.type == "matmul_v2_grad" && op.flag("use_mkldnn") && call.release.majorVersion() == 2 &&
       !(op.firstOutput("X@GRAD") && op.firstOutput("Y@GRAD"))) {
-    call.refuse("use_mkldnn", "has use_mkldnn set, and that kernel needs both gradients");
+    call.refuse("use_mkldnn",
+                "has use_mkldnn set, but the oneDNN kernel needs the gradients of both X and Y");
   }
 }
 
@@ -86,6 +88,7 @@ void checkIncoming(Call& call) {
   checkGradientAttributes(call, incoming);
   // Its kernel takes the windows from the result that it is given.
   if (call.op.flag("global_pooling") || call.op.flag("adaptive")) {
+    call.numbers({{"ksize", "kernel_size"}});
     requireSameShape(call, incoming, call.in("Out"));
     return;
   }
@@ -143,7 +146,7 @@ void batchNormGradient(Call& call) {
   channelsLast(call, {"data_layout", "data_format"});
   for (const char* flag : {"use_global_stats", "is_test"}) {
     if (call.op.flag(flag) && !(call.has("Mean") && call.has("Variance")))
-      call.refuse(flag, "has {} set, and is not given the running mean and variance", flag);
+      call.refuse(flag, "has {} set, but is not given the running mean and variance", flag);
   }
   writeGradients(call);
 }

@@ -46,6 +46,7 @@ Dims resizedSizes(Call& call, DimSpan sizes) {
     return given;
   }
   if (const auto scales = call.optional({"Scale", "scale_tensor"})) {
+    requireRank(call, *scales, 0, 1);
     if (!scales->reals.empty()) return scaledSizes(call, sizes, scales->reals);
     Dims unknown;
     while (unknown.size() < sizes.size()) unknown.add(call.dataDependent());

@@ -77,7 +77,7 @@ void lookUpRows(Call& call) {
     requireRank(call, ids, 1, kMaxRank);
     requireType(call, ids, DataType::Int64);
     if (differ(ids.dims.back(), 1)) {
-      call.conflict(ids, "needs ids whose last size is 1, and is given {}", call.show(ids));
+      call.conflict(ids, "needs ids whose last size is 1, but is given {}", call.show(ids));
     }
     dims = ids.dims.first(ids.rank() - 1);
   }

@@ -44,7 +44,8 @@ void concatenate(Call& call) {
                     : agree(call, first, dims[i], part, part.dims[i], "sizes of another axis");
     }
     if (!fits) {
-      call.conflict({}, "cannot join {} and {} along axis {}: they differ in another",
+      call.conflict({},
+                    "cannot join {} and {} along axis {}: their sizes differ along another axis",
                     call.show(first), call.show(part), axis);
     }
   }
@@ -71,7 +72,7 @@ void stackUp(Call& call) {
 void outPieces(Call& call, Key slot, const Tensor& x, std::size_t axis, const Dims& sizes,
                bool keepsAxis) {
   if (sizes.size() != call.outCount(slot)) {
-    call.conflict(x, "cuts {} into {}, and has {}", call.show(x), counted(sizes.size(), "piece"),
+    call.conflict(x, "cuts {} into {}, but has {}", call.show(x), counted(sizes.size(), "piece"),
                   counted(call.outCount(slot), "output"));
   }
   SmallVector<Tensor> pieces;
@@ -123,9 +124,14 @@ Dims givenSections(Call& call, const Tensor& x, Dim whole) {
 void splitUp(Call& call) {
   requireOneDnnType(call, {"float32", "bfloat16", "int8", "uint8"});
   const Tensor x = call.in("X");
-  const std::size_t axis = call.axis("axis", call.number({"axis", "AxisTensor"}, 0), x.rank());
+  const Dim given = call.number({"axis", "AxisTensor"}, 0);
+  const std::size_t axis = call.axis("axis", given, x.rank());
   const std::int64_t count =
       call.name == "split_with_num" ? positive(call, "num", 1) : call.integer({"num", ""}, 0);
+  if (count > 0 && given.below(0) && call.release.majorVersion() == 2 && !call.has("AxisTensor")) {
+    call.refuse("axis", "has axis {}, and Paddle 2 refuses a negative axis together with `num`",
+                given.value());
+  }
   const Dim whole = x.dims[axis];
   outPieces(call, "Out", x, axis,
             count > 0 ? equalSections(call, x, whole, count) : givenSections(call, x, whole), true);
@@ -162,8 +168,12 @@ void combineValues(Call& call) {
   // An absent operand is not trusted, so this comes before any is read.
   for (std::size_t i = 0; i < std::min(declared.size(), call.op.reads.size()); ++i) {
     if (call.op.reads[i] || declared[i].kind != VarKind::DenseTensor) continue;
-    call.conflict({.var = list}, "declares {} as member {}, and is given none",
+    call.conflict({.var = list}, "declares {} as member {}, but is given no value for it",
                   formatType(declared[i]), i);
+  }
+  if (!declared.empty() && declared.size() != call.op.reads.size() && call.isExport()) {
+    call.conflict({.var = list}, "declares a list of {}, but is given {}",
+                  counted(declared.size(), "value"), call.op.reads.size());
   }
   for (const VarId var : call.op.reads) members.add(call.read(var));
   requireDeclaredAs(call, call.op.reads, declared);
@@ -175,7 +185,7 @@ void takeMembers(Call& call) {
   if (call.op.reads.size() != 1) throw Abandoned{Cause::Fault};
   const Tensor list = call.read(call.op.reads.front());
   if (list.kind == VarKind::DenseTensor)
-    call.typeConflict(list, "needs a list of values, and is given {}", call.show(list));
+    call.typeConflict(list, "needs a list of values, but is given {}", call.show(list));
   const auto members = list.members();
   const std::size_t first = call.name == "slice" ? call.integer("index", 0) : 0;
   for (std::size_t i = 0;

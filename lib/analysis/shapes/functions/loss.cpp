@@ -22,7 +22,7 @@ Dims checkLabel(Call& call, const Tensor& scores, std::size_t axis) {
   // Paddle does not look at further axes.
   for (std::size_t i = 0; i < std::min(label.rank(), scores.rank()); ++i) {
     if (i == axis && differ(label.dims[i], 1) && label.rank() >= scores.rank()) {
-      call.conflict(label, "needs one label along axis {}, and is given {}", i, call.show(label));
+      call.conflict(label, "needs one label along axis {}, but is given {}", i, call.show(label));
     }
     if (i != axis)
       agree(call, label, label.dims[i], scores, scores.dims[i], "sizes of another axis");

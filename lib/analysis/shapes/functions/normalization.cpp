@@ -52,6 +52,7 @@ void batchNorm(Call& call) {
   for (const Key slot : {"Mean", "Variance"}) {
     // With fixed statistics, the kernel reads as many as it needs.
     const Dim spare = product(call.in(slot).dims) - channels;
+    if (call.format.positionalOperands && !usesBatchStatistics(call.op)) ranked(call, slot, 1);
     if (usesBatchStatistics(call.op) || !spare.known() || spare.below(1))
       requirePerChannel(call, x, channels, {slot});
   }

@@ -28,7 +28,7 @@ void requireRank(Call& call, const Tensor& operand, std::size_t least, std::size
   if (operand.rank() >= least && operand.rank() <= most) return;
   const bool few = operand.rank() < least;
   const std::string_view bound = few ? "at least " : "at most ";
-  call.conflict(operand, "needs {}{}, and is given {}", least == most ? "" : bound,
+  call.conflict(operand, "needs {}{}, but is given {}", least == most ? "" : bound,
                 counted(few ? least : most, "dimension"), call.show(operand));
 }
 
@@ -40,7 +40,7 @@ Tensor ranked(Call& call, Key slot, std::size_t rank) {
 
 void requireType(Call& call, const Tensor& operand, DataType type) {
   if (operand.dataType == type || operand.dataType == DataType::Unknown) return;
-  call.typeConflict(operand, "needs {}, and is given {}", dataTypeName(type), call.show(operand));
+  call.typeConflict(operand, "needs {}, but is given {}", dataTypeName(type), call.show(operand));
 }
 
 void requireIndices(Call& call, const Tensor& operand) {
@@ -54,7 +54,7 @@ void requireSameType(Call& call, const Tensor& first, const Tensor& second) {
   // A parameter's type was chosen with the model; the other operand is more likely the stray one.
   const bool blameFirst =
       call.program[second.var].persistable && !call.program[first.var].persistable;
-  call.typeConflict(blameFirst ? first : second, "needs one data type, and is given {} and {}",
+  call.typeConflict(blameFirst ? first : second, "needs one data type, but is given {} and {}",
                     call.show(first), call.show(second));
 }
 
@@ -78,7 +78,7 @@ bool mayHaveElements(const Tensor& operand, Dim count) {
 
 void requireCount(Call& call, const Tensor& operand, Dim count) {
   if (mayHaveElements(operand, count)) return;
-  call.conflict(operand, "needs {}, and is given {}", counted(count.value(), "element"),
+  call.conflict(operand, "needs {}, but is given {}", counted(count.value(), "element"),
                 call.show(operand));
 }
 
@@ -116,8 +116,8 @@ Dims broadcast(Call& call, const Tensor& first, DimSpan mine, const Tensor& seco
     if (a == b || a.is(1) || b.is(1)) {
       dims.add(a.is(1) ? b : a);
     } else if (differ(a, b)) {
-      call.conflict(second, "cannot broadcast {} with {}: {} meets {}", call.show(first),
-                    call.show(second), a.value(), b.value());
+      call.conflict(second, "cannot broadcast {} with {}: the sizes {} and {} do not match",
+                    call.show(first), call.show(second), a.value(), b.value());
     } else if (a.known() || b.known()) {
       const Dim fixed = betterKnown(a, b);
       const Dim dynamic = a.known() ? b : a;
@@ -165,7 +165,7 @@ void requireWithin(Call& call, Key key, double least, double most) {
 
 void requireLength(Call& call, Key key, const Dims& list, std::size_t length) {
   if (list.size() == length) return;
-  call.refuse(key, "has {} {}, and needs {}", call.spelling(key), formatShape(list),
+  call.refuse(key, "has {} {}, but needs {}", call.spelling(key), formatShape(list),
               counted(length, "number"));
 }
 
@@ -182,7 +182,7 @@ bool channelsLast(Call& call, Key key) {
   }
   if (!isOneOf(upper, {"NCHW", "NHWC", "NCDHW", "NDHWC", "ANYLAYOUT", "MKLDNNLAYOUT",
                        "ONEDNNLAYOUT", "UNDEFINED(ANYLAYOUT)", "STRIDED"})) {
-    call.refuse(key, "has {} \"{}\", which is no layout", call.spelling(key), layout);
+    call.refuse(key, "has {} \"{}\", which is not a data layout", call.spelling(key), layout);
   }
   return upper == "NHWC" || upper == "NDHWC";
 }

@@ -24,7 +24,8 @@ void updateInPlace(Call& call) {
 }
 
 void requireOperandFor(Call& call, const char* flag, const char* slot) {
-  if (call.op.flag(flag) && !call.has(slot)) call.refuse(flag, "has {} set, and no {}", flag, slot);
+  if (call.op.flag(flag) && !call.has(slot))
+    call.refuse(flag, "has {} set, but has no input {}", flag, slot);
 }
 
 void optimize(Call& call) {

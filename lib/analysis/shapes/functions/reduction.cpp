@@ -68,7 +68,7 @@ void extremeIndex(Call& call) {
   const Dims axes = call.flag("flatten") ? Dims() : Dims{call.number({"axis"}, 0)};
   const DataType type = call.dataType("dtype", DataType::Int64);
   if (type != DataType::Int32 && type != DataType::Int64) {
-    call.refuse("dtype", "has dtype {}, and gives only int32 or int64", dataTypeName(type));
+    call.refuse("dtype", "has dtype {}, but can give only int32 or int64", dataTypeName(type));
   }
   call.out(type, reducedDims(call, x, "axis", axes, call.flag("keepdims")));
 }

@@ -13,7 +13,7 @@ void checkRecurrentWeights(Call& call, const Tensor& x, Dim gates, Dim hidden, D
                            Dim directions) {
   const auto weights = call.list({"WeightList", "weight_list"});
   if (differ(std::ssize(weights), cells * 4)) {
-    call.conflict({}, "has {}, and needs {} for its layers and directions",
+    call.conflict({}, "has {}, but needs {} for its layers and directions",
                   counted(weights.size(), "weight"), (cells * 4).value());
   }
   for (std::size_t i = 0; i < weights.size(); ++i) {
@@ -45,7 +45,7 @@ void recurrentLayer(Call& call) {
     requireRank(call, state, 3);
     requireSameType(call, x, state);
     if (differ(state.dims[0], cells) || differ(state.dims[2], hidden)) {
-      call.conflict(state, "needs a state of [{}, -1, {}], and is given {}", cells.value(),
+      call.conflict(state, "needs a state of [{}, -1, {}], but is given {}", cells.value(),
                     hidden.value(), call.show(state));
     }
     agree(call, state, state.dims[1], x, x.dims[1], "batch sizes");

@@ -2,12 +2,16 @@
 // its outlet each have one value: the index of the stack's variable.
 
 #include "analysis/shapes/engine.h"
+#include "support/contains.h"
 #include "support/text.h"
 
 namespace proglint::shapes {
 
 void Engine::runStackCreate(const Op& op) {
-  if (op.writes.empty()) return;
+  if (op.writes.size() != 3) {
+    Call(*this, op).conflict({}, "has {}, but needs 3: the stack, its inlet and its outlet",
+                             counted(op.writes.size(), "result"));
+  }
   const Dim stack = op.writes.front().index();
   const Tensor end{.kind = VarKind::Stack, .values = arena().copy(DimSpan(&stack, 1))};
   for (std::size_t i = 0; i < op.writes.size(); ++i) setResult(op, i, end);
@@ -18,13 +22,15 @@ VarId Engine::stackOf(const Op& op) {
   Call call(*this, op);
   const Tensor end = call.read(op.reads.front());
   if (end.kind == VarKind::DenseTensor)
-    call.typeConflict(end, "needs a stack, and is given {}", call.show(end));
+    call.typeConflict(end, "needs a stack, but is given {}", call.show(end));
   if (end.kind != VarKind::Stack || end.values.empty() || !end.values[0].known()) throw Abandoned{};
   return VarId(end.values[0].value());
 }
 
 void Engine::runPush(const Op& op) {
   const VarId stack = stackOf(op);
+  if (contains(op.reads, VarId()))
+    Call(*this, op).conflict({}, "is given an absent value, which cannot be put on a stack");
   scratch.clear();
   for (const VarId var : op.reads.subspan(1)) scratch.push_back(valueOf(var));
   // What is popped may come from any iteration.

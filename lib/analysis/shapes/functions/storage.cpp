@@ -9,9 +9,8 @@ namespace proglint::shapes {
 namespace {
 
 void passListOn(Call& call) {
-  const auto given = call.list("X");
   SmallVector<Tensor> same;
-  for (const Tensor& each : given) same.add(each);
+  for (const Tensor& each : call.list("X")) same.add(each);
   call.outList("Out", same);
 }
 

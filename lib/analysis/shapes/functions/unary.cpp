@@ -30,7 +30,7 @@ void copyOperand(Call& call) {
                            !call.op.writes.empty() &&
                            call.program[call.op.writes[0]].type.kind == VarKind::DenseTensor;
   if (wantsTensor && (x.kind == VarKind::TensorArray || x.kind == VarKind::Vector))
-    call.typeConflict(x, "declares a tensor, and is given {}", call.show(x));
+    call.typeConflict(x, "declares a tensor, but is given {}", call.show(x));
   call.out(x);
 }
 

@@ -97,7 +97,7 @@ Tensor filterOf(Call& call, const Tensor& image) {
 
 void requireChannels(Call& call, const ImageAxes& axes, const Tensor& filter, Dim needed) {
   if (differ(axes.channels(), needed)) {
-    call.conflict(axes.image, "has the filter {} for {}, and is given {} with {}",
+    call.conflict(axes.image, "has the filter {} for {}, but is given {} with {}",
                   call.show(filter), counted(needed.value(), "channel"), call.show(axes.image),
                   axes.channels().value());
   }
@@ -161,7 +161,7 @@ void pool(Call& call) {
   const bool typeMatters = call.isRead() && (call.isExport() || call.release.majorVersion() == 2);
   if (typeMatters && !call.name.starts_with("max_") && !call.name.starts_with("lp_")) {
     if (call.op.attribute("pooling_type") == nullptr && !call.rehearsing)
-      call.refuse("pooling_type", "needs the attribute `pooling_type`, and does not have it");
+      call.refuse("pooling_type", "needs the attribute `pooling_type`, but does not have it");
     call.choice("pooling_type", {"max", "avg"});
   }
   if (call.flag("global_pooling") && call.flag("adaptive") && call.name.starts_with("max_")) {
