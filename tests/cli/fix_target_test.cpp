@@ -34,6 +34,17 @@ TEST_CASE("nothing is written while the target has an error", "[fix-target]") {
   CHECK(hasSubstring(result.err, "lgamma"));
 }
 
+TEST_CASE("nothing is written for a target while the program cannot run at all", "[fix-target]") {
+  const std::string program =
+      descWith("square X=x -> Out=a\nreshape2 X=s -> Out=y | shape=[3] op_role=0");
+  const Lines command{"fix", "-", "-o", "-", "--target", "openvino@2026.5"};
+  const CliResult refused = runCli(command, program);
+  CHECK(refused.exitCode == 1);
+  CHECK(refused.out.empty());
+  CHECK(hasSubstring(refused.err, "error[shape-conflict]"));
+  CHECK(runCli({"fix", "-", "-o", "-"}, program).exitCode == 0);
+}
+
 TEST_CASE("attributes get the defaults and the types that the target needs", "[fix-target]") {
   const Program result =
       fixedProgram(descWith("swish X=x -> Out=a\nroll X=a -> Out=y | axis=[1] shifts=[2]"),

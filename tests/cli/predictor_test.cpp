@@ -163,6 +163,27 @@ TEST_CASE("a folded dequantize_linear fails in the plain predictor too", "[targe
   }
 }
 
+TEST_CASE("a branch is folded only if all sources of its condition are", "[targets][predictor]") {
+  const auto branchOn = [](std::string_view source) {
+    return predictorExport(fmt::format(
+        "{}\ncast 3 -> 4:bool[1] | dtype=dtype:bool\n"
+        "if 4 -> 9:T\n{{\nsin 1 -> 5:T\ncf.yield 5\n}}\n{{\ncos 1 -> 6:T\ncf.yield 6\n}}",
+        source));
+  };
+  const std::string folded = branchOn("p -> 3:float32[1] | w");
+  CHECK(pitfallsIn(folded) == Lines{"folded-branch"});
+  CHECK(pitfallsIn(branchOn("create_array -> 2:array:float32[1] | dtype=dtype:float32\n"
+                            "array_length 2 -> 3:int64[1]"))
+            .empty());
+
+  const CliResult fixed = runCli(
+      {"fix", "-", "-o", "-", "--target", "paddle@3.3", "--ignore", "bad-attribute"}, folded);
+  INFO(fixed.err);
+  REQUIRE(fixed.exitCode == 0);
+  CHECK(hasSubstring(fixed.out, "1.logical_and"));
+  CHECK(pitfallsIn(fixed.out).empty());
+}
+
 TEST_CASE("a kernel that is registered may still fail", "[targets][predictor]") {
   const std::string flatten = predictorExport("flatten 1 -> 9:T", "float16[4]");
   CHECK(pitfallsIn(flatten, "paddle@3.3:plain") == Lines{"no-kernel"});

@@ -73,6 +73,19 @@ void listCounter(const RewriteRound& round, const Op& increment) {
   round.record(start, "is written as `assign_value`, which the predictor does not fold");
 }
 
+void guardCondition(const RewriteRound& round, const Op& branch) {
+  constexpr double kTrue = 1;
+  Editor& editor = round.editor;
+  const VarId condition = branch.reads.front();
+  const VarId truth = insertListedValues(editor, branch.id, {DataType::Bool, {}}, {&kTrue, 1});
+  const VarId both =
+      editor.createTemporary(branch.block, declarationLike(round.facts.program[condition].type));
+  editor.insertBefore(
+      branch.id, {"pd_op.logical_and", {{"x", {condition}}, {"y", {truth}}}, {{"out", {both}}}});
+  editor.setInput(branch.id, {std::string(branch.inputs.front().name), {both}});
+  round.record(branch, "also tests an `assign_value` of true, which the predictor does not fold");
+}
+
 }  // namespace
 
 void mendedOperands(const RewriteRound& round) {
@@ -83,6 +96,8 @@ void mendedOperands(const RewriteRound& round) {
       giveScaleAndBias(round, op);
     } else if (op.is(Trait::Dequantizes)) {
       dequantizes = true;
+    } else if (op.is(Trait::Branch)) {
+      guardCondition(round, op);
     } else {
       listCounter(round, op);
     }

@@ -60,6 +60,13 @@ void writePirConstant(Editor& editor, const Op& op, const NewVariable& like,
   }
 }
 
+void setListedValues(Editor& editor, OpId op, const NewVariable& like,
+                     std::span<const double> values) {
+  editor.setAttribute(op, {"shape", AttributeType::Ints, std::span<const std::int64_t>(like.dims)});
+  editor.setAttribute(op, {"values", AttributeType::Doubles, values});
+  setTypeAndPlace(editor, op, like.dataType);
+}
+
 }  // namespace
 
 void appendFetch(Editor& editor, VarId var, std::string_view name, std::int64_t column) {
@@ -145,10 +152,15 @@ void replaceByListedValues(Editor& editor, const Op& op, const NewVariable& like
                            std::span<const double> values) {
   const OpId made =
       editor.replace(op.id, {"pd_op.assign_value", {}, {{"out", {op.writes.front()}}}});
-  editor.setAttribute(made,
-                      {"shape", AttributeType::Ints, std::span<const std::int64_t>(like.dims)});
-  editor.setAttribute(made, {"values", AttributeType::Doubles, values});
-  setTypeAndPlace(editor, made, like.dataType);
+  setListedValues(editor, made, like, values);
+}
+
+VarId insertListedValues(Editor& editor, OpId next, const NewVariable& like,
+                         std::span<const double> values) {
+  const VarId made = editor.createTemporary(editor.blockOf(next), like);
+  setListedValues(editor, editor.insertBefore(next, {"pd_op.assign_value", {}, {{"out", {made}}}}),
+                  like, values);
+  return made;
 }
 
 }  // namespace proglint

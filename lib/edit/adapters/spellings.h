@@ -37,5 +37,7 @@ VarId insertSizes(Editor& editor, OpId next, std::span<const std::int64_t> sizes
 /// The only kind that the predictor does not fold.
 void replaceByListedValues(Editor& editor, const Op& op, const NewVariable& like,
                            std::span<const double> values);
+VarId insertListedValues(Editor& editor, OpId next, const NewVariable& like,
+                         std::span<const double> values);
 
 }  // namespace proglint

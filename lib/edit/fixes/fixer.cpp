@@ -15,6 +15,7 @@
 #include "edit/fixes/surgery.h"
 #include "edit/fixes/target_check.h"
 #include "load/load_error.h"
+#include "rules/registry.h"
 #include "semantics/format_rules.h"
 #include "semantics/layers.h"
 #include "semantics/parameters.h"
@@ -180,6 +181,7 @@ class Fixer {
     } else if (revision_.isEdited()) {
       fixed_.errors = check_.newErrors(facts(), fixed_.changes);
     }
+    if (fixed_.errors.empty() && !options_.targets.empty()) fixed_.errors = errorsLeftOver();
     if (!fixed_.errors.empty()) return;
     const Settings& settings = *options_.policy.settings;
     std::vector<Diagnostic> findings;
@@ -193,6 +195,20 @@ class Fixer {
       if (!isError) fixed_.notes.push_back(found.message);
       (isError ? fixed_.errors : fixed_.targetWarnings).push_back(std::move(found));
     }
+  }
+
+  /// The input's errors that no fix removed, and for which `check --target` would still fail.
+  std::vector<Diagnostic> errorsLeftOver() {
+    if (!check_.hadErrors()) return {};
+    std::vector<Diagnostic> errors = check_.allErrors(facts());
+    const auto& severities = options_.policy.settings->severities;
+    std::erase_if(errors, [&](const Diagnostic& found) {
+      const auto chosen = severities.find(findRule(found.rule));
+      return (chosen != severities.end() && chosen->second != Severity::Error) ||
+             !allowed_.isOn(found.rule) ||
+             allowed_.isSuppressed(found.rule, found.opType, found.variable);
+    });
+    return errors;
   }
 
   void noteParametersThatStay() {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <map>
 #include <tuple>
-
 #include <utility>
+
 #include "edit/fixes/safe_fixes.h"
 #include "ops/traits.h"
 #include "rules/context.h"
@@ -49,12 +49,21 @@ std::vector<Diagnostic> SelfCheck::errorsAgainstConverting() const {
   return errors;
 }
 
-std::vector<Diagnostic> SelfCheck::errorsOfConversion(Facts& result) const {
+std::vector<Diagnostic> SelfCheck::allErrors(Facts& result) const {
   std::vector<Diagnostic> errors = runRules(result, settings_, judgesFixes).diagnostics;
+  std::erase_if(errors, [](const Diagnostic& found) { return found.severity != Severity::Error; });
+  return errors;
+}
+
+bool SelfCheck::hadErrors() const {
+  return std::ranges::find(known_, Severity::Error, &Diagnostic::severity) != known_.end();
+}
+
+std::vector<Diagnostic> SelfCheck::errorsOfConversion(Facts& result) const {
+  std::vector<Diagnostic> errors = allErrors(result);
   std::erase_if(errors, [&](const Diagnostic& found) {
-    return found.severity != Severity::Error ||
-           (findRule(found.rule)->group > Group::Flow &&
-            std::ranges::find(known_, found.rule, &Diagnostic::rule) != known_.end());
+    return findRule(found.rule)->group > Group::Flow &&
+           std::ranges::find(known_, found.rule, &Diagnostic::rule) != known_.end();
   });
   return errors;
 }
@@ -71,8 +80,7 @@ std::vector<Diagnostic> SelfCheck::newErrors(Facts& result, std::span<const Chan
     if (error.severity == Severity::Error) ++allowed[{error.rule, error.opType, error.variable}];
   }
   std::vector<Diagnostic> fresh;
-  for (const Diagnostic& error : runRules(result, settings_, judgesFixes).diagnostics) {
-    if (error.severity != Severity::Error) continue;
+  for (const Diagnostic& error : allErrors(result)) {
     const auto renamed = oldNames.find(error.variable);
     const std::string_view name =
         renamed == oldNames.end() ? std::string_view(error.variable) : renamed->second;

@@ -17,7 +17,9 @@ class SelfCheck {
 
   /// Those of the input: its errors, and what else SafeFixes needs.
   [[nodiscard]] std::span<const Diagnostic> findings() const { return known_; }
+  [[nodiscard]] bool hadErrors() const;
 
+  [[nodiscard]] std::vector<Diagnostic> allErrors(Facts& result) const;
   [[nodiscard]] std::vector<Diagnostic> newErrors(Facts& result,
                                                   std::span<const Change> changes) const;
 

@@ -8,6 +8,7 @@
 
 #include "ops/traits.h"
 #include "semantics/def_use.h"
+#include "semantics/format_rules.h"
 #include "semantics/operands.h"
 
 namespace proglint {
@@ -170,6 +171,15 @@ bool isOnlyWriter(Facts& facts, const Link& link) {
   return facts.get<DefUse>().writers(link.op->writes.front()).size() == 1;
 }
 
+/// Whether constant_folding_pass runs the op if its operands are constants. PIR's passes over the
+/// ops that have no operand and are no `full`, such as `create_array` and `assign_value`.
+bool isFolded(const Program& program, const Op& op) {
+  if (op.is(Trait::Feed) || !op.subBlocks.empty()) return false;
+  if (formatRules(program).declaresVariables) return isPure(op);
+  if (op.reads.empty()) return op.attribute("value") != nullptr;
+  return isPure(op) || (op.is(Trait::InPlace) && !op.is(Trait::Random));
+}
+
 /// Its operand comes from parameters and constants alone, by a short way.
 bool hasConstantOperand(Facts& facts, const Link& link) {
   constexpr std::size_t kMostSources = 32;
@@ -177,8 +187,8 @@ bool hasConstantOperand(Facts& facts, const Link& link) {
   for (std::size_t i = 0; i < sources.size(); ++i) {
     if (facts.program[sources[i]].persistable) continue;
     const Op* producer = producerOf(facts, sources[i]);
-    if (producer == nullptr || producer->is(Trait::Feed) || !isPure(*producer) ||
-        !producer->subBlocks.empty() || sources.size() + producer->reads.size() > kMostSources)
+    if (producer == nullptr || !isFolded(facts.program, *producer) ||
+        sources.size() + producer->reads.size() > kMostSources)
       return false;
     std::ranges::copy_if(producer->reads, std::back_inserter(sources),
                          [](VarId var) { return static_cast<bool>(var); });

@@ -246,6 +246,7 @@ FOLDED = [
         "has a condition that no input affects, and is folded like an op with no regions",
         [partial(branch_on, lambda: parameter(2)), partial(branch_on, lambda: paddle.ones([2]))],
         FOLDING,
+        rewrite="operands",
         spares_executor=True,
     ),
     Suspect(
