@@ -116,9 +116,9 @@ TEST_CASE("a renamed input is renamed in a sidecar, or the rename is refused", "
   CHECK(model.content()["in/inference.yml"] == yaml("image"));
 
   model.folder.write("in/serving_server_conf.prototxt", "fetch_var {\n  name: \"y\"\n}");
-  model.checkRefuses({"--in-place", "--rename", "y=z"}, "names `y`");
+  model.checkRefuses({"--in-place", "--rename", "y=z"}, "the name `y`");
   model.folder.write("triton/config.pbtxt", "input [ { name: \"image\" } ]");
-  model.checkRefuses(model.to("triton/1/", {"--rename", "image=x"}), "names `image`");
+  model.checkRefuses(model.to("triton/1/", {"--rename", "image=x"}), "the name `image`");
 }
 
 TEST_CASE("a parameter is not renamed away from the files that hold it by name", "[fix]") {
@@ -174,7 +174,7 @@ TEST_CASE("fixing a linked model in place leaves what the links lead to", "[fix]
   model.folder.write("blob2", weights);
   fs::create_symlink("../blob1", model.folder.path(model.path));
   fs::create_symlink("../blob2", model.folder.path("in/m.pdiparams"));
-  CHECK(hasSubstring(model.fix({"--in-place"}).out, "take the place of links"));
+  CHECK(hasSubstring(model.fix({"--in-place"}).out, "links were replaced by files"));
   FolderContent after = model.content();
   CHECK(after["blob1"] == model.program);
   CHECK(after["blob2"] == weights);

@@ -52,7 +52,7 @@ TEST_CASE("a renamed parameter's record and its entry in the info file follow", 
 TEST_CASE("parameters stay when their records cannot be removed", "[fix]") {
   ExportWithSpareParameter model;
   const auto to = [&](const char* name) { return Lines{"-o", model.folder.path(name)}; };
-  model.checkParameterStays(to("none/m.pdmodel"), "no weights are at hand");
+  model.checkParameterStays(to("none/m.pdmodel"), "no weights were found");
   model.checkRefuses({"--in-place", "--rename", "a=z"}, "must be reordered");
   model.checkRefuses({"--in-place", "--weights", model.folder.path("absent")}, "no weights at");
 
@@ -104,7 +104,7 @@ TEST_CASE("only --in-place overwrites the input", "[fix]") {
   model.checkRefuses({}, "-o OUT");
   model.checkRefuses({"-o", model.folder.path("in/../in/m.pdmodel")}, "--in-place");
   model.checkRefuses({"-o", model.folder.path("in")}, "--in-place");
-  model.checkRefuses({"-o", model.folder.path("in/m.pdiparams")}, "place for weights");
+  model.checkRefuses({"-o", model.folder.path("in/m.pdiparams")}, "file name for weights");
   model.checkRefuses({"-o", model.folder.path("in/m.pdiparams/x.pdmodel")}, "cannot write");
 }
 
@@ -136,7 +136,7 @@ TEST_CASE("the smallest parameter stays if none is used, since Paddle needs one"
                                         "var b float32[1] parameter\n"
                                         "feed x 0\n relu X=x -> Out=y\n fetch y 0"));
   model.folder.write("in/m.pdiparams", floatRecord({2}, {1, 2}) + model.b);
-  CHECK(hasSubstring(model.fix({"--in-place"}).out, "weights that hold nothing"));
+  CHECK(hasSubstring(model.fix({"--in-place"}).out, "an empty weights file"));
   CHECK(model.content()["in/m.pdiparams"] == model.b);
   CHECK(model.fix({"--in-place"}).json()["files"][0]["status"] == "unchanged");
 }

@@ -45,7 +45,7 @@ struct ExportWithSpareParameter {
 
   void checkParameterStays(Lines flags, std::string_view reason) const {
     const nlohmann::json file = fix(std::move(flags)).json()["files"][0];
-    CHECK(file["notes"] == Lines{"1 unused parameter stays: " + std::string(reason)});
+    CHECK(file["notes"] == Lines{"1 unused parameter is kept: " + std::string(reason)});
     CHECK(!hasSubstring(file["changes"].dump(), "unused-parameter"));
     CHECK(hasSubstring(file["changes"].dump(), "dead-op"));
   }

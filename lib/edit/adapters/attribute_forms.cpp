@@ -19,7 +19,7 @@ void retype(const RewriteRound& round, const Op& op, const Attribute& stored, At
   const auto value = castValue(stored.value, type, arena);
   if (!value || type == stored.type || (isFloat && !fitsFloat(stored.value))) return;
   round.editor.setAttribute(op.id, {stored.name, type, *value});
-  round.record(op, fmt::format("has `{}` as {}", stored.name, attributeTypeName(type)));
+  round.record(op, fmt::format("now stores `{}` as {}", stored.name, attributeTypeName(type)));
 }
 
 /// `refused` is the profile's: `-name` for an absent attribute, and `name:type`.
@@ -32,7 +32,7 @@ void suitConverter(const RewriteRound& round, const Op& op, const OpForm& form,
       continue;
     }
     round.editor.setAttribute(op.id, fallback);
-    round.record(op, fmt::format("has its default `{}` spelt out", fallback.name));
+    round.record(op, fmt::format("now stores the default value of `{}`", fallback.name));
   }
   for (const Attribute& stored : op.attributes) {
     const auto isRefused = [&](AttributeType type) {

@@ -71,7 +71,7 @@ void Expansion::apply() {
     if (!contains(types, step.type)) types.push_back(step.type);
   }
   editor.remove(op.id);
-  round_.record(op, "is written with " + quotedList(types, types.size()));
+  round_.record(op, "is replaced by " + quotedList(types, types.size()));
 }
 
 }  // namespace proglint::rewrites

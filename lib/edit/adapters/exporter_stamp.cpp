@@ -14,7 +14,7 @@ void exporterStamp(const RewriteRound& round) {
     return;
   }
   round.editor.setVersion(kPaddle2);
-  round.record(fmt::format("the exporter's version is 2.0.0, not {}", *exporter));
+  round.record(fmt::format("the exporter's version is now 2.0.0, and was {}", *exporter));
 }
 
 }  // namespace proglint::rewrites

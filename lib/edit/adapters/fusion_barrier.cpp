@@ -24,7 +24,7 @@ void fusionBarrier(const RewriteRound& round) {
     for (const Slot& slot : op->inputs) {
       if (contains(slot.vars, value)) editor.setInput(op->id, {std::string(slot.name), {copy}});
     }
-    round.record(*op, "reads a copy, so that the predictor does not fuse it");
+    round.record(*op, "now reads a copy, so that the predictor does not fuse it");
   }
 }
 

@@ -60,7 +60,7 @@ void spellOutDequantize(const RewriteRound& round, const Op& op) {
   const VarId range = insertFull(editor, op.id, {result.dataType, {}}, static_cast<double>(*most));
   apply("pd_op.divide", product, range, op.writes.front());
   editor.remove(op.id);
-  round.record(op, "is written with `multiply` and `divide`");
+  round.record(op, "is replaced by `multiply` and `divide`");
 }
 
 void listCounter(const RewriteRound& round, const Op& increment) {
@@ -70,7 +70,7 @@ void listCounter(const RewriteRound& round, const Op& increment) {
   const auto value = start.real("value");
   if (!value || elementCount(type.dims) != 1 || round.editor.isRemoved(start.id)) return;
   replaceByListedValues(round.editor, start, declarationLike(type), {&*value, 1});
-  round.record(start, "is written as `assign_value`, which the predictor does not fold");
+  round.record(start, "is replaced by `assign_value`, which the predictor does not fold");
 }
 
 void guardCondition(const RewriteRound& round, const Op& branch) {

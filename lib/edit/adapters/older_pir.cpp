@@ -40,7 +40,7 @@ void retype(const RewriteRound& round, const Op& op, std::string_view signature)
     const auto value = castValue(stored->value, declared, arena);
     if (!value || (rounds && !mayRound(round.facts.program, op))) continue;
     round.editor.setAttribute(op.id, {stored->name, declared, *value});
-    round.record(op, fmt::format("has `{}` as {}", stored->name, word));
+    round.record(op, fmt::format("now stores `{}` as {}", stored->name, word));
   }
 }
 
@@ -57,7 +57,8 @@ void olderPir(const RewriteRound& round) {
     }
   }
   round.editor.setVersion(version);
-  round.record(fmt::format("the file version is {}, not {}", version, program.version.value_or(0)));
+  round.record(
+      fmt::format("the file version is now {}, and was {}", version, program.version.value_or(0)));
 }
 
 }  // namespace proglint::rewrites

@@ -26,7 +26,7 @@ void scalarConstants(const RewriteRound& round) {
         editor.replace(op.id, {"squeeze2", {{"X", {one}}}, {{"Out", {out}}, {"XShape", {shape}}}});
     editor.setAttribute(squeeze,
                         {"axes", AttributeType::Ints, std::span<const std::int64_t>(kFirstAxis)});
-    round.record(op, "has one dimension, which `squeeze2` takes off");
+    round.record(op, "now has one dimension, which a new `squeeze2` removes");
   }
 }
 

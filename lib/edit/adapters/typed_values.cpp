@@ -57,7 +57,7 @@ void respell(const RewriteRound& round, std::string_view type, int firstWithScal
     }
     if (!list.holdsNothing()) round.editor.setAttribute(op->id, list);
     round.editor.removeAttribute(op->id, "values");
-    round.record(*op, "has its values in a list of their type");
+    round.record(*op, "now stores its values in the attribute for their data type");
   }
   if (!lists.empty()) round.editor.setOpVersion(type, firstWithScalars - 1);
 }

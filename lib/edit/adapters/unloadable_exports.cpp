@@ -23,7 +23,8 @@ void readableNan(const RewriteRound& round) {
       if (std::ranges::any_of(attribute.reals(), isNan))
         round.editor.setAttribute(op.id, attribute);
     }
-    if (round.editor.edits(op.id) != nullptr) round.record(op, "spells its NaN as Paddle reads it");
+    if (round.editor.edits(op.id) != nullptr)
+      round.record(op, "now stores its NaN in the form that Paddle can read");
   }
 }
 
@@ -35,7 +36,7 @@ void storedInputs(const RewriteRound& round) {
     if (!op.is(Trait::Feed)) continue;
     const OpId id = round.editor.replace(op.id, {"builtin.parameter", {}, {{"out", {stored.var}}}});
     round.editor.setAttribute(id, {"parameter_name", AttributeType::String, stored.name});
-    round.record(op, "is written as a parameter, since it is stored with the weights");
+    round.record(op, "becomes a parameter, since it is stored with the weights");
   }
 }
 

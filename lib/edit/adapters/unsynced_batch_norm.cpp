@@ -13,7 +13,7 @@ void unsyncedBatchNorm(const RewriteRound& round) {
         hasOp(round.target, op) && (!round.target.isPaddle() || round.target.device == "gpu");
     if (!isStored || runs) continue;
     round.editor.setType(op.id, op.name == op.type ? "batch_norm" : "pd_op.batch_norm_");
-    round.record(op, "is written as `batch_norm`");
+    round.record(op, "is replaced by `batch_norm`");
   }
 }
 

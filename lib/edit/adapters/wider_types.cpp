@@ -125,7 +125,7 @@ void typeDetour(const RewriteRound& round) {
       if ((isHalf(type) || (leavesOneDnn && type == DataType::Float32)) &&
           mayWiden(round, op, wide)) {
         Widening(round, op, type, wide)
-            .apply(leavesOneDnn ? "which keeps it from oneDNN"
+            .apply(leavesOneDnn ? "so that oneDNN does not run it"
                                 : "which the target has a kernel for");
       }
     }

@@ -65,7 +65,8 @@ Refs OpConversion::takeAll(std::string_view operand) {
 
 Ref OpConversion::take(std::string_view operand) {
   const Refs all = takeAll(operand);
-  if (all.size() != 1) throw NoEquivalent{fmt::format("has no single tensor as `{}`", operand)};
+  if (all.size() != 1)
+    throw NoEquivalent{fmt::format("does not have exactly one tensor as `{}`", operand)};
   return all.front();
 }
 
@@ -262,7 +263,7 @@ void OpConversion::translate() {
       return counterpart_.descName(pair.name) == declared.name;
     };
     if (std::ranges::none_of(counterpart_.tensorSlots, names)) {
-      throw NoEquivalent{fmt::format("has nothing for `{}` of `{}`", declared.name, made_.type)};
+      throw NoEquivalent{fmt::format("has no value for `{}` of `{}`", declared.name, made_.type)};
     }
     set(declared.name, 0);
   }

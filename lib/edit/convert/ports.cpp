@@ -52,7 +52,7 @@ void Converter::convertSource(const Op& op) {
 }
 
 void Converter::convertSink(const Op& op) {
-  if (op.reads.size() != 1) throw NoEquivalent{"has no single operand"};
+  if (op.reads.size() != 1) throw NoEquivalent{"does not have exactly one operand"};
   const std::string_view name = nameGivenBy(op);
   const Ref value = single(op.reads.front());
   DraftVariable& held = draft_[value];

@@ -61,7 +61,7 @@ void refuseWrongPlace(const OutputRequest& request, const Destination& to) {
   std::error_code absent;
   const std::string name = fromPath(to.program);
   if (fs::exists(to.program, absent) && !fs::is_regular_file(to.program, absent)) {
-    throw UsageError(fmt::format("cannot write {}: it is no regular file", name));
+    throw UsageError(fmt::format("cannot write {}: it is not a regular file", name));
   }
   if (!to.isInPlace && isSameFile(to.program, request.input)) {
     throw UsageError(

@@ -41,7 +41,7 @@ void noteReplacedLinks(const Destination& to, ExportPlan& plan) {
   };
   if (isLink(plan.program) || std::ranges::any_of(plan.beside.files.written, isLink)) {
     plan.beside.notes.emplace_back(
-        "files take the place of links, and what the links led to stays as it was");
+        "links were replaced by files, and the files that they pointed to are unchanged");
   }
 }
 

@@ -78,7 +78,7 @@ void ExportLocks::NewFolders::create(const fs::path& folder, const fs::path& lik
     if (error && !raced) {
       throw UsageError(
           fmt::format("cannot write in {}: {}", fromPath(next),
-                      error == std::errc::file_exists ? "it is no folder" : error.message()));
+                      error == std::errc::file_exists ? "it is not a folder" : error.message()));
     }
   }
 }

@@ -30,9 +30,10 @@ bool hasToolkitsName(const fs::path& program) {
 }
 
 UsageError stillNamed(const fs::path& file, std::string_view name) {
-  return UsageError{fmt::format(
-      "{} names `{}`, which the result no longer has; change that file first, or move it away",
-      fromPath(file), name)};
+  return UsageError{
+      fmt::format("{} uses the name `{}`, which the result no longer has; change that file first, "
+                  "or move it away",
+                  fromPath(file), name)};
 }
 
 class SidecarPlanner {
@@ -72,7 +73,7 @@ class SidecarPlanner {
     std::string bytes = readSidecarText(source, transfer_.tree);
     if (std::error_code absent; fs::exists(fs::symlink_status(target, absent))) {
       if (FileTree().isFile(target) && readSidecarText(target) == bytes) return;
-      notes_.push_back(fmt::format("{} is not copied, since another is at {} already",
+      notes_.push_back(fmt::format("{} is not copied, because a different file is already at {}",
                                    fromPath(source), fromPath(target)));
       return;
     }
@@ -126,10 +127,10 @@ class SidecarPlanner {
                       "to a folder of its own",
                       fromPath(target), other));
     }
-    notes_.push_back(to.isInPlace
-                         ? fmt::format("{} stays as it is, for {}", fromPath(target), other)
-                         : fmt::format("{} is not copied, since another is at {} already",
-                                       fromPath(source), fromPath(target)));
+    notes_.push_back(
+        to.isInPlace ? fmt::format("{} is not changed, because {} uses it", fromPath(target), other)
+                     : fmt::format("{} is not copied, because a different file is already at {}",
+                                   fromPath(source), fromPath(target)));
     return false;
   }
 

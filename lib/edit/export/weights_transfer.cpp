@@ -98,7 +98,7 @@ std::string WeightsTransfer::findOtherUser() const {
 
 std::string WeightsTransfer::findObstacle() const {
   if (weights_.location.layout == WeightsLocation::Layout::Unread) return "no weights were read";
-  if (!weights_.found()) return "no weights are at hand";
+  if (!weights_.found()) return "no weights were found";
   if (output_.empty()) return "only the program goes to standard output";
   if (!weights_.matchProgram()) {
     const bool isPointer =
@@ -123,7 +123,7 @@ void WeightsTransfer::refuseUnsafeOutput() const {
       isSameFile(output_, infoFileOf(source_)) ||
       (!weights_.isCombined() && std::ranges::any_of(weights_.stored, isOutput))) {
     throw UsageError(
-        fmt::format("{} is a place for weights, not for a program", fromPath(output_)));
+        fmt::format("{} is a file name for weights, not for a program", fromPath(output_)));
   }
   if (toOneFile_ && !sameWeights_ && !otherUser_.empty()) {
     throw UsageError(fmt::format("{} is also where {} has its weights; choose another output",
@@ -137,9 +137,10 @@ void WeightsTransfer::refuseUnsafeOutput() const {
   if (!replaced && !isSameFile(output_, toPath(input_.path)) &&
       (weights_.found() ||
        !isSameFile(present, toPath(weightsBeside(input_, toPath(input_.path)).path)))) {
-    throw UsageError(fmt::format(
-        "the result would lie beside weights that are not its own ({}); choose another output",
-        there.path));
+    throw UsageError(
+        fmt::format("the result would be in the same folder as weights that are not its own ({}); "
+                    "choose another output",
+                    there.path));
   }
 }
 
@@ -160,7 +161,7 @@ void WeightsTransfer::planWithoutWeights(const NewNames& parameters) const {
   const bool hasOwnWeights = weights_.found() || input_.get<Roles>().isExport();
   if (hasOwnWeights && !keepsRecordOrder(input_, parameters)) {
     throw UsageError(
-        fmt::format("the records of the weights must be reordered, but {}", obstacle_));
+        fmt::format("the tensors in the weights file must be reordered, but {}", obstacle_));
   }
   if (renamesAny(parameters) && !input_.path.empty()) refuseStaleNames();
 }
@@ -181,8 +182,8 @@ void WeightsTransfer::refuseStaleNames() const {
   });
   if (holder == holders.end()) return;
   throw UsageError(
-      fmt::format("{} holds parameters by name and cannot follow the rename, since {}; to "
-                  "rename in the program alone, give it on standard input",
+      fmt::format("{} stores parameters by name and cannot be updated for the rename, since {}; to "
+                  "rename only in the program, pass it on standard input",
                   fromPath(*holder), obstacle_));
 }
 
@@ -217,10 +218,9 @@ void WeightsTransfer::planInfoFile(const NewNames& parameters, WeightsPlan& plan
   } else if (renamesAny(parameters)) {
     const auto renamed = renameInParameterInfo(tree.read(source, kMaxFileBytes), parameters);
     if (!renamed || (sameWeights_ && !obstacle_.empty())) {
-      throw UsageError(
-          fmt::format("cannot rename parameters in {}; Paddle can do without that "
-                      "file, so move it away first",
-                      fromPath(source)));
+      throw UsageError(fmt::format(
+          "cannot rename parameters in {}; Paddle does not need that file, so move it away first",
+          fromPath(source)));
     }
     plan.files.written.push_back({target.filename(), source, *renamed});
   } else if (!sameWeights_) {

@@ -75,7 +75,8 @@ class ExportSwap {
 
   void write(const PlannedFile& program, const CompanionFiles& companions) {
     if (fs::exists(fs::symlink_status(work_))) {
-      throw UsageError(fmt::format("{} is in the way", fromPath(work_)));
+      throw UsageError(fmt::format("{} already exists, and fix needs that name for its work folder",
+                                   fromPath(work_)));
     }
     try {
       stage(program);

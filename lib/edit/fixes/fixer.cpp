@@ -101,7 +101,8 @@ class Fixer {
       });
     };
     for (int rounds = 0; fixOnce() || rewriteOnce();) {
-      if (++rounds == kMostFixRounds) throw UsageError("the fixes do not come to an end");
+      if (++rounds == kMostFixRounds)
+        throw UsageError("the fixes keep changing the program without end");
     }
   }
 
@@ -131,7 +132,7 @@ class Fixer {
     if (options_.outputs.empty() && options_.shapes.empty()) return;
     if (const std::string_view rule = allowed_.ruleThatMisleads(); !rule.empty()) {
       throw UsageError(fmt::format(
-          "--fetch and --shape need a sound program, and `check` finds a {} error", rule));
+          "--fetch and --shape need a valid program, but `check` finds a {} error", rule));
     }
     revision_.edit([&](Editor& editor) { setOutputs(roundOf(editor), options_.outputs); });
     revision_.edit([&](Editor& editor) { fixInputShapes(roundOf(editor), options_.shapes); });
@@ -217,11 +218,12 @@ class Fixer {
     std::string reason = options_.whyParametersStay;
     if (reason.empty()) {
       reason = facts().get<Parameters>().all.size() == 1
-                   ? "Paddle cannot load weights that hold nothing"
+                   ? "Paddle cannot load an empty weights file"
                    : "another block uses a parameter of the same name";
     }
     fixed_.notes.push_back(fmt::format(
-        "{}: {}", counted(count, "unused parameter stays", "unused parameters stay"), reason));
+        "{}: {}", counted(count, "unused parameter is kept", "unused parameters are kept"),
+        reason));
   }
 
   /// One that an earlier run has made is no error, so that the same command can run twice.
@@ -239,7 +241,7 @@ class Fixer {
     for (const Rename& rename : options_.renames) {
       // A sub-block that shadowed the old name still has it.
       if (exists(rename.from) ? !isOuter(rename.from) && isOuter(rename.to) : exists(rename.to)) {
-        fixed_.notes.push_back(fmt::format("`{}` is not renamed, since `{}` is there already",
+        fixed_.notes.push_back(fmt::format("`{}` is not renamed, because `{}` already exists",
                                            rename.from, rename.to));
       } else if (exists(rename.from)) {
         if (rename.from != rename.to) left.push_back(rename);

@@ -149,8 +149,8 @@ std::string fuseGradients(const FixRound& round, parallel::FusionSizes sizes) {
   const auto& gradients = round.facts.get<parallel::Gradients>();
   if (gradients.dense.empty()) {
     return formatRules(program).listsGradients
-               ? "no backward op of block 0 lists a dense one in op_role_var"
-               : "no optimizer op takes a dense one";
+               ? "no backward op of block 0 lists a dense gradient in op_role_var"
+               : "no optimizer op takes a dense gradient";
   }
   if (program[gradients.dense.front().var].type.distribution != nullptr)
     return "they are distributed tensors, whose ops only Paddle can place on the mesh";
@@ -158,7 +158,7 @@ std::string fuseGradients(const FixRound& round, parallel::FusionSizes sizes) {
       std::ranges::none_of(round.facts.get<parallel::Separation>().ties,
                            [](auto tie) { return tie.kind == parallel::Tie::Kind::Communication; });
   if (adds && !gradients.sparse.empty())
-    return fmt::format("that of `{}` is sparse", gradients.sparse.front().parameter);
+    return fmt::format("the gradient of `{}` is sparse", gradients.sparse.front().parameter);
   GradientFuser fuser(round, adds);
   std::vector<std::vector<FusedMember>> groups;
   std::set<VarId> seen;
@@ -169,13 +169,13 @@ std::string fuseGradients(const FixRound& round, parallel::FusionSizes sizes) {
       const bool isNew = seen.insert(member ? member->var : gradient.var).second;
       // Reducing only some would let the replicas drift apart.
       if (adds && (!member || !isNew))
-        return fmt::format("that of `{}` has no fixed size, or no one op that completes it",
+        return fmt::format("the gradient of `{}` has no fixed size, or no single op completes it",
                            gradient.parameter);
       if (member && isNew) groups.back().push_back(*member);
     }
   }
   for (auto& members : groups) fuser.fuseGroup(std::move(members));
-  return round.editor.edited() ? "" : "no two of a group have all-reduces of their own to join";
+  return round.editor.edited() ? "" : "no group has two gradients with separate all-reduces";
 }
 
 }  // namespace proglint

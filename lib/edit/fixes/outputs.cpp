@@ -89,8 +89,8 @@ Output findOutput(Facts& facts, const std::string& name) {
   if (isLayer) var = resultOfLayer(facts, name);
   if (!var) throw nothingCalled(program, name);
   if (program[var].type.kind != VarKind::DenseTensor) {
-    throw UsageError(fmt::format("--fetch: `{}` is a {}, and an output is a dense tensor", name,
-                                 varKindName(program[var].type.kind)));
+    throw UsageError(fmt::format("--fetch: `{}` is a {}, but an output must be a dense tensor",
+                                 name, varKindName(program[var].type.kind)));
   }
   requireUnchanged(facts, var, withoutSlashes(name), isLayer);
   if (const auto port = std::ranges::find(old, var, &Port::var); port != old.end()) {

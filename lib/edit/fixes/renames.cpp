@@ -124,8 +124,9 @@ void refuseOtherJitOutputs(Facts& facts, std::span<const Rename> renames) {
   for (const Rename& rename : renames) {
     if (rename.to.starts_with(kExportersOutputPrefix) &&
         !rename.from.starts_with(kExportersOutputPrefix)) {
-      throw cannotRename(rename,
-                         "paddle.jit.load takes such a name for an output that the exporter added");
+      throw cannotRename(
+          rename,
+          "paddle.jit.load treats such a name as that of an output that the exporter added");
     }
   }
   if (jitLoadOrder(facts, {}) == jitLoadOrder(facts, renames)) return;
@@ -139,7 +140,7 @@ void refuseOtherJitOutputs(Facts& facts, std::span<const Rename> renames) {
       "after the rename, paddle.jit.load would return the outputs in another order, since it puts "
       "those named `{}*` first; {}",
       kExportersOutputPrefix,
-      left.empty() ? "keep that start in the new names"
+      left.empty() ? "keep that prefix in the new names"
                    : fmt::format("give {} another name too", quotedList(left, left.size()))));
 }
 

@@ -38,8 +38,7 @@ std::vector<Diagnostic> findingsOnTargets(Facts& result, const Settings& setting
 
 std::shared_ptr<const Target> targetOfConversion(const Program& original, const Release& release) {
   Facts before(original);
-  const bool needsGpu =
-      anyFatal(kernelObstacles(paddleOf(allReleases().back(), ":plain"), before));
+  const bool needsGpu = anyFatal(kernelObstacles(paddleOf(allReleases().back(), ":plain"), before));
   return std::make_shared<const Target>(paddleOf(release, needsGpu ? ":gpu" : ":plain"));
 }
 
@@ -51,7 +50,7 @@ Diagnostic diagnoseRefusals(std::span<const Refusal> refusals, const Release& re
           .message = fmt::format("{} no exact equivalent in a ProgramDesc of Paddle {}: {}",
                                  counted(refusals.size(), "op has", "ops have"), release.name,
                                  quotedList(names)),
-          .help = "cut them off with --fetch, or use a runtime that reads PIR",
+          .help = "use --fetch to end the model before them, or use a runtime that reads PIR",
           .place = refusals.front().place,
           .opType = refusals.front().opType};
 }

@@ -12,7 +12,8 @@ namespace {
 using Numbers = std::vector<std::int64_t>;
 
 void requireRealNumbers(const OpConversion& op) {
-  if (!isFloatingPoint(op.resultType().dataType)) throw NoEquivalent{"is not of real numbers"};
+  if (!isFloatingPoint(op.resultType().dataType))
+    throw NoEquivalent{"does not compute floating-point numbers"};
 }
 
 double takeReal(OpConversion& op, std::string_view name, double fallback) {
@@ -107,7 +108,7 @@ void reduceAs(OpConversion& op) {
 void singularValues(OpConversion& op) {
   Draft& draft = op.draft;
   const Ref x = op.take("x");
-  if (!isFloatingPoint(op.typeOf(x).dataType)) throw NoEquivalent{"is of complex numbers"};
+  if (!isFloatingPoint(op.typeOf(x).dataType)) throw NoEquivalent{"computes complex numbers"};
   if (op.typeOf(x).dims.size() > 3)
     throw NoEquivalent{"has several batch dimensions, which Paddle 3 joins"};
   const Type open = draft.tensor(op.resultType().dataType, Numbers(op.typeOf(x).dims.size(), -1));

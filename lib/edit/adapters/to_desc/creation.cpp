@@ -19,7 +19,7 @@ bool isWhole(DataType type) { return type == DataType::Int32 || type == DataType
 
 const Attribute& requireNumbers(const Attribute* value) {
   if (value == nullptr || value->type == AttributeType::Unknown || !value->texts().empty()) {
-    throw NoEquivalent{"has a value that is no real number"};
+    throw NoEquivalent{"has a value that is not a real number"};
   }
   return *value;
 }

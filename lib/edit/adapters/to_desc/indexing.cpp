@@ -17,7 +17,7 @@ using Numbers = std::vector<std::int64_t>;
 Numbers takeBounds(OpConversion& op, std::string_view name) {
   constexpr std::int64_t kMost = std::numeric_limits<std::int32_t>::max();
   const Attribute known = op.constant(op.take(name));
-  if (!known.reals().empty()) throw NoEquivalent{"has bounds that are no integers"};
+  if (!known.reals().empty()) throw NoEquivalent{"has bounds that are not integers"};
   Numbers bounds(known.integers().begin(), known.integers().end());
   for (std::int64_t& bound : bounds) bound = std::clamp(bound, -kMost, kMost);
   return bounds;
@@ -43,7 +43,7 @@ void requireEndAfterStart(const OpConversion& op) {
     // An index of -1 is written as the slice from -1 to 0.
     const bool isIndex = starts.integers()[i] == -1 && ends.integers()[i] == 0;
     if (end < start && (end < 0) == (start < 0) && !isIndex)
-      throw NoEquivalent{"ends before it starts, on which Paddle 2 fails"};
+      throw NoEquivalent{"ends before it starts, which makes Paddle 2 fail"};
   }
 }
 
@@ -90,7 +90,8 @@ void stridedSlice(OpConversion& op) {
        ++i) {
     if (steps[i] > 0) continue;
     // Paddle 3.0 wrote this for "to the first element", and 3.3 reads it as "to the last".
-    if (ends[i] == -1) throw NoEquivalent{"steps backward to -1, on which releases differ"};
+    if (ends[i] == -1)
+      throw NoEquivalent{"steps backward to -1, which Paddle's releases treat differently"};
     flipped.push_back(axes[i]);
     starts[i] = -1 - starts[i];
     ends[i] = -1 - ends[i];
@@ -117,7 +118,7 @@ void setValue(OpConversion& op) {
   if (const Attribute* values = op.takeAttribute("values")) {
     const Attribute* shape = op.takeAttribute("shape");
     if (shape == nullptr || values->type == AttributeType::Unknown) {
-      throw NoEquivalent{"has a value that is no real number"};
+      throw NoEquivalent{"has a value that is not a real number"};
     }
     const Type made = op.draft.tensor(type, shape->integers());
     op.setInput("ValueTensor", {elementCount(made.dims) == 1 ? fill(op.draft, made, *values)

@@ -83,7 +83,7 @@ void deformableConv(OpConversion& op) {
 
 void gridSample(OpConversion& op) {
   if (op.op.text("mode") != "bilinear") {
-    throw NoEquivalent{"takes the nearest pixel, and the releases differ between two"};
+    throw NoEquivalent{"takes the nearest pixel, and Paddle 2 and 3 break ties differently"};
   }
   op.translate();
 }

@@ -49,7 +49,7 @@ void round(OpConversion& op) {
   Draft& draft = op.draft;
   const Ref x = op.take("x");
   const Type& type = op.resultType();
-  if (isComplex(type.dataType)) throw NoEquivalent{"is of complex numbers"};
+  if (isComplex(type.dataType)) throw NoEquivalent{"computes complex numbers"};
   if (!isFloatingPoint(type.dataType)) return op.setResult(unary(draft, "assign", x));
   const Ref away = unary(draft, "round", x);
   const Ref isHalf = compare(
@@ -119,7 +119,7 @@ void argsort(OpConversion& op) {
 }
 
 void determinant(OpConversion& op) {
-  if (!isFloatingPoint(op.resultType().dataType)) throw NoEquivalent{"is of complex numbers"};
+  if (!isFloatingPoint(op.resultType().dataType)) throw NoEquivalent{"computes complex numbers"};
   op.translate();
 }
 
