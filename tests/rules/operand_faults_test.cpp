@@ -61,6 +61,20 @@ TEST_CASE("an exported list has as many operands as it declares", "[rules]") {
   CHECK(findings("1 1 1").size() == 1);
 }
 
+TEST_CASE("a value that is taken out of a list has the list's type for it", "[rules]") {
+  const auto findings = [](int taken, int listed) {
+    return findingsIn(
+        afterInput(fmt::format("builtin.combine 1 1 -> 2:vec:float32[2]+float32[2]\n"
+                               "builtin.split 2 -> 3:float32[2] 4:float32[{}]\n"
+                               "builtin.combine 4 -> 5:vec:float32[{}]\n"
+                               "add_n 5 -> 6:float32[2]\n"
+                               "fetch 6 -> 7:float32[2] | name='y' col=0",
+                               taken, listed)));
+  };
+  CHECK(findings(1, 2).empty());
+  CHECK(findings(1, 1).size() == 1);
+}
+
 TEST_CASE("a loop must agree with the shape that the predictor gives a linear layer", "[rules]") {
   const auto findings = [](std::string_view input) {
     return findingsIn(sketchPir(fmt::format(R"(

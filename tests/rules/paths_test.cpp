@@ -131,6 +131,10 @@ TEST_CASE("what follows a branch must suit each of its sides", "[rules]") {
   CHECK(hasSubstring(result.out, "cannot broadcast"));
 }
 
+TEST_CASE("the op that joins two sides needs something to select", "[rules]") {
+  CHECK(findingsIn(twoSides("", "x"), "shape-conflict") == Lines{"error at block 0, op 7"});
+}
+
 TEST_CASE("a parameter must suit the next run too", "[rules]") {
   const auto findings = [](std::string_view source) {
     return findingsIn(sketch(fmt::format(R"(

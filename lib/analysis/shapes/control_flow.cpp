@@ -206,8 +206,9 @@ void Engine::runIf(const Op& op) {
 
 void Engine::runSelectInput(const Op& op) {
   const auto choices = op.input("X");
-  if (choices.empty() || op.writes.empty()) return;
+  if (op.writes.empty()) return;
   Call call(*this, op);
+  if (choices.empty()) call.conflict({}, "has no variable in its input X to select from");
   const Tensor mask = call.in("Mask");
   if (mask.dataType != DataType::Int32 && mask.dataType != DataType::Unknown) {
     call.typeConflict(mask, "needs an int32 mask, but is given {}", call.show(mask));

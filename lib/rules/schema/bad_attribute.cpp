@@ -88,8 +88,9 @@ Fit fitOf(RuleContext& context, const Op& op, const Attribute& given,
     return !unchecked || isAnyOf(given.type, {Ints, EmptyList}) ? Fit::Exact : Fit::Refused;
   }
   if (!formatRules(context.program).checksAttributes) {
-    // Only the loader of exports reads it; the executor goes by the result's type.
-    if (op.is(Trait::Feed) && wanted.name == "shape" && !context.facts.get<Roles>().isExport())
+    // Paddle reads it when it loads an export, and for an input that is fed.
+    if (op.is(Trait::Feed) && wanted.name == "shape" && !op.writes.empty() &&
+        context.program[op.writes.front()].persistable && !context.facts.get<Roles>().isExport())
       return Fit::Exact;
     // PIR converts nothing, but its loader patches older files.
     const bool patched = context.program.version < kCurrentPirVersion && wanted.type != Bool;

@@ -138,13 +138,14 @@ void requireDeclaredAs(Call& call, std::span<const VarId> vars, std::span<const 
   const auto compatible = [](std::int64_t a, std::int64_t b) { return a == b || a < 0 || b < 0; };
   for (std::size_t i = 0; i < std::min(vars.size(), types.size()); ++i) {
     const Variable& var = call.program[vars[i]];
-    if (var.type.kind != VarKind::DenseTensor || types[i].kind != VarKind::DenseTensor) continue;
-    const bool sameType = var.type.dataType == types[i].dataType;
-    if (sameType && std::ranges::equal(var.type.dims, types[i].dims, compatible)) continue;
+    const Type& type = call.declaredType(var.id);
+    if (type.kind != VarKind::DenseTensor || types[i].kind != VarKind::DenseTensor) continue;
+    const bool sameType = type.dataType == types[i].dataType;
+    if (sameType && std::ranges::equal(type.dims, types[i].dims, compatible)) continue;
     if (!call.isExport()) return;
     const std::string message =
         fmt::format("declares {} for `{}`, which is declared as {}", formatType(types[i]),
-                    var.displayName(), formatType(var.type));
+                    var.displayName(), formatType(type));
     if (sameType) call.conflict({.var = var.id}, "{}", message);
     call.typeConflict({.var = var.id}, "{}", message);
   }
