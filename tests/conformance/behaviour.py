@@ -1,4 +1,4 @@
-"""What single ops are seen to do: draw random numbers, or write over an input. Needs Paddle."""
+"""What single ops are seen to compute, and whether they draw or work in place. Needs Paddle."""
 
 from collections.abc import Callable
 from functools import partial
@@ -13,8 +13,9 @@ from .isolation import Failure, isolated
 from .programs.build import WRITES_PIR
 
 Recipe = Callable[[Any, Any], Any]
-# The op's type, whether two runs differ, and whether an input is another afterwards.
-Observation = tuple[str, bool, bool]
+# The op's type, whether two runs differ, whether an input is another afterwards, and the traits
+# that its result bears out.
+Observation = tuple[str, bool, bool, list[str]]
 
 RECIPES_PER_CHILD = 25
 HELPERS = ("data", "parameter", "full", "full_int_array", "fill_constant", "combine", "split")
@@ -31,6 +32,17 @@ SPECIAL: list[Recipe] = [
     lambda x, y: paddle.poisson(x),
     lambda x, y: paddle.multinomial(x, 3),
     lambda x, y: paddle.standard_gamma(x),
+    lambda x, y: paddle.reshape(x, [4, 9]),
+    lambda x, y: paddle.unsqueeze(x, 0),
+    lambda x, y: paddle.transpose(x, [1, 0]),
+    lambda x, y: paddle.expand(x, [2, *SIZE]),
+    lambda x, y: paddle.tile(x, [2, 1]),
+    lambda x, y: paddle.slice(x, [0], [1], [3]),
+    lambda x, y: paddle.strided_slice(x, [0], [0], [6], [2]),
+    lambda x, y: paddle.concat([x, x]),
+    lambda x, y: paddle.stack([x, x]),
+    lambda x, y: paddle.cumsum(x, 0),
+    lambda x, y: paddle.arange(0, 9, 1),
 ]
 
 
@@ -54,6 +66,32 @@ def recipes() -> list[Recipe]:
         functions += [getattr(paddle._C_ops, name, None) for name in in_place]
     calls = [partial(called, each, count) for each in functions if each for count in (1, 2)]
     return [*SPECIAL, *(partial(optimized, name) for name in OPTIMIZERS.split()), *calls]
+
+
+def traits_shown(result: Any, x: Any, y: Any) -> list[str]:
+    """Those of lib/ops/traits.inc that say something about the values of the first result."""
+    flat = result.ravel()
+    if result.dtype.kind not in "bif" or not flat.size:
+        return []
+
+    def equals(*candidates: Any) -> bool:
+        return any(
+            each.size == flat.size and np.allclose(each.ravel(), flat) for each in candidates
+        )
+
+    shown = {
+        "Addition": equals(x + y),
+        "Subtraction": equals(x - y),
+        "MatrixProduct": equals(x @ y, x @ y.T),
+        "RunningSum": equals(np.cumsum(x), np.cumsum(x, 0)),
+        "CountsUp": equals(np.arange(flat.size)) and flat.size > 1,
+        "Compares": result.dtype == bool,
+        "FillsWithValue": len(set(flat)) == 1 and flat.size > 1,
+        "Reshapes": equals(x),
+        "KeepsElements": set(flat) == set(x.ravel()),
+        "PicksElements": set(flat) <= set(x.ravel()),
+    }
+    return [name for name, holds in shown.items() if holds]
 
 
 def observe(recipe: Recipe) -> Observation | None:
@@ -81,7 +119,8 @@ def observe(recipe: Recipe) -> Observation | None:
     writes = any(not np.array_equal(np.array(tensors[name]), start[name]) for name in names)
     if result is None:
         types = [each for each in types if each.rpartition(".")[2] not in ("scale", "scale_")]
-    return types[-1], runs[0] != runs[1], writes
+    shown = traits_shown(np.array(fetched[0]), *start.values()) if fetched else []
+    return types[-1], runs[0] != runs[1], writes, shown
 
 
 def observe_each(chunk: list[Recipe]) -> list[Observation]:

@@ -69,5 +69,32 @@ TEST_CASE("traits agree with what ops were seen to do", "[recorded]") {
   }
 }
 
+TEST_CASE("an op with a trait about its values gave such values in Paddle", "[recorded]") {
+  using enum Trait;
+  const auto [trait, name] = GENERATE(table<Trait, std::string>({
+      {Addition, "Addition"},
+      {Subtraction, "Subtraction"},
+      {MatrixProduct, "MatrixProduct"},
+      {RunningSum, "RunningSum"},
+      {CountsUp, "CountsUp"},
+      {Compares, "Compares"},
+      {FillsWithValue, "FillsWithValue"},
+      {Reshapes, "Reshapes"},
+      {KeepsElements, "KeepsElements"},
+      {PicksElements, "PicksElements"},
+  }));
+  const std::string text = recordedText("traits.tsv");
+  std::size_t compared = 0;
+  for (const auto& row : rowsOfRecord(text)) {
+    if (!traitsOf(row[0], contains(row[0], '.') ? Format::Pir : Format::Protobuf).has(trait))
+      continue;
+    INFO(row[0] << " " << name);
+    CHECK(contains(split(row.at(3), ' '), name));
+    ++compared;
+  }
+  INFO(name);
+  CHECK(compared > 0);
+}
+
 }  // namespace
 }  // namespace proglint::testing

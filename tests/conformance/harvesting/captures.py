@@ -16,12 +16,10 @@ from ..isolation import Failure, isolated, one_line
 
 Shapes = dict[str, list[int] | None]
 EXECUTOR_RUN = executor.Executor.run
-# Failures that no file can show. Without AVX-512, oneDNN has few kernels for 8 and 16 bits.
+# Failures that no file can show.
 OF_DATA = re.compile(
     r"KeyError|The fed Variable|AssertOp must be true|Cholesky|not invertible|range of max - min"
 )
-OF_MACHINE = re.compile(r"could not create a primitive")
-NARROW_TYPES = {"int8", "uint8", "uint16", "bfloat16"}
 # A fed list of at most so many integers may hold sizes or axes.
 MOST_SIZES = 9
 
@@ -126,8 +124,7 @@ class Saved:
     def cause_of(self, complaint: str, feed: dict[str, Any]) -> str:
         if OF_DATA.search(complaint) or not self.is_fed_as_declared(feed):
             return "data"
-        narrow = any(np.asarray(each).dtype.name in NARROW_TYPES for each in feed.values())
-        return "machine" if narrow and OF_MACHINE.search(complaint) else "program"
+        return "program"
 
     def steady_outputs(self, feed: dict[str, Any], shapes: Shapes) -> set[str]:
         """Those that keep their shape when the reals are zeros, and when short lists grow by 1."""

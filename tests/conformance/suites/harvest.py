@@ -14,7 +14,6 @@ from ..releases import ConformanceError
 Row = dict[str, str]
 # The programs never claimed to be exports.
 OPTIONS = ("--no-weights", "--ignore", "train-mode-op,python-op")
-UNSEEN_CAUSES = ("data", "machine")
 LEAST_CAUGHT, LEAST_EXACT = 0.95, 0.97
 
 
@@ -58,8 +57,8 @@ def compare_verdicts(args: argparse.Namespace, rows: list[Row]) -> bool:
             warned.update({each["rule"] for each in warnings})
             for each in errors + (warnings if args.warnings else []):
                 print(f"{path.name}: {each['severity']}: {each['rule']}: {each['message']}")
-        elif row["cause"] in UNSEEN_CAUSES:
-            counts[row["cause"]] += 1
+        elif row["cause"] == "data":
+            counts["data"] += 1
         else:
             counts["caught" if errors else "missed"] += 1
             if not errors:
@@ -67,7 +66,7 @@ def compare_verdicts(args: argparse.Namespace, rows: list[Row]) -> bool:
     failures = counts["caught"] + counts["missed"]
     print(f"{counts['false']} of {counts['false'] + counts['passed']} runs get an error")
     print(f"{counts['caught']} of {failures} failures that do not depend on the data get one")
-    print(f"{counts['data']} more depend on the data, and {counts['machine']} on the processor")
+    print(f"{counts['data']} more depend on the data")
     print("runs with a warning:", ", ".join(f"{n} {rule}" for rule, n in warned.most_common()))
     return not counts["false"] and counts["caught"] >= LEAST_CAUGHT * failures
 

@@ -1,4 +1,4 @@
-"""Record which ops Paddle shows to be random or to work in place, for the tests to replay."""
+"""Record which traits Paddle's ops show when they run, for the tests to replay."""
 
 import argparse
 
@@ -12,14 +12,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    seen: dict[str, tuple[bool, bool]] = {}
+    seen: dict[str, tuple[bool, bool, set[str]]] = {}
     for release in (PADDLE_2, PADDLE_3):
-        for op_type, draws, writes in call_under(release, "behaviour:observations"):
-            before = seen.get(op_type, (False, False))
-            seen[op_type] = (before[0] or draws, before[1] or writes)
+        for op_type, draws, writes, shown in call_under(release, "behaviour:observations"):
+            before = seen.get(op_type, (False, False, set(shown)))
+            seen[op_type] = (before[0] or draws, before[1] or writes, before[2] & set(shown))
     rows = [
-        f"{op_type}\t{'random' if draws else 'steady'}\t{'writes' if writes else 'keeps'}"
-        for op_type, (draws, writes) in sorted(seen.items())
+        f"{op_type}\t{'random' if draws else 'steady'}\t{'writes' if writes else 'keeps'}\t"
+        + (" ".join(sorted(shown)) or "-")
+        for op_type, (draws, writes, shown) in sorted(seen.items())
     ]
     if args.record:
         RECORDED.write_text("".join(f"{row}\n" for row in rows))

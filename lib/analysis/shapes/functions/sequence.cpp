@@ -55,7 +55,7 @@ void recurrentLayer(Call& call) {
     call.conflict({}, "has mode {} and {}", mode, counted(states.size(), "initial state"));
   }
   checkRecurrentWeights(call, x, gates, hidden, cells, directions);
-  if (const auto lengths = call.optional("SequenceLength"); lengths && lengths->rank() == 1)
+  if (const auto lengths = call.optional("SequenceLength"); lengths && lengths->rank() > 0)
     agree(call, *lengths, lengths->dims[0], x, x.dims[1], "batch sizes");
   const Dims dims{x.dims[0], x.dims[1], hidden * directions};
   call.out(x.dataType, dims);
