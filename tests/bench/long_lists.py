@@ -14,6 +14,7 @@ def tensor(*dims: int, element: str = "f32") -> Node:
 
 
 MATRIX = tensor(2, 8)
+IMAGE = tensor(1, 1, 1, 1)
 
 
 def list_of(count: int) -> Node:
@@ -103,6 +104,14 @@ def rejoined(export: Export, size: int) -> None:
     export.fetch(results[-1], joined)
 
 
+def reordered(export: Export, size: int) -> None:
+    """oneDNN gives each member another layout, which each reader has to undo."""
+    image = export.add("1.conv2d", [export.data(name, IMAGE, "float32") for name in "ab"], IMAGE)
+    members = [export.add("1.relu", [image], IMAGE) for _ in range(size // 2)]
+    whole = export.add("0.combine", members, {"#": "0.t_vec", "D": [IMAGE] * len(members)})
+    export.fetch([export.add("1.add_n", [whole], IMAGE) for _ in members][-1], IMAGE)
+
+
 def split(export: Export, size: int) -> None:
     first = export.add("0.split", [export.combine(export.relus(size))], *[MATRIX] * size)
     export.fetch_sum(range(first, first + size))
@@ -122,7 +131,7 @@ def in_place(export: Export, size: int) -> None:
 
 SHAPES: dict[str, Callable[[Export, int], None]] = {
     shape.__name__: shape
-    for shape in (sliced, reread, reread_and_used, rejoined, split, many_ports, in_place)
+    for shape in (sliced, reread, reread_and_used, rejoined, reordered, split, many_ports, in_place)
 }
 
 

@@ -11,7 +11,11 @@ test("shows the figures, the peak, both pictures and the frees", () =>
     const shown = await figures(page);
     const values = Object.values(shown).map(([value]) => value);
     assert.deepEqual(values, ["12 KiB", "10 KiB", "0 B", "12 KiB", "12 KiB", "20 KiB"]);
-    assert.deepEqual(shown.Budget.slice(1), ["exceeded by 2 KiB", "for parameters and peak", "largest batch: 3"]);
+    assert.deepEqual(shown.Budget.slice(1), [
+      "It is exceeded by 2 KiB.",
+      "It applies to the parameters plus the peak.",
+      "The largest batch that fits is 3.",
+    ]);
     assert.match(await page.textContent("#notices"), /largest batch that fits is 3/);
     assert.equal(await page.textContent("#step-title"), "Peak at step 1: relu");
     assert.deepEqual((await rows(page))[2], ["2", "0", "2", "elementwise_add", "", "12 KiB", "d", "a, c"]);
@@ -38,7 +42,7 @@ test("keeps names as text", () => {
 test("keeps layers, source lines and advice as text", () => {
   const markup = "`<img src=x id=made>";
   return withPage([layered(markup, markup, markup)], ["--shape", `${markup}=1,512`, "--budget", "3KiB"], async (page) => {
-    assert.ok((await page.textContent("#advice")).includes(`Feed \`${markup}\` of [1, 256].`));
+    assert.ok((await page.textContent("#advice")).includes(`Feed \`${markup}\` with the shape [1, 256].`));
     assert.ok((await page.textContent("#layers")).includes(markup));
     await page.fill("#search", "<img");
     assert.ok((await rows(page))[0][4].includes(`${markup}:10`));
@@ -48,7 +52,7 @@ test("keeps layers, source lines and advice as text", () => {
 
 test("says what is unknown, and switches between files", () =>
   withPage([residual([-1, -1]), residual([1, 64]), "version https://git-lfs.github.com/spec/v1\n"], [], async (page) => {
-    assert.match(await page.textContent("#notices"), /leave out 5 tensors.*a, b, c, d, e.*--shape a=1,N/s);
+    assert.match(await page.textContent("#notices"), /do not include 5 tensors.*a, b, c, d, e.*--shape a=1,N/s);
     assert.equal((await figures(page)).Needs[0], "at least 0 B");
     await page.selectOption("#files", "model1.pbtxt");
     assert.equal(await page.textContent("#notices"), "");
@@ -90,7 +94,7 @@ test("shows the advice of the report", () => {
     const { advice } = report("memory", program, flags);
     const items = await page.locator("#advice-items > li").allTextContents();
     assert.equal(items.length, advice.length);
-    assert.match(items[0], /^Saves [\d.]+ MiBThen needs [\d.]+ MiB: fitsRecompute .*FLOPs/);
+    assert.match(items[0], /^This saves [\d.]+ MiB\.The model then needs [\d.]+ MiB, which fits\.Recompute .*FLOPs/);
     const lists = await page.locator("#advice code", { hasText: "[" }).allTextContents();
     assert.deepEqual(JSON.parse(lists[0]), advice[0].checkpoints);
     await screenshot(page, "advice");
@@ -109,7 +113,7 @@ for (const [name, program] of [["a branch", branching()], ["a loop in PIR", reco
       for (const step of steps.keys()) {
         await page.click(`tr[data-step="${step}"]`);
         for (const text of await page.locator("#alive li").allTextContents()) {
-          const [, own, alias, place] = text.match(/^(\S+) .*Freed(?: as (\S+))? after step \d+, \S+ (\(.*?\))/) ?? [];
+          const [, own, alias, place] = text.match(/^(\S+) .*It is freed(?: as (\S+))? after step \d+, \S+ (\(.*?\))/) ?? [];
           if (own) assert.ok(listed.includes(`${alias ?? numbers.get(own)} ${place}`), text);
           if (text.includes("once its blocks have run")) waiting++;
         }
@@ -121,7 +125,7 @@ for (const [name, program] of [["a branch", branching()], ["a loop in PIR", reco
 test("says that a budget cannot be judged, and that a partial peak is not the peak", async () => {
   await withPage([residual([-1, -1])], ["--budget", "1MiB"], async (page) => {
     const { Budget, Peak } = await figures(page);
-    assert.equal(Budget[1], "cannot be judged");
+    assert.equal(Budget[1], "It cannot be judged.");
     assert.match(Peak[0], /^at least /);
     assert.match(await page.textContent("#step-title"), /^Highest known/);
     assert.match(await page.textContent("#chart-note"), /real peak may be higher/);
@@ -133,7 +137,7 @@ test("leads with the resident figure, and names the tensors that depend on the d
   withPage([selecting()], ["--budget", "1GiB"], async (page) => {
     const shown = await figures(page);
     assert.deepEqual(Object.keys(shown).slice(0, 3), ["Resident memory", "Budget", "Needs"]);
-    assert.deepEqual(shown.Budget.slice(1), ["fits", "for resident memory"]);
+    assert.deepEqual(shown.Budget.slice(1), ["The model fits.", "It applies to the resident memory."]);
     // The 1,024 flags, and at most as many positions of 8 bytes.
     assert.equal(shown.Peak[0], "at most 9 KiB");
     assert.match(await page.textContent("#notices"), /depends on the data.*positions: at most 8 KiB/);

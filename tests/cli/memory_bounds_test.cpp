@@ -99,6 +99,7 @@ TEST_CASE("A loop with a constant count is followed to its end", "[memory]") {
        {"less_than X=i Y=limit -> Out=more",
         "less_than X=i Y=limit -> Out=counting\nlogical_and X=counting Y=wanted -> Out=more"}) {
     const auto file = boundsOf(growingLoop(condition, join), {"--batch=3"});
+    INFO(condition);
     CHECK(shapeOfBounded(file, "rows") == Lines{"[18,4]"});
     // Five elements, each counted as the largest.
     CHECK(shapeOfBounded(file, "all") == Lines{"[5,15,4]"});

@@ -1,4 +1,6 @@
 // `python3 -m tests.conformance resident --record` writes testdata/recorded/memory.
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <functional>
@@ -81,6 +83,8 @@ TEST_CASE("No tensor that Paddle wrote exceeds its bound, and the largest reache
       }));
     }
     for (const auto& tensor : ours["tensors"]) {
+      // Paddle 2 shows the tensors of the top block only.
+      if (ours["format"] != "pir" && tensor["block"] != 0) continue;
       if (contains(ours["bounded"].get<Lines>(), tensor["name"].get<std::string>()))
         CHECK(count(tensor["shape"].get<Numbers>()) <= largestWritten);
     }
@@ -105,7 +109,43 @@ TEST_CASE("A convolution unfolds one image when plain, and oneDNN copies its ope
   CHECK(file["resident"]["plain"]["op_type"] == "conv2d");
   const auto& byDefault = file["resident"]["default"]["parts"];
   CHECK(byDefault["workspace"] == 0);
-  CHECK(byDefault["reordered"] == 2 * 8 * kArea + 4 * 8 * 3 * 3 * 4);
+  // The input and the filter on their way in, and the result on its way out.
+  CHECK(byDefault["reordered"] == 2 * 8 * kArea + 4 * 8 * 3 * 3 * 4 + 2 * 4 * kArea);
+}
+
+TEST_CASE("oneDNN changes the layout before and after a dilated depthwise convolution",
+          "[memory]") {
+  const auto reordered = [](const std::string& attributes) {
+    const auto file = residentReport("-", {},
+                                     sketch(R"(
+      var x,a,b,c float32[1,8,100,100]
+      var u,w float32[8,8,1,1] persistable
+      var v float32[8,1,3,3] persistable
+      feed x 0
+      conv2d Input=x Filter=u -> Output=a
+      depthwise_conv2d Input=a Filter=v -> Output=b | groups=8 )" +
+                                            attributes + R"(
+      conv2d Input=b Filter=w -> Output=c
+      fetch c 0)"));
+    return file["resident"]["default"]["parts"]["reordered"].get<std::int64_t>();
+  };
+  CHECK(reordered("paddings=[2,2] dilations=[2,2]") - reordered("paddings=[1,1] dilations=[1,1]") ==
+        2 * 8 * 100 * 100 * 4);
+}
+
+TEST_CASE("PIR's executor grows with the pairs of ops that depend on each other", "[memory]") {
+  constexpr int kOps = 3000;
+  const auto plainMebibytes = [](bool isChain) {
+    std::string notation = "data -> 1:float32[2,8] | name='x'\n";
+    for (int i = 1; i <= kOps; ++i)
+      notation += fmt::format("sin {} -> {}:float32[2,8]\n", isChain ? i : 1, i + 1);
+    notation += fmt::format("fetch {} -> {}:float32[2,8] | name='y' col=0", kOps + 1, kOps + 2);
+    return residentReport("-", {}, sketchPir(notation))["resident_plain_bytes"].get<double>() /
+           (1 << 20);
+  };
+  // Paddle 3.3.1 grew by 398 MiB for the chain, and by 19 MiB for as many ops side by side.
+  CHECK(plainMebibytes(true) == Approx(398).epsilon(0.1));
+  CHECK(plainMebibytes(false) < 2 * 19);
 }
 
 TEST_CASE("Text leads with the resident figure, or says why there is none", "[memory]") {
@@ -114,7 +154,7 @@ TEST_CASE("Text leads with the resident figure, or says why there is none", "[me
   CHECK(text.find("  resident ") < text.find("  needs "));
   CHECK(hasSubstring(text, "kernel workspace"));
   CHECK(hasSubstring(runCli({"memory", "-"}, sketch("var x,y float32[4]\nrelu X=x -> Out=y")).out,
-                     "There is no resident figure"));
+                     "Resident memory is not estimated, because"));
 }
 
 TEST_CASE("The resident figures are near the growth of real exports", "[memory][shared]") {

@@ -91,12 +91,14 @@ TEST_CASE("memory lists what it cannot size, with the flag that binds it", "[mem
   const CliResult text = runMemory(openWidthModel());
   CHECK(text.exitCode == 0);
   CHECK(hasSubstring(text.out, "needs at least"));
-  CHECK(hasSubstring(text.out, "bind it with --shape a=1,N"));
+  CHECK(hasSubstring(text.out, "Give the size with `--shape a=1,N`."));
   CHECK(hasSubstring(runMemory(openWidthModel(), {"--format=csv"}).err, "leaves out 3 tensors"));
 
   const CliResult conflict = runMemory(openWidthModel(), {"--shape=a=1,5", "--shape=b=1,6"});
   CHECK(conflict.exitCode == 1);
   CHECK(hasSubstring(conflict.out, "error[shape-conflict]"));
+  const Lines judged{"--shape=a=1,5", "--shape=b=1,6", "--budget=1GiB"};
+  CHECK(hasSubstring(runMemory(openWidthModel(), judged).out, "correct the shape conflict first"));
 }
 
 TEST_CASE("A budget for tensors fails above the need and on an unknown one", "[memory]") {
@@ -141,7 +143,7 @@ TEST_CASE("A budget is for the resident figure wherever there is one", "[memory]
   const std::string noExport = sketch("var x,y float32[4]\nrelu X=x -> Out=y");
   CHECK(memoryOf(noExport)["resident_bytes"].is_null());
   CHECK(budgetOf(noExport, {"--budget=32"})["for"] == "tensors");
-  CHECK(hasSubstring(runMemory(noExport, {"--budget=32"}).out, "met by the parameters and peak"));
+  CHECK(hasSubstring(runMemory(noExport, {"--budget=32"}).out, "The parameters and the peak fit."));
   CHECK(budgetOf(noExport, {"--budget=1GiB", "--budget-for=resident"})["outcome"] == "unknown");
   CHECK(budgetOf(openWidthModel(), {"--budget=1GiB"})["outcome"] == "unknown");
 }

@@ -9,6 +9,7 @@
 #include "analysis/deletion/eager_deletion.h"
 #include "analysis/sizes/flops.h"
 #include "ops/traits.h"
+#include "semantics/busy_lists.h"
 #include "semantics/def_use.h"
 #include "semantics/effects.h"
 #include "semantics/execution_order.h"
@@ -65,6 +66,7 @@ ForwardPass::ForwardPass(Facts& facts, const MemoryUsage& usage)
     : steps(forwardLength(facts)), uses(usage.buffers.size()) {
   const auto& order = facts.get<ExecutionOrder>();
   const BufferIndex buffers(facts, usage);
+  const auto& busy = facts.get<BusyLists>();
   std::vector<char> isMade(uses.size());
   for (const OpId id : order.ops()) {
     const Op& op = facts.program[id];
@@ -74,10 +76,13 @@ ForwardPass::ForwardPass(Facts& facts, const MemoryUsage& usage)
     step.op = &op;
     step.isControlFlow = !op.subBlocks.empty() || op.block != facts.program.topBlock().id;
     if (op.is(Trait::NoInstruction) && !op.is(Trait::HandsOn)) continue;
-    step.canRerun = !op.is(Trait::Feed, Trait::Reader, Trait::Fetch, Trait::HandsOn);
+    // The readers of a busy list are not run again, so its members are pinned by the first.
+    step.canRerun = !op.is(Trait::Feed, Trait::Reader, Trait::Fetch, Trait::HandsOn) &&
+                    std::ranges::none_of(op.reads, [&](VarId var) { return busy.has(var); });
     step.flops = flopsOf(facts, usage.shapes, op);
     for (const Slot& slot : op.inputs) {
-      const bool readsData = !slot.vars.empty() && needsBuffer(facts, op, slot);
+      if (slot.vars.empty() || busy.isInnerRead(op, slot.vars.front())) continue;
+      const bool readsData = needsBuffer(facts, op, slot);
       buffers.forEach(slot.vars, [&](std::size_t buffer) {
         Uses& use = uses[buffer];
         use.isPinned = use.isPinned || !step.canRerun || step.isControlFlow;

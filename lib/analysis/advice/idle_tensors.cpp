@@ -72,29 +72,44 @@ class IdleFinder {
     return std::nullopt;
   }
 
-  [[nodiscard]] std::vector<Needs> needsWithout(IdleCause cause) const {
+  [[nodiscard]] IdMap<VarId, Needs> needsOfVariablesWithout(IdleCause cause) const {
     const auto& order = facts_.get<ExecutionOrder>();
-    std::vector<Needs> needs(usage_.buffers.size());
+    IdMap<VarId, Needs> needs(facts_.program.variables.size());
     OpId outermost;
     for (const OpId id : order.ops()) {
       const Op& op = facts_.program[id];
       const bool isInner = op.block != facts_.program.topBlock().id;
       if (!isInner) outermost = id;
       if (op.is(Trait::TakesMember)) continue;
-      const auto use = [&](std::size_t buffer) {
-        needs[buffer].lastUse = order.lastStep(outermost);
+      const auto use = [&](std::span<const VarId> vars) {
+        for (const VarId var : vars) needs[var].lastUse = order.lastStep(outermost);
       };
-      if (!op.is(Trait::NoInstruction, Trait::Fetch)) index_.forEach(op.writes, use);
+      if (!op.is(Trait::NoInstruction, Trait::Fetch)) use(op.writes);
       for (const Slot& slot : op.inputs) {
         if (slot.vars.empty()) continue;
-        if (isInner || !op.subBlocks.empty() || op.is(Trait::HandsOn)) {
-          index_.forEach(slot.vars, use);
-        } else if (!op.is(Trait::NoInstruction) && needsBuffer(facts_, op, slot)) {
-          const auto hold = [&](std::size_t buffer) { needs[buffer].isHeldByCause = true; };
-          causeOf(op, slot) == cause ? index_.forEach(slot.vars, hold)
-                                     : index_.forEach(slot.vars, use);
+        const bool isPassedOn = isInner || !op.subBlocks.empty() || op.is(Trait::HandsOn);
+        if (!isPassedOn && (op.is(Trait::NoInstruction) || !needsBuffer(facts_, op, slot)))
+          continue;
+        if (isPassedOn || causeOf(op, slot) != cause) {
+          use(slot.vars);
+        } else {
+          for (const VarId var : slot.vars) needs[var].isHeldByCause = true;
         }
       }
+    }
+    return needs;
+  }
+
+  /// By buffer. The members of a list are visited once, however many ops read it.
+  [[nodiscard]] std::vector<Needs> needsWithout(IdleCause cause) const {
+    const auto ofVariables = needsOfVariablesWithout(cause);
+    std::vector<Needs> needs(usage_.buffers.size());
+    for (const Variable& var : facts_.program.variables) {
+      const Needs& own = ofVariables[var.id];
+      index_.forEach({&var.id, 1}, [&](std::size_t buffer) {
+        needs[buffer].lastUse = std::max(needs[buffer].lastUse, own.lastUse);
+        needs[buffer].isHeldByCause = needs[buffer].isHeldByCause || own.isHeldByCause;
+      });
     }
     return needs;
   }

@@ -99,7 +99,7 @@ BudgetFigure parseBudgetFigure(std::string_view text) {
 
 std::string BudgetVerdict::advice() const {
   if (!largestBatch) return "";
-  if (*largestBatch == 0) return "no batch fits, not even a batch of 1";
+  if (*largestBatch == 0) return "the model does not fit even with a batch size of 1";
   return fmt::format("the largest batch that fits is {}", *largestBatch);
 }
 

@@ -20,10 +20,15 @@ TrainingTensors::TrainingTensors(Facts& facts)
       // After clipping or decay the optimizer gets a copy, which is not to be counted again.
       if (takesGradient && !pairs.empty()) continue;
       auto& marks = takesGradient ? isGradient : isOptimizerState;
-      for (const VarId var : slot.vars) {
-        marks[storage.memory(var)] = true;
-        for (const VarId member : storage.members(var)) marks[storage.memory(member)] = true;
-      }
+      for (const VarId var : slot.vars) marks[storage.memory(var)] = true;
+    }
+  }
+  // Each list is visited once, however many ops read it.
+  for (const Variable& list : facts.program.variables) {
+    const VarId whole = storage.memory(list.id);
+    for (const VarId member : storage.members(list.id)) {
+      if (isGradient[whole]) isGradient[storage.memory(member)] = true;
+      if (isOptimizerState[whole]) isOptimizerState[storage.memory(member)] = true;
     }
   }
 }

@@ -10,15 +10,15 @@ function showAdvice(file) {
   const names = [...file.texts, ...file.tensors.map(nameOf), ...file.inputs.map(nameOf), ...file.ops.map(({ type }) => type)];
   const isMarkup = !names.some((name) => name.includes("`"));
   const itemOf = ({ summary, details, saved_bytes: saved, bytes, fits }) => {
-    const need = `Then needs ${isPartial(file) ? "at least " : ""}${formatBytes(bytes)}`;
+    const need = `The model then needs ${isPartial(file) ? "at least " : ""}${formatBytes(bytes)}`;
     return element(
       "li",
       "",
       element(
         "div",
         "saving",
-        element("p", "", element("b", "", `Saves ${formatBytes(saved)}`)),
-        element("p", fits ? "good" : "warning", `${need}: ${fits ? "fits" : "too much"}`),
+        element("p", "", element("b", "", `This saves ${formatBytes(saved)}.`)),
+        element("p", fits ? "good" : "warning", `${need}, which ${fits ? "fits" : "is still too much"}.`),
       ),
       element(
         "div",

@@ -157,7 +157,7 @@ class UsageChart extends Chart {
     const { file } = this.view;
     const op = file.ops[step];
     if (!op) return "";
-    return [`Step ${step}: ${op.type}`, ...originOf(op), `${formatAlive(file, step)} alive`].join("\n");
+    return [`Step ${step}: ${op.type}`, ...originOf(op), `This step holds ${formatAlive(file, step)}.`].join("\n");
   }
 }
 

@@ -44,12 +44,12 @@ function describeOp(file, step) {
 }
 
 const describeBirth = (file, { made, first }) =>
-  made === null ? `There from step ${first}` : `Made at step ${made} by ${file.ops[made].type}`;
+  made === null ? `It exists from step ${first}.` : `It is created at step ${made} by ${file.ops[made].type}.`;
 
 function describeDeath(file, { freed, alias, last }) {
-  if (freed === undefined) return `Held until step ${last}`;
+  if (freed === undefined) return `It is held until step ${last}.`;
   const wait = freed === last ? "" : `, once its blocks have run up to step ${last}`;
-  return `Freed${alias ? ` as ${alias}` : ""} after step ${freed}, ${describeOp(file, freed)}${wait}`;
+  return `It is freed${alias ? ` as ${alias}` : ""} after step ${freed}, ${describeOp(file, freed)}${wait}.`;
 }
 
 const describeLife = (file, tensor) => `${describeBirth(file, tensor)}\n${describeDeath(file, tensor)}`;

@@ -22,7 +22,7 @@ function namesOf(names) {
 function causeItem(file, { tensors, reason, flag, block, op }, { pick }) {
   const step = stepOf(file, block, op);
   const item = element("li", "", namesOf(tensors.map((name) => withOutput(file, name))), `: ${reason}.`);
-  if (flag) item.append(" Give it a size with ", element("code", "", flag), ".");
+  if (flag) item.append(" Give the size with ", element("code", "", flag), ".");
   if (step < 0) return item;
   item.append(" ", link(`Go to step ${step}`, () => pick(step)), " ", element("span", "quiet", originOf(file.ops[step]).join(" · ")));
   return item;
@@ -35,12 +35,12 @@ function showNotices(file, actions) {
   if (file.tensors && isPartial(file)) {
     const list = element("ul");
     listInPortions(list, file.unknown_causes, CAUSES_LISTED, (cause) => causeItem(file, cause, actions));
-    const title = `The figures leave out ${counted(file.unknown.length, "tensor")} of unknown size.`;
+    const title = `The figures do not include ${counted(file.unknown.length, "tensor")} of unknown size.`;
     notices.push(element("li", "", element("b", "", title), list));
   }
   const bounded = (file.tensors ?? []).filter(({ isBounded }) => isBounded);
   if (bounded.length > 0) {
-    const title = `The figures take the largest possible size of ${counted(bounded.length, "tensor")}, since it depends on the data.`;
+    const title = `The size of ${counted(bounded.length, "tensor")} depends on the data or on a loop, so the figures use its upper bound.`;
     const list = element("ul");
     listInPortions(list, bounded.sort((a, b) => b.bytes - a.bytes), BOUNDED_LISTED, (tensor) => {
       const origin = element("span", "quiet", originOf(tensor).join(" · "));

@@ -5,7 +5,7 @@ const LAYERS_LISTED = 20;
 
 function stepTitle(file, step) {
   if (step !== file.peak?.step) return `Step ${step}`;
-  return isPartial(file) ? `Highest known at step ${step}` : `Peak at step ${step}`;
+  return isPartial(file) ? `Highest known use at step ${step}` : `Peak at step ${step}`;
 }
 
 function tensorItem(file, tensor, { pick }) {
@@ -38,7 +38,7 @@ function showStep(file, step, actions) {
     if (text) byId("step-facts").append(element("dt", "", name), element("dd", "", ...wrappable(text)));
   }
   const alive = aliveAt(file, step).sort((a, b) => b.bytes - a.bytes);
-  byId("step-note").textContent = `Alive: ${formatAlive(file, step)} in ${counted(alive.length, "tensor")}`;
+  byId("step-note").textContent = `This step holds ${formatAlive(file, step)} in ${counted(alive.length, "tensor")}.`;
   listInPortions(byId("alive"), alive, TENSORS_LISTED, (tensor) => tensorItem(file, tensor, actions));
 }
 
@@ -96,8 +96,8 @@ function showLayers(file, step) {
   const where = step === file.peak?.step && !isPartial(file) ? "the peak" : `step ${step}`;
   byId("layers-title").textContent = `Memory at ${where}, by layer`;
   byId("layers-note").textContent = [
-    "A tensor counts for the layer that made it.",
-    alive.some(({ near }) => near) ? "Where the file names none, it counts for the nearest one before." : "",
+    "A tensor counts for the layer that created it.",
+    alive.some(({ near }) => near) ? "If the file names no layer, the nearest earlier layer is used." : "",
     isPartial(file) ? "Tensors of unknown size are missing." : "",
   ].join(" ");
   byId("layers").replaceChildren();

@@ -29,7 +29,8 @@ std::string costOf(const RecomputeAdvice& advice) {
   if (!advice.flops || !advice.forwardFlops) return "The cost in FLOPs is not known.";
   if (*advice.flops == 0) return "No convolution or matrix product runs twice.";
   return fmt::format(
-      "Each step takes {} more, which is {:.0f}% of the forward pass.", formatFlops(*advice.flops),
+      "Each training step then takes {} more, which is {:.0f}% of the forward pass.",
+      formatFlops(*advice.flops),
       100 * static_cast<double>(*advice.flops) / static_cast<double>(*advice.forwardFlops));
 }
 
@@ -39,31 +40,32 @@ class AdviceWording {
       : facts_(facts), program_(facts.program), order_(facts.get<ExecutionOrder>().ops()) {}
 
   AdviceWords operator()(const BatchAdvice& advice) const {
-    return {"batch", fmt::format("Use a batch of {}.", advice.batch)};
+    return {"batch", fmt::format("Use a batch size of {}.", advice.batch)};
   }
 
   AdviceWords operator()(const SizesAdvice& advice) const {
     std::vector<std::string> shapes;
     shapes.reserve(advice.inputs.size());
     for (const auto& [input, dims] : advice.inputs)
-      shapes.push_back(fmt::format("`{}` of {}", program_[input].displayName(), formatDims(dims)));
+      shapes.push_back(
+          fmt::format("`{}` with the shape {}", program_[input].displayName(), formatDims(dims)));
     return {"shape",
             fmt::format("Feed {}.", fmt::join(shapes, " and ")),
-            {"This is the largest size that fits, in about the same proportions, and that every "
-             "op can take."}};
+            {"This is the largest size that fits and that every op accepts. It has about the "
+             "same proportions as the size that you gave."}};
   }
 
   AdviceWords operator()(const RecomputeAdvice& advice) const {
     AdviceWords words =
         advice.style == RecomputeStyle::Checkpoints ? onCheckpoints(advice) : onCalls(advice);
     words.details.push_back(costOf(advice) +
-                            " A static program on a CPU saves the memory only with "
-                            "`FLAGS_new_executor_sequential_run=1`.");
+                            " For a static program on a CPU, also set "
+                            "`FLAGS_new_executor_sequential_run=1`, or no memory is saved.");
     if (advice.drawsAgain) {
       words.details.emplace_back(
           "Some of these ops draw random numbers. A static program draws other numbers the second "
-          "time, which makes the gradients wrong; `recompute` in dynamic graph mode draws the "
-          "same.");
+          "time, which makes the gradients wrong. In dynamic graph mode, `recompute` draws the "
+          "same numbers again.");
     }
     return words;
   }
@@ -71,13 +73,14 @@ class AdviceWording {
   AdviceWords operator()(const PrecisionAdvice& /*advice*/) const {
     const std::string_view how =
         isProgramDesc()
-            ? "Minimize with `paddle.static.amp.decorate(optimizer, level=\"O2\")`, and call its "
+            ? "Wrap the optimizer in `paddle.static.amp.decorate(optimizer, level=\"O2\")`, and "
+              "call its "
               "`amp_init` after the startup program."
             : "Call `paddle.amp.decorate(model, optimizer, level=\"O2\")`, and run the model "
               "under `paddle.amp.auto_cast(level=\"O2\")`.";
     return {"mixed-precision",
             "Train in mixed precision on a GPU.",
-            {fmt::format("{} The figure is an estimate: it takes 16 bits for the tensors and the "
+            {fmt::format("{} The figure is an estimate: it counts 16 bits for the tensors and the "
                          "weights, and adds the master weights.",
                          how)}};
   }
@@ -93,7 +96,7 @@ class AdviceWording {
               "level=\"os\")`.";
     return {"sharding",
             fmt::format("Shard the optimizer's state over {} ranks.", advice.ranks),
-            {how + " The figure is for the rank with the largest share, at the same batch."}};
+            {how + " The figure is for the rank with the largest share, at the same batch size."}};
   }
 
   AdviceWords operator()(const CombinedAdvice& /*advice*/) const {
@@ -114,9 +117,10 @@ class AdviceWording {
                       fmt::format("Free {} sooner.", counted(advice.tensors.size(), "tensor"))};
     const std::size_t shown = std::min(advice.tensors.size(), kIdleTensorsShown);
     for (const IdleTensor& tensor : std::span(advice.tensors).first(shown)) {
-      words.details.push_back(fmt::format(
-          "`{}` ({}) is last used by {}, and stays until {}.", program_[tensor.var].displayName(),
-          formatBytes(tensor.bytes), opAt(tensor.lastUse), opAt(tensor.last)));
+      words.details.push_back(
+          fmt::format("`{}` ({}) is last used by {}, but it is not freed until after {}.",
+                      program_[tensor.var].displayName(), formatBytes(tensor.bytes),
+                      opAt(tensor.lastUse), opAt(tensor.last)));
     }
     if (shown < advice.tensors.size())
       words.details.emplace_back("`--format json` lists the others.");
@@ -133,11 +137,12 @@ class AdviceWording {
         return "A later op lists such a tensor as an input and never reads it. Take it out of that "
                "op's inputs: `proglint check` reports them as `unused-input`.";
       case IdleCause::DeadOp:
-        return "Only ops that reach no output read such a tensor later. `proglint fix` removes "
+        return "The later ops that read such a tensor contribute to no output. `proglint fix` "
+               "removes "
                "those ops.";
       case IdleCause::ShapeOnly:
-        return "A later op takes only the shape of such a tensor. Take `paddle.shape` of it early, "
-               "and make the new tensor with `paddle.full`.";
+        return "A later op uses only the shape of such a tensor. Call `paddle.shape` on it early, "
+               "and create the new tensor with `paddle.full`.";
       case IdleCause::Output:
         return "Such a tensor is an output of the model. If you do not use it, name only the other "
                "outputs in `proglint fix --fetch`.";
@@ -166,7 +171,7 @@ class AdviceWording {
 
   [[nodiscard]] AdviceWords onCheckpoints(const RecomputeAdvice& advice) const {
     return {"recompute",
-            fmt::format("Recompute {} in the backward pass, from {}.",
+            fmt::format("Recompute {} in the backward pass, with {}.",
                         stretch(advice.segments.front().begin, advice.segments.back().end),
                         counted(advice.checkpoints.size(), "checkpoint")),
             {"Wrap the optimizer in `paddle.incubate.optimizer.RecomputeOptimizer`, and give "
@@ -183,8 +188,8 @@ class AdviceWording {
                               : counted(advice.segments.size(), "group of ops", "groups of ops")),
         {fmt::format("Call each of these as `paddle.distributed.fleet.utils.recompute({}, "
                      "*inputs)`. With `paddle.distributed.to_static`, also set "
-                     "`strategy._recompute.enable = True`; to a program that you build with "
-                     "`paddle.static`, apply the pass `auto_parallel_recompute_pir`.",
+                     "`strategy._recompute.enable = True`. If you build the program with "
+                     "`paddle.static`, also apply the pass `auto_parallel_recompute_pir`.",
                      areLayers ? "layer" : "function")}};
     std::vector<std::string> names;
     names.reserve(advice.segments.size());
@@ -192,7 +197,7 @@ class AdviceWording {
       names.push_back(areLayers ? fmt::format("`{}`", segment.layer)
                                 : stretch(segment.begin, segment.end));
     }
-    words.details.push_back(fmt::to_string(fmt::join(names, ", ")));
+    words.details.push_back(fmt::format("Recompute {}.", fmt::join(names, ", ")));
     return words;
   }
 

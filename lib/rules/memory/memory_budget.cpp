@@ -36,6 +36,10 @@ Finding reportUnknownNeed(RuleContext& context, const MemoryUsage& usage, std::i
   Finding finding = context.report(
       "the memory that the model needs is unknown, so it may exceed the budget of {}",
       formatBytes(budget));
+  if (usage.fault() != nullptr) {
+    return finding.detail("An op does not accept the sizes of its inputs, so the model cannot run.")
+        .help("correct the shape conflict first");
+  }
   if (usage.isComplete()) {
     return finding
         .detail(fmt::format("The budget applies to the predictor's resident memory, and {}.",

@@ -3,6 +3,7 @@
 import argparse
 import csv
 import json
+import operator
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
@@ -115,14 +116,17 @@ def paddle_answer(export: Export, report: dict[str, Any]) -> dict[str, Any]:
 
 
 def excesses(report: dict[str, Any], written: list[tuple[str, list[int]]]) -> list[str]:
-    """Paddle's tensors that fit into none of the report's."""
+    """Paddle's tensors that fit into none of the report's.
+
+    The order of the dimensions is free, since the predictor transposes some tensors on its own.
+    """
     return [
         f"{dtype}{shape}"
         for dtype, shape in written
         if not any(
             each["dtype"] == dtype
             and len(each["shape"]) == len(shape)
-            and all(real <= most for real, most in zip(shape, each["shape"], strict=True))
+            and all(map(operator.le, sorted(shape), sorted(each["shape"])))
             for each in report["tensors"]
         )
     ]

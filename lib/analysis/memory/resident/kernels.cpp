@@ -161,21 +161,36 @@ VarId weightOperand(const Op& op) {
   return {};
 }
 
-std::int64_t bytesOf(const Shapes& shapes, VarId var) {
-  if (!var) return 0;
-  std::int64_t bytes = shapes.of(var).bytes().value_or(0);
-  for (const shapes::Tensor& member : shapes.of(var).members())
-    bytes = saturatingAdd(bytes, member.bytes().value_or(0));
-  return bytes;
+bool wantsChannelsLast(const Op& convolution, const Shapes& shapes) {
+  const shapes::DimSpan filter = shapes.of(weightOperand(convolution)).dims;
+  const bool isDepthwise =
+      convolution.integer("groups").value_or(1) > 1 && filter.size() > 1 && filter[1].is(1);
+  return !isDepthwise || std::ranges::all_of(convolution.integers("dilations"),
+                                             [](std::int64_t dilation) { return dilation == 1; });
 }
 
-std::int64_t workspaceBytes(const Op& op, const KernelMemory& kernel, const Shapes& shapes) {
+std::int64_t bytesOf(const Shapes& shapes, VarId var) {
+  return var ? shapes.of(var).bytes().value_or(0) : 0;
+}
+
+IdMap<VarId, std::int64_t> bytesWithMembers(const Program& program, const Shapes& shapes) {
+  IdMap<VarId, std::int64_t> sizes(program.variables.size());
+  for (const Variable& var : program.variables) {
+    sizes[var.id] = bytesOf(shapes, var.id);
+    for (const shapes::Tensor& member : shapes.of(var.id).members())
+      sizes[var.id] = saturatingAdd(sizes[var.id], member.bytes().value_or(0));
+  }
+  return sizes;
+}
+
+std::int64_t workspaceBytes(const Op& op, const KernelMemory& kernel, const Shapes& shapes,
+                            const IdMap<VarId, std::int64_t>& sizes) {
   if (op.is(Trait::Convolution, Trait::TransposedConvolution))
     return convolutionWorkspace(op, shapes);
   shapes::Dim bytes = 0;
   for (const auto& [times, slot] : kernel.workspace) {
     const VarId var = slot.empty() ? mainResult(op) : operand(op, slot);
-    bytes = bytes + shapes::Dim(bytesOf(shapes, var)) * times;
+    bytes = bytes + shapes::Dim(sizes[var]) * times;
   }
   return std::max<std::int64_t>(0, bytes.value());
 }

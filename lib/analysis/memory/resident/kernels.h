@@ -40,10 +40,18 @@ VarId mainResult(const Op& op);
 VarId dataOperand(const Op& op);
 VarId weightOperand(const Op& op);
 
-/// With the members of a list. 0 if it is not known.
+/// Whether oneDNN puts the channels last for this convolution. It has no such kernel for a dilated
+/// depthwise one.
+bool wantsChannelsLast(const Op& convolution, const Shapes& shapes);
+
+/// 0 for a list, and if it is not known.
 std::int64_t bytesOf(const Shapes& shapes, VarId var);
 
+/// For each variable its bytes, or those of its members if it is a list.
+IdMap<VarId, std::int64_t> bytesWithMembers(const Program& program, const Shapes& shapes);
+
 /// What the op's plain CPU kernel allocates for itself.
-std::int64_t workspaceBytes(const Op& op, const KernelMemory& kernel, const Shapes& shapes);
+std::int64_t workspaceBytes(const Op& op, const KernelMemory& kernel, const Shapes& shapes,
+                            const IdMap<VarId, std::int64_t>& sizes);
 
 }  // namespace proglint

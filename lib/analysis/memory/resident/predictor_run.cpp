@@ -29,6 +29,7 @@ class PredictorRun {
         program_(facts.program),
         usage_(usage),
         shapes_(usage.largestShapes()),
+        sizes_(bytesWithMembers(program_, shapes_)),
         kernels_(facts.get<PredictorKernels>()),
         storage_(facts.get<Storage>()),
         order_(facts.get<ExecutionOrder>()),
@@ -112,7 +113,7 @@ class PredictorRun {
     const KernelMemory& kernel = kernels_.of(op);
     if (shapes_.reaches(op.block) && !(oneDnn_ && kernel.runsInOneDnn()))
       temporaries.push_back(
-          all_.allocate(workspaceBytes(op, kernel, shapes_), ResidentPart::Workspace));
+          all_.allocate(workspaceBytes(op, kernel, shapes_, sizes_), ResidentPart::Workspace));
     for (const std::size_t temporary : temporaries) all_.release(temporary);
     hasRun_[op.id] = true;
     for (const BufferId buffer : ending_[step]) {
@@ -143,18 +144,19 @@ class PredictorRun {
     }
     if (!shapes_.reaches(op.block) || !op.subBlocks.empty()) return;
     const KernelMemory& kernel = kernels_.of(op);
+    const bool chooses = kernel.has(Habit::ChoosesLayout);
+    bool givesChannelsLast = chooses && wantsChannelsLast(op, shapes_);
     if (!hasRun_[op.id]) {
       if (kernels_.reordersWeights(op))
-        all_.allocate(bytesOf(shapes_, weightOperand(op)), ResidentPart::Reordered);
-      if (kernel.has(Habit::ChoosesLayout) && !channelsLast_[dataOperand(op)])
-        all_.allocate(bytesOf(shapes_, dataOperand(op)), ResidentPart::Reordered);
+        all_.allocate(sizes_[weightOperand(op)], ResidentPart::Reordered);
+      if (chooses && channelsLast_[dataOperand(op)] != givesChannelsLast)
+        all_.allocate(sizes_[dataOperand(op)], ResidentPart::Reordered);
     }
-    bool givesChannelsLast = kernel.has(Habit::ChoosesLayout);
     for (const VarId var : op.reads) {
       if (!channelsLast_[var]) continue;
       givesChannelsLast = givesChannelsLast || kernel.has(Habit::KeepsLayout);
       if (!kernel.runsInOneDnn())
-        temporaries.push_back(all_.allocate(bytesOf(shapes_, var), ResidentPart::Reordered));
+        temporaries.push_back(all_.allocate(sizes_[var], ResidentPart::Reordered));
     }
     if (const VarId result = mainResult(op)) channelsLast_[result] = givesChannelsLast;
   }
@@ -163,6 +165,7 @@ class PredictorRun {
   const Program& program_;
   const MemoryUsage& usage_;
   const Shapes& shapes_;
+  const IdMap<VarId, std::int64_t> sizes_;
   const PredictorKernels& kernels_;
   const Storage& storage_;
   const ExecutionOrder& order_;

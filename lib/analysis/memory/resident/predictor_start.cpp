@@ -1,6 +1,7 @@
 #include "analysis/memory/resident/predictor_start.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "analysis/memory/resident/kernels.h"
 #include "ops/traits.h"
@@ -19,23 +20,55 @@ constexpr std::int64_t kPirOneDnnCodeBytes = 31 * kMiB;
 constexpr std::int64_t kDescCodeBytes = 8 * kMiB;
 constexpr std::int64_t kDescOneDnnCodeBytes = 19 * kMiB;
 constexpr std::int64_t kBytesPerPirOp = 6 * kKiB;
-/// PIR's executor lists, for each of a block's ops, all those before it and after it.
-constexpr std::int64_t kBytesPerPairOfOps = 24;
+/// PIR's executor records each pair of ops of which one must wait for the other. It keeps two
+/// lists of them, and needs more while it builds those. Measured on one long chain of ops.
+constexpr std::int64_t kKeptBytesPerPair = 24;
+constexpr std::int64_t kPassingBytesPerPair = 64;
 /// A ProgramDesc is copied many times over while it is loaded. Half of the copies stay.
 constexpr std::int64_t kCopiesOfProgramDesc = 36;
 constexpr std::int64_t kBytesPerDescOp = 52 * kKiB;
 
-/// The pairs of ops that PIR's executor orders in the longest block.
-std::int64_t orderedPairs(Facts& facts, bool afterPasses) {
+/// The pairs of a block's ops of which one depends on the other. Counting them all would take
+/// quadratic time, so this follows 64 evenly spaced ops, each as one bit, and scales the count.
+std::int64_t dependentPairs(const Block& block, const IdMap<OpId, bool>& isRun,
+                            const Program& program, IdMap<VarId, std::uint64_t>& sources) {
+  const std::int64_t count =
+      std::ranges::count_if(block.ops, [&](const Op& op) { return isRun[op.id]; });
+  const std::int64_t samples = std::min<std::int64_t>(count, 64);
+  std::int64_t seen = 0;
+  std::int64_t taken = 0;
+  std::int64_t pairs = 0;
+  for (const Op& op : block.ops) {
+    std::uint64_t before = 0;
+    for (const VarId var : op.reads) before |= program[var].block == block.id ? sources[var] : 0;
+    if (isRun[op.id]) {
+      pairs += std::popcount(before);
+      if (2 * ++seen * samples > (2 * taken + 1) * count)
+        before |= std::uint64_t{1} << static_cast<unsigned>(taken++);
+    }
+    for (const VarId var : op.writes) sources[var] = before;
+  }
+  return samples == 0 ? 0 : pairs * count / samples;
+}
+
+/// Even the plain predictor computes in advance the ops that no input reaches.
+std::int64_t dependentPairs(Facts& facts, const Shapes& shapes, bool afterPasses) {
+  const Program& program = facts.program;
   const auto& kernels = facts.get<PredictorKernels>();
-  const auto isInstruction = [&](const Op& op) {
-    const bool removed = afterPasses && (kernels.fusedOperand(op) || op.is(Trait::Constant));
-    return !op.is(Trait::NoInstruction) && !removed;
-  };
-  std::int64_t longest = 0;
-  for (const Block& block : facts.program.blocks)
-    longest = std::max<std::int64_t>(longest, std::ranges::count_if(block.ops, isInstruction));
-  return longest * longest;
+  IdMap<VarId, bool> varies(program.variables.size());
+  for (const VarId input : shapes.inputs()) varies[input] = true;
+  IdMap<OpId, bool> isRun(program.ops.size());
+  for (const Op& op : program.ops) {
+    const bool isFolded = op.block == program.topBlock().id && op.subBlocks.empty() &&
+                          std::ranges::none_of(op.reads, [&](VarId var) { return varies[var]; });
+    for (const VarId var : op.writes) varies[var] = varies[var] || !isFolded;
+    const bool isFused = afterPasses && kernels.fusedOperand(op);
+    isRun[op.id] = !op.is(Trait::NoInstruction, Trait::Constant) && !isFolded && !isFused;
+  }
+  IdMap<VarId, std::uint64_t> sources(program.variables.size());
+  std::int64_t pairs = 0;
+  for (const Block& block : program.blocks) pairs += dependentPairs(block, isRun, program, sources);
+  return pairs;
 }
 
 void loadWeights(Facts& facts, const Shapes& shapes, bool foldsByRunningOps, Allocations& all) {
@@ -66,7 +99,9 @@ Allocations startPredictor(Facts& facts, const Shapes& shapes, PredictorMode mod
   if (formatRules(program).predictorFrees) {
     all.ownBytes = (oneDnn ? kPirOneDnnCodeBytes : kPirCodeBytes) + ops * kBytesPerPirOp;
     loadWeights(facts, shapes, oneDnn, all);
-    all.churn(orderedPairs(facts, oneDnn) * kBytesPerPairOfOps);
+    const std::int64_t pairs = dependentPairs(facts, shapes, oneDnn);
+    all.ownBytes += pairs * kKeptBytesPerPair;
+    all.churn(pairs * kPassingBytesPerPair);
   } else {
     const std::int64_t copies =
         std::ssize(*program.encoded) * kCopiesOfProgramDesc + ops * kBytesPerDescOp;

@@ -62,9 +62,9 @@ Growth expectedGrowth(Facts& facts, const MemoryUsage& usage, PredictorMode mode
 }  // namespace
 
 std::string_view whyNoResidentMemory(Facts& facts, const MemoryUsage& usage) {
-  if (!facts.get<Roles>().isExport()) return "the predictor runs only exports for inference";
-  if (usage.fault() != nullptr) return "an op cannot take these sizes";
-  if (!usage.isComplete()) return "some sizes are not known";
+  if (!facts.get<Roles>().isExport()) return "the program is not an export for inference";
+  if (usage.fault() != nullptr) return "an op does not accept the sizes of its inputs";
+  if (!usage.isComplete()) return "the size of some tensors is not known";
   return "";
 }
 

@@ -36,7 +36,7 @@ inline constexpr auto kResidentParts = std::to_array<ResidentPartName>({
     {ResidentPart::Tensors, "tensors", "tensors"},
     {ResidentPart::Workspace, "workspace", "kernel workspace"},
     {ResidentPart::Reordered, "reordered", "copies in oneDNN's layouts"},
-    {ResidentPart::Retained, "retained", "freed, and kept by malloc"},
+    {ResidentPart::Retained, "retained", "freed, but held by malloc"},
 });
 
 /// What a process grows by in one run. The parts are those at the moment when most is in use.
@@ -56,7 +56,7 @@ struct Growth {
 struct ResidentMemory {
   /// With its passes and oneDNN switched off.
   Growth plain;
-  /// As it comes.
+  /// With its default settings.
   Growth byDefault;
 
   [[nodiscard]] std::int64_t bytes() const { return std::max(plain.bytes(), byDefault.bytes()); }

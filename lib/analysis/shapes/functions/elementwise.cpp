@@ -27,7 +27,7 @@ Dims broadcastAtAxis(Call& call, const Tensor& x, const Tensor& y) {
     call.refuse("axis", "has axis {}, but {} and {} have the same rank", axis, call.show(x),
                 call.show(y));
   }
-  const std::int64_t start = 
+  const std::int64_t start =
       axis < 0 && axis >= -rank && !call.op.is(Trait::Compares) ? spare + axis + 1 : axis;
   if (start < 0 || start > rank) {
     call.refuse("axis", "has axis {}, where {} cannot be lined up with {}", axis, call.show(x),
@@ -112,6 +112,11 @@ SmallVector<Number> combinedLists(std::string_view op, std::span<const Number> f
 
 Tensor withCombinedContents(Call& call, const Tensor& result, const Tensor& x, const Tensor& y) {
   if (x.dataType != y.dataType) return result;
+  // One operand can decide `and` or `or`, even if nothing is known of the other.
+  const DimSpan one = x.values.empty() ? y.values : x.values;
+  if (one.size() == 1 && result.ranked && product(result.dims).is(1) &&
+      call.name == (one[0].is(0) ? "logical_and" : "logical_or") && (one[0].is(0) || one[0].is(1)))
+    return call.holding(result, one);
   if ((x.values.empty() && x.reals.empty()) || (y.values.empty() && y.reals.empty())) return result;
   const auto reals = combinedLists(call.name, x.reals, y.reals);
   if (!reals.empty()) return call.holdingReals(result, reals);
