@@ -156,6 +156,7 @@ def lists(bench: Bench) -> None:
         "--job": lambda path: ["check", "--job", path],
         "summary": lambda path: ["summary", path],
         "memory": lambda path: ["memory", path],
+        "--budget": lambda path: ["memory", path, "--budget=1"],
         "parallel": lambda path: ["parallel", path],
         "diff": lambda path: ["diff", path, path],
         "fix": lambda path: ["fix", path, "--dry-run"],

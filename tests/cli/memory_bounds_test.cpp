@@ -193,6 +193,19 @@ TEST_CASE("A recurrent layer's reserve space never counts as zero in training", 
   CHECK(cudnn["unknown"] == nlohmann::json{"reserve", "state"});
 }
 
+TEST_CASE("einsum and its gradient have sizes", "[memory]") {
+  const auto file = boundsOf(sketch(R"(
+    var x,keptX,shapeX,x@GRAD float32[-1,5,4]
+    var w,keptW,shapeW,w@GRAD float32[4,3]
+    var y float32[-1,5,3]
+    einsum Operands=x,w -> Out=y InnerCache=keptX,keptW XShape=shapeX,shapeW | equation='bij,jk->bik'
+    einsum_grad Operands=shapeX,shapeW InnerCache=keptX,keptW Out@GRAD=y -> Operands@GRAD=x@GRAD,w@GRAD | equation='bij,jk->bik')"),
+                             {"--batch=2"});
+  CHECK(file["unknown"].empty());
+  // Each operand with its copy and its gradient, and the result.
+  CHECK(file["total_bytes"] == 3 * 160 + 3 * 48 + 120);
+}
+
 TEST_CASE("A sparse tensor never counts as zero", "[memory]") {
   auto document = nlohmann::json::parse(sketchPir(R"(
     data -> 1:float32[4,4] | name='x'

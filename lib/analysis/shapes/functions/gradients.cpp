@@ -162,6 +162,14 @@ void transposeGradient(Call& call) {
   call.out({"X@GRAD", "x_grad"}, call.tensor(incoming.dataType, dims));
 }
 
+/// Its operands hold no data where it is given the copies that the forward op kept.
+void einsumGradient(Call& call) {
+  const Key source = call.has("InnerCache") ? Key("InnerCache") : Key("Operands", "x_shape");
+  SmallVector<Tensor> gradients;
+  for (const Tensor& operand : call.list(source)) gradients.add(Call::like(operand));
+  call.outList({"Operands@GRAD", "x_grad"}, gradients);
+}
+
 void softmaxLossGradient(Call& call) {
   const Tensor softmax = call.in("Softmax");
   const Tensor incoming = call.in({"Loss@GRAD", "loss_grad"});
@@ -195,6 +203,7 @@ Families gradientOps() {
        pointwiseGradient, Takes::Numbers},
       {"reshape2_grad reshape_grad flatten_contiguous_range_grad flatten_grad", reshapeGradient},
       {"batch_norm_grad", batchNormGradient},
+      {"einsum_grad", einsumGradient},
       {"transpose_grad transpose2_grad", transposeGradient},
       {"softmax_with_cross_entropy_grad cross_entropy_with_softmax_grad", softmaxLossGradient,
        Takes::Floats},
