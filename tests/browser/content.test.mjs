@@ -148,3 +148,9 @@ test("leads with the resident figure, and names the tensors that depend on the d
     assert.equal(await pickedStep(page), 1);
     await screenshot(page, "resident");
   }));
+
+test("does not present an excess of resident memory as an upper bound", () =>
+  withPage([selecting()], ["--budget", "1MiB"], async (page) => {
+    assert.match((await figures(page)).Budget[1], /^It is exceeded by [\d.]+ MiB\.$/);
+    assert.equal(await page.textContent("#notices code"), "--budget-for tensors");
+  }));

@@ -6,9 +6,14 @@ function withCode(text, isMarkup) {
   return text.split("`").map((part, index) => (index % 2 === 1 ? element("code", "", part) : part));
 }
 
-function showAdvice(file) {
+function backticksAreMarkup(file) {
+  if (!file.tensors) return false;
   const names = [...file.texts, ...file.tensors.map(nameOf), ...file.inputs.map(nameOf), ...file.ops.map(({ type }) => type)];
-  const isMarkup = !names.some((name) => name.includes("`"));
+  return !names.some((name) => name.includes("`"));
+}
+
+function showAdvice(file) {
+  const isMarkup = backticksAreMarkup(file);
   const itemOf = ({ summary, details, saved_bytes: saved, bytes, fits }) => {
     const need = `The model then needs ${isPartial(file) ? "at least " : ""}${formatBytes(bytes)}`;
     return element(

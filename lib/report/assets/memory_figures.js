@@ -4,9 +4,11 @@ const FIGURE_NAMES = { resident: "resident memory", tensors: "parameters plus th
 
 function budgetFigure(file) {
   const { bytes, outcome, judged_bytes: judged, for: figure, largest_batch: batch } = file.budget;
+  // Resident memory is an estimate, and never an upper bound.
+  const hedge = hedgeOf(file, figure === "tensors" ? file.tensors : []);
   const verdict = {
     met: "The model fits.",
-    missed: `It is exceeded by ${hedgeOf(file, file.tensors)}${formatBytes(judged - bytes)}.`,
+    missed: `It is exceeded by ${hedge}${formatBytes(judged - bytes)}.`,
     unknown: "It cannot be judged.",
   }[outcome];
   const tone = outcome === "met" ? "good" : "warning";

@@ -29,9 +29,11 @@ function causeItem(file, { tensors, reason, flag, block, op }, { pick }) {
 }
 
 function showNotices(file, actions) {
-  const notices = file.diagnostics.map(({ severity, rule, message, detail, help }) =>
-    element("li", "", element("b", "", `${severity}[${rule}]: `), [message, detail, help && `help: ${help}`].filter(Boolean).join("\n")),
-  );
+  const isMarkup = backticksAreMarkup(file);
+  const notices = file.diagnostics.map(({ severity, rule, message, detail, help }) => {
+    const text = [message, detail, help && `help: ${help}`].filter(Boolean).join("\n");
+    return element("li", "", element("b", "", `${severity}[${rule}]: `), ...withCode(text, isMarkup));
+  });
   if (file.tensors && isPartial(file)) {
     const list = element("ul");
     listInPortions(list, file.unknown_causes, CAUSES_LISTED, (cause) => causeItem(file, cause, actions));

@@ -37,7 +37,7 @@ function showStep(file, step, actions) {
   for (const [name, text] of facts) {
     if (text) byId("step-facts").append(element("dt", "", name), element("dd", "", ...wrappable(text)));
   }
-  const alive = aliveAt(file, step).sort((a, b) => b.bytes - a.bytes);
+  const alive = aliveAt(file, step).filter(({ bytes }) => bytes > 0).sort((a, b) => b.bytes - a.bytes);
   byId("step-note").textContent = `This step holds ${formatAlive(file, step)} in ${counted(alive.length, "tensor")}.`;
   listInPortions(byId("alive"), alive, TENSORS_LISTED, (tensor) => tensorItem(file, tensor, actions));
 }

@@ -165,6 +165,12 @@ def sparse_parts(d: Draw) -> Any:
     return [made.values(), made.indices(), *(each.to_dense() for each in (pooled, *same))]
 
 
+def einsum_gradients(d: Draw) -> Any:
+    x, weight = d.weight(2, 5, 3), d.weight(3, 4)
+    x.stop_gradient = weight.stop_gradient = False
+    return p.static.gradients(p.einsum("bij,jk->bik", x, weight).mean(), [x, weight])
+
+
 def norm_gradients(d: Draw) -> Any:
     x = d.weight(2, 3, 2, 2)
     x.stop_gradient = False
@@ -185,6 +191,7 @@ RECIPES: dict[str, Callable[[Draw], Any]] = {
         tensor_array,
         gradients,
         norm_gradients,
+        einsum_gradients,
     )
 } | {
     "identity": lambda d: p.eye(2, 3) + p.linspace(0, 1, 3),
