@@ -97,6 +97,39 @@ TEST_CASE("a loop must agree with the shape that the predictor gives a linear la
   CHECK(findings("1,-1,6") == Lines{"error at block 0, op 6: %6"});
 }
 
+TEST_CASE("each side of a PIR branch must yield the type that its reader is chosen by", "[rules]") {
+  const auto findings = [](std::string_view type, std::string_view reader) {
+    return findingsIn(afterInput(fmt::format(R"(
+        data -> 2:bool[1] | name='c' shape=dims:[1] dtype=dtype:bool place=place
+        cast 1 -> 3:{0}[2] | dtype=dtype:{0}
+        if 2 -> 4:float32[2]
+        {{
+        cf.yield 1
+        }}
+        {{
+        cf.yield 3
+        }}
+        {1})",
+                                             type, reader)),
+                      "dtype-conflict");
+  };
+  CHECK(findings("float32", "abs 4 -> 5:float32[2]").empty());
+  CHECK(findings("int64", "").empty());
+  CHECK(findings("int64", "abs 4 -> 5:float32[2]") == Lines{"error at block 0, op 3: %4"});
+}
+
+TEST_CASE("PIR's layer norm refuses a large epsilon too", "[rules]") {
+  const auto findings = [](std::string_view epsilon) {
+    return findingsIn(sketchPir(fmt::format(R"(
+        data -> 1:float32[2,4] | name='x' shape=dims:[2,4] dtype=dtype:float32 place=place
+        layer_norm 1 0 0 -> 2:float32[2,4] 3:float32[2] 4:float32[2] | begin_norm_axis=1 epsilon={})",
+                                            epsilon)),
+                      "bad-attribute");
+  };
+  CHECK(findings("0.001").empty());
+  CHECK(findings("0.01").size() == 1);
+}
+
 TEST_CASE("an output that the op does not declare is never written", "[rules]") {
   const auto findings = [](std::string_view op) {
     return findingsIn(writtenByPaddle2(fmt::format(R"(

@@ -4,11 +4,34 @@
 
 #include "analysis/shapes/engine.h"
 #include "analysis/shapes/functions/operands.h"
+#include "analysis/shapes/stale_declarations.h"
 #include "ir/limits.h"
 #include "ops/traits.h"
 #include "semantics/control_flow.h"
 
 namespace proglint::shapes {
+namespace {
+
+/// Paddle chooses kernels by the types that the branch declares, whatever a side yields.
+void checkYieldedType(Engine& engine, const Op& op, VarId result, const Tensor& given) {
+  const Program& program = engine.program;
+  const DataType declared = program[result].type.dataType;
+  if (!given.trusted || given.kind != VarKind::DenseTensor || given.dataType == declared ||
+      given.dataType == DataType::Unknown || declared == DataType::Unknown)
+    return;
+  // A reader in another branch may never meet that side.
+  const OpId reader = findMisledReader(engine.facts, result, given.dataType);
+  if (!reader || program[reader].block != op.block) return;
+  engine.record({.kind = ShapeProblem::Kind::DataType,
+                 .op = op.id,
+                 .var = result,
+                 .message = fmt::format(
+                     "{} declares `{}` as {}, and {} reads it as that, but a branch yields {}",
+                     op.type, program[result].displayName(), dataTypeName(declared),
+                     program[reader].type, formatTensor(given))});
+}
+
+}  // namespace
 
 Engine::Control Engine::findControl(const Op& op) {
   if (op.is(Trait::Feed, Trait::Reader, Trait::Parameter)) return &Engine::runInput;
@@ -199,8 +222,16 @@ void Engine::runIf(const Op& op) {
   }
   const auto fits = [&](const auto& values) { return values.size() == op.writes.size(); };
   if (outcomes.empty() || !std::ranges::all_of(outcomes, fits)) return;
-  for (std::size_t i = 0; i < op.writes.size(); ++i)
-    setResult(op, i, join(op, outcomes.front()[i], outcomes.back()[i], i));
+  for (std::size_t i = 0; i < op.writes.size(); ++i) {
+    const Tensor& first = outcomes.front()[i];
+    const Tensor& second = outcomes.back()[i];
+    // Where both sides agree, the result is compared with its declaration like any other.
+    if (first.dataType != second.dataType) {
+      checkYieldedType(*this, op, op.writes[i], first);
+      checkYieldedType(*this, op, op.writes[i], second);
+    }
+    setResult(op, i, join(op, first, second, i));
+  }
 }
 // NOLINTEND(misc-no-recursion)
 

@@ -97,7 +97,7 @@ void layerNorm(Call& call) {
     call.refuse("begin_norm_axis", "has begin_norm_axis {}, which is past the last axis of {}",
                 start, call.show(x));
   }
-  if (call.format.checksAttributes) requireWithin(call, "epsilon", 0, 0.001);
+  requireWithin(call, "epsilon", 0, 0.001);
   requireVectors(call, x, product(x.dims.subspan(start)));
   outWithMoments(call, x, x.dims.first(start));
 }
