@@ -61,18 +61,18 @@ TEST_CASE("an exported list has as many operands as it declares", "[rules]") {
   CHECK(findings("1 1 1").size() == 1);
 }
 
-TEST_CASE("a value that is taken out of a list has the list's type for it", "[rules]") {
-  const auto findings = [](int taken, int listed) {
-    return findingsIn(
-        afterInput(fmt::format("builtin.combine 1 1 -> 2:vec:float32[2]+float32[2]\n"
-                               "builtin.split 2 -> 3:float32[2] 4:float32[{}]\n"
-                               "builtin.combine 4 -> 5:vec:float32[{}]\n"
-                               "add_n 5 -> 6:float32[2]\n"
-                               "fetch 6 -> 7:float32[2] | name='y' col=0",
-                               taken, listed)));
+TEST_CASE("an exported list needs its member's rank, and one axis that agrees", "[rules]") {
+  const auto findings = [](std::string_view listed) {
+    return findingsIn(sketchPir(fmt::format(R"(
+        data -> 1:float32[2,3] | name='x' shape=dims:[2,3] dtype=dtype:float32 place=place
+        builtin.combine 1 -> 2:vec:float32{}
+        add_n 2 -> 3:float32[2,3]
+        fetch 3 -> 4:float32[2,3] | name='y' col=0)",
+                                            listed)));
   };
-  CHECK(findings(1, 2).empty());
-  CHECK(findings(1, 1).size() == 1);
+  CHECK(findings("[2,4]").empty());
+  CHECK(findings("[3,4]").size() == 1);
+  CHECK(findings("[2,3,1]").size() == 1);
 }
 
 TEST_CASE("a loop must agree with the shape that the predictor gives a linear layer", "[rules]") {
@@ -148,23 +148,25 @@ TEST_CASE("an output that the op does not declare is never written", "[rules]") 
 
 TEST_CASE("a loop's gradient needs what the loop keeps for it", "[rules]") {
   const auto findings = [](std::string_view forward, std::string_view backward,
-                           std::string_view rule) {
+                           std::string_view rule, std::string_view scopes = "s") {
     return findingsIn(sketch(fmt::format(R"(
         var x,g float32[2]
         var c bool[1]
         var s scopes
         while X=x Condition=c -> Out=c StepScopes=s | sub_block=#1 {}
-        while_grad X=x Out=c StepScopes=s -> X@GRAD=@EMPTY@ | sub_block=#2 original_output_grad=['g'] {}
+        while_grad X=x Out=c StepScopes={} -> X@GRAD=@EMPTY@ | sub_block=#2 original_output_grad=['g'] {}
         block 0
         logical_not X=c -> Out=c
         block 0 1)",
-                                         forward, backward)),
+                                         forward, scopes, backward)),
                       rule);
   };
   CHECK(findings("is_test=false", "", "unpaired-gradient-op").empty());
   CHECK(findings("is_test=true", "", "unpaired-gradient-op").size() == 1);
   CHECK(findings("", "skip_eager_deletion_vars=['x']", "bad-attribute").empty());
   CHECK(findings("", "skip_eager_deletion_vars=[1.0]", "bad-attribute").size() == 1);
+  CHECK(findings("", "", "dtype-conflict").empty());
+  CHECK(findings("", "", "dtype-conflict", "x").size() == 1);
 }
 
 TEST_CASE("PIR's batch norm needs its fixed statistics as vectors", "[rules]") {

@@ -95,20 +95,6 @@ const Op* Call::laterJoinOf(VarId array) const {
   return nullptr;
 }
 
-const Type& Call::declaredType(VarId var) const {
-  const OpId writer = var ? engine_.facts.get<DefUse>().soleWriter(var) : OpId();
-  if (!writer || !program[writer].is(Trait::SplitsList, Trait::TakesMember) ||
-      program[writer].reads.empty())
-    return program[var].type;
-  const Op& taker = program[writer];
-  // The results of one op have consecutive ids, unless the file reuses a number.
-  const std::size_t position = taker.is(Trait::TakesMember)
-                                   ? taker.integer("index").value_or(0)
-                                   : var.index() - taker.writes.front().index();
-  const auto members = program[taker.reads.front()].type.members();
-  return position < members.size() ? members[position] : program[var].type;
-}
-
 bool Call::has(Key slot) const {
   const Slot* found = slotIn(op.inputs, slot);
   return found != nullptr && !found->vars.empty() && found->vars.front() &&

@@ -58,8 +58,6 @@ class Call {
   [[nodiscard]] bool isExport() const;
   /// Whether some op reads one of the results.
   [[nodiscard]] bool isRead() const;
-  /// As PIR's passes see it: a value that is taken out of a list has the type of that member.
-  [[nodiscard]] const Type& declaredType(VarId var) const;
   /// An op of the top block that comes after this one, and makes one tensor of the array.
   [[nodiscard]] const Op* laterJoinOf(VarId array) const;
   /// Whether known contents are those of one run, even in a loop: see ProgramPath.

@@ -78,7 +78,8 @@ void Engine::checkCondition(const Op& op, VarId condition) {
 }
 
 void Engine::checkScopes(const Op& op, std::string_view slot) {
-  const Variable& scopes = program[op.firstOutput(slot)];
+  const Variable& scopes =
+      program[op.is(Trait::Gradient) ? op.firstInput(slot) : op.firstOutput(slot)];
   if (scopes.type.kind != VarKind::DenseTensor) return;
   record({ShapeProblem::Kind::DataType,
           op.id,
@@ -167,6 +168,7 @@ void Engine::runConditionalBlock(const Op& op) {
 }
 
 void Engine::runGradientBlock(const Op& op) {
+  checkScopes(op, "StepScopes");
   const std::size_t mark = trail_.size();
   if (op.is(Trait::Branch, Trait::Loop) && mayEnter(op, 0)) {
     const BlockId forward = program[op.subBlocks.front()].forward;

@@ -135,17 +135,23 @@ Dims broadcast(Call& call, const Tensor& first, DimSpan mine, const Tensor& seco
 }
 
 void requireDeclaredAs(Call& call, std::span<const VarId> vars, std::span<const Type> types) {
-  const auto compatible = [](std::int64_t a, std::int64_t b) { return a == b || a < 0 || b < 0; };
+  // Paddle's check of a list is content with one axis that agrees, and that of a loop needs all.
+  const auto agrees = [&](const Type& one, const Type& other) {
+    if (one.dims.size() != other.dims.size()) return false;
+    std::size_t axes = 0;
+    for (std::size_t i = 0; i < one.dims.size(); ++i)
+      axes += one.dims[i] == other.dims[i] || one.dims[i] < 0 || other.dims[i] < 0 ? 1 : 0;
+    return axes == one.dims.size() || (axes > 0 && call.op.is(Trait::MakesList));
+  };
   for (std::size_t i = 0; i < std::min(vars.size(), types.size()); ++i) {
     const Variable& var = call.program[vars[i]];
-    const Type& type = call.declaredType(var.id);
-    if (type.kind != VarKind::DenseTensor || types[i].kind != VarKind::DenseTensor) continue;
-    const bool sameType = type.dataType == types[i].dataType;
-    if (sameType && std::ranges::equal(type.dims, types[i].dims, compatible)) continue;
+    if (var.type.kind != VarKind::DenseTensor || types[i].kind != VarKind::DenseTensor) continue;
+    const bool sameType = var.type.dataType == types[i].dataType;
+    if (sameType && agrees(var.type, types[i])) continue;
     if (!call.isExport()) return;
     const std::string message =
         fmt::format("declares {} for `{}`, which is declared as {}", formatType(types[i]),
-                    var.displayName(), formatType(type));
+                    var.displayName(), formatType(var.type));
     if (sameType) call.conflict({.var = var.id}, "{}", message);
     call.typeConflict({.var = var.id}, "{}", message);
   }
