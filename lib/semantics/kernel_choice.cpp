@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ops/traits.h"
 #include "support/sorted_rows.h"
 
 namespace proglint {
@@ -16,6 +17,10 @@ DataType declaredElementType(const Type& type) {
 }
 
 }  // namespace
+
+bool passesTypesOn(const Op& op) {
+  return op.is(Trait::Loop, Trait::SplitsList, Trait::TakesMember, Trait::Pops);
+}
 
 KernelChoice chooseKernel(const Program& program, const Op& op, const OpSchema& schema) {
   for (std::string_view names = schema.kernelChoosers; !names.empty();) {

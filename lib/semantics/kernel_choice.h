@@ -15,4 +15,7 @@ struct KernelChoice {
 
 KernelChoice chooseKernel(const Program& program, const Op& op, const OpSchema& schema);
 
+/// In PIR, its results take the types of its operands, whatever they declare.
+bool passesTypesOn(const Op& op);
+
 }  // namespace proglint

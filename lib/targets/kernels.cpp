@@ -91,8 +91,11 @@ DataTypeSet typesAmong(Facts& facts, std::span<const VarId> vars) {
 /// towards more: the main inputs if they hold real numbers, and otherwise all that the op touches.
 DataTypeSet decidingTypes(Facts& facts, const Op& op) {
   if (const OpSchema* schema = facts.schema(op); schema != nullptr) {
-    const DataType chosen = chooseKernel(facts.program, op, *schema).type;
-    if (chosen != DataType::Unknown) return setOf(chosen);
+    const KernelChoice choice = chooseKernel(facts.program, op, *schema);
+    const OpId writer = choice.operand ? facts.get<DefUse>().soleWriter(choice.operand) : OpId();
+    if (writer && passesTypesOn(facts.program[writer]))
+      return setOf(facts.get<Shapes>().of(choice.operand).dataType);
+    if (choice.type != DataType::Unknown) return setOf(choice.type);
   }
   constexpr DataTypeSet kReal = setOf(DataType::Complex128) * 2 - setOf(DataType::Float8E4M3);
   DataTypeSet main = 0;

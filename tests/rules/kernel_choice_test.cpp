@@ -50,6 +50,19 @@ TEST_CASE("the plain executor has no 8-bit kernel of oneDNN", "[rules][targets]"
   CHECK(!fails(product(" | use_mkldnn=true"), "no-kernel", "paddle@2.6:plain"));
 }
 
+TEST_CASE("a member of a PIR list chooses a kernel by the list's type", "[rules][targets]") {
+  const auto lacksKernel = [](std::string_view type) {
+    const std::string ops = fmt::format(
+        "builtin.combine 1 -> 3:vec:{}[2]\n"
+        "builtin.split 3 -> 4:float16[2]\n"
+        "softmax 4 -> 5:float16[2] | axis=0",
+        type);
+    return fails(withInputs(type, type, ops), "no-kernel", "paddle@3.3:plain");
+  };
+  CHECK(lacksKernel("float16"));
+  CHECK(!lacksKernel("float32"));
+}
+
 TEST_CASE("a ProgramDesc's kernel goes by what the tensor holds", "[rules][targets]") {
   const auto program = [](std::string_view input) {
     return sketch(fmt::format(

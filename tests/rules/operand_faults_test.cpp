@@ -130,6 +130,27 @@ TEST_CASE("PIR's layer norm refuses a large epsilon too", "[rules]") {
   CHECK(findings("0.01").size() == 1);
 }
 
+TEST_CASE("PIR fuses a linear layer only if the declared inner sizes agree", "[rules]") {
+  const auto errors = [](std::string_view declared, std::string_view before = "sin 3") {
+    return findingsIn(sketchPir(fmt::format(R"(
+        p -> 1:float32[6,6] | w
+        p -> 2:float32[6] | b
+        data -> 3:float32[2,6] | name='x' shape=dims:[2,6] dtype=dtype:float32 place=place
+        {} -> 4:float32{}
+        matmul 4 1 -> 5:float32[2,6] | transpose_x=false transpose_y=false
+        add 5 2 -> 6:float32[2,6]
+        fetch 6 -> 7:float32[2,6] | name='y' col=0)",
+                                            before, declared)));
+  };
+  CHECK(errors("[1,2,6]",
+               "transpose 3 -> 8:float32[6,2] | perm=[1,0]\n"
+               "full_int_array -> 9:int64[2] | value=[2L,6L] dtype=dtype:int64 place=place\n"
+               "reshape 8 9")
+            .empty());
+  CHECK(errors("[1,2,6]").size() == 1);
+  CHECK(errors("[2,6,1]").empty());
+}
+
 TEST_CASE("an output that the op does not declare is never written", "[rules]") {
   const auto findings = [](std::string_view op) {
     return findingsIn(writtenByPaddle2(fmt::format(R"(
@@ -154,7 +175,7 @@ TEST_CASE("a loop's gradient needs what the loop keeps for it", "[rules]") {
         var c bool[1]
         var s scopes
         while X=x Condition=c -> Out=c StepScopes=s | sub_block=#1 {}
-        while_grad X=x Out=c StepScopes={} -> X@GRAD=@EMPTY@ | sub_block=#2 original_output_grad=['g'] {}
+        while_grad X=x Out=c StepScopes={} -> X@GRAD=@EMPTY@ | sub_block=#2 original_output_grad=['g'] is_test=false {}
         block 0
         logical_not X=c -> Out=c
         block 0 1)",

@@ -13,6 +13,7 @@ GRADIENT_ATTRIBUTES = {
     "conditional_block_grad": [Attribute("is_scalar_condition", "bool", required=True)],
     "while_grad": [
         Attribute("original_output_grad", "strings", required=True),
+        Attribute("is_test", "bool", required=True),
         Attribute("skip_eager_deletion_vars", "strings"),
     ],
     "frobenius_norm_grad": [Attribute("out_dtype", "int", required=True)],

@@ -110,9 +110,7 @@ OpId findFoldedReader(Facts& facts, const StaleDeclaration& stale) {
 }
 
 OpId findMisled(Facts& facts, const StaleDeclaration& stale) {
-  // Their results take the types of their operands, whatever they declare.
-  if (facts.program[stale.op].is(Trait::Loop, Trait::SplitsList, Trait::TakesMember, Trait::Pops))
-    return {};
+  if (passesTypesOn(facts.program[stale.op])) return {};
   if (const OpId reader = findFoldedReader(facts, stale)) return reader;
   const DataType held = stale.computed->dataType;
   for (const Use& use : facts.get<DefUse>().readers(stale.var)) {
@@ -139,9 +137,23 @@ bool startsLinearLayer(Facts& facts, const Op& op) {
   };
   if (!isParameter(operand(op, "Y"), 2) || std::ranges::any_of(op.attributes, transposes))
     return false;
+  // PIR's pass leaves a product alone if the declared inner sizes differ.
+  const auto x = program[operand(op, "X")].type.dims;
+  if (formatRules(program).trustsDeclaredTypes &&
+      (x.empty() || x.back() != program[operand(op, "Y")].type.dims.front()))
+    return false;
   const auto readers = facts.get<DefUse>().readers(op.writes.front());
   return readers.size() == 1 && program[readers.front().op].is(Trait::Addition) &&
          isParameter(operand(program[readers.front().op], "Y"), 1);
+}
+
+/// An earlier pass of PIR may fuse a reshape with the transpose before it, and declare it anew.
+bool mayBeDeclaredAnew(Facts& facts, const Op& op) {
+  if (!formatRules(facts.program).trustsDeclaredTypes || !op.is(Trait::Reshapes) ||
+      op.reads.empty())
+    return false;
+  const OpId before = facts.get<DefUse>().soleWriter(op.reads.front());
+  return before && facts.program[before].is(Trait::PicksElements);
 }
 
 /// Gives the first linear layer whose input has fewer axes, or another data type, than declared.
@@ -153,6 +165,7 @@ void addMisledLayer(Facts& facts, std::vector<StaleDeclaration>& found, Declarat
     const OpId writer = facts.get<DefUse>().soleWriter(input.id);
     const shapes::Tensor& computed = facts.get<Shapes>().of(input.id);
     if (!writer || !computed.trusted || !isStale(computed, input.type)) continue;
+    if (mayBeDeclaredAnew(facts, facts.program[writer])) continue;
     std::erase_if(found, [&](const StaleDeclaration& stale) { return stale.var == input.id; });
     found.push_back({writer, input.id, &computed, &input.type, op.id});
     return;

@@ -100,16 +100,6 @@ bool isReadFlat(Facts& facts, VarId var) {
       [&](const Use& use) { return facts.program[use.op].is(Trait::ReadsLeadingElements); });
 }
 
-/// PIR's passes build a convolution again from the declared types of its operands.
-bool misleadsPasses(Facts& facts, const StoredParameter& one) {
-  const Variable& var = facts.program[one.parameter.var];
-  return formatRules(facts.program).trustsDeclaredTypes &&
-         var.type.dims.size() != one.record.type().dims.size() &&
-         std::ranges::any_of(facts.get<DefUse>().readers(var.id), [&](const Use& use) {
-           return facts.program[use.op].is(Trait::Convolution, Trait::TransposedConvolution);
-         });
-}
-
 }  // namespace
 
 bool storedTypesSuitProgram(Facts& facts) {
@@ -130,7 +120,7 @@ bool storedTypesSuitProgram(Facts& facts) {
     if (formatRules(facts.program).trustsDeclaredTypes && !elementCount(var.type.dims))
       return false;
     if (!facts.get<ReadParameters>().contains(one->parameter)) return true;
-    if (!stored.suitsReaders(var.id) || misleadsPasses(facts, *one)) return false;
+    if (!stored.suitsReaders(var.id)) return false;
     if (var.type.dataType != one->record.dataType && !computesInStoredType(facts, *one))
       return false;
     // Where both shapes would do, as for an embedding's rows, the weights are another model's.

@@ -95,9 +95,9 @@ def judge(mutant: Mutant, plain: list[Finding], told: list[Finding]) -> Case:
     return Case(mutant, outcome, plain + new_findings(told, plain))
 
 
-def fixes_batch(mutant: Mutant) -> bool:
-    """Whether the edit gave an input a first size of its own, which was then fed."""
-    return bool(re.search(r"( input |1\.data).* dims \[-1.*-> \[\d", mutant.edit))
+def feeds_other_batch(mutant: Mutant) -> bool:
+    """Whether the edit fixed or opened an input's first size. Paddle is then fed the fixed one."""
+    return bool(re.search(r"( input |1\.data).* dims \[(-1.*-> \[\d|\d.*-> \[-1)", mutant.edit))
 
 
 def run_options(work: Path, mutant: Mutant, batch: int) -> Options:
@@ -106,7 +106,7 @@ def run_options(work: Path, mutant: Mutant, batch: int) -> Options:
     as_it_comes = is_export and mutant.original not in WITHOUT_ONEDNN
     release = RELEASES[mutant.format].rpartition(".")[0]
     options = ["--target", f"paddle@{release}{'' if as_it_comes else ':plain'}"]
-    if not fixes_batch(mutant):
+    if not feeds_other_batch(mutant):
         options += ["--batch", str(batch)]
     if is_export:
         options += ["--require", "weights-mismatch"]

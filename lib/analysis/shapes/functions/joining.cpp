@@ -197,6 +197,7 @@ void takeMembers(Call& call) {
 void selectOutput(Call& call) {
   const Tensor x = call.read(call.op.firstInput("X"));
   for (const VarId& var : call.op.writes) call.write(var, x);
+  requireType(call, call.single("Mask"), DataType::Int32);
 }
 
 }  // namespace
