@@ -150,7 +150,8 @@ extern const Rule kRule{
     .why =
         "Paddle frees a variable after the last op of its own block that lists it, so a sub-block "
         "or gradient block that reads an unlisted variable finds it empty. In PIR, a `while` frees "
-        "its initial values even if later ops read them. Paddle's errors include `Tensor holds no "
+        "its initial values even if later ops read them, and an op loses a value that it takes "
+        "both for its data and only for its shape. Paddle's errors include `Tensor holds no "
         "memory. Call Tensor::mutable_data firstly`, `is not initialized` and `not in "
         "VariableScope`.",
     .example =

@@ -51,8 +51,10 @@ def try_rewrites(ask: Judge, args: argparse.Namespace) -> list[str]:
     """The samples from which the profile's pitfalls were measured, in both formats."""
     failures, count = [], 0
     for form, exporter in (("pir", args.release), ("program-desc", LAST_PADDLE_2)):
-        for suspect in samples_of(f"predictor-{form}", exporter, args.work)["suspects"]:
-            if not re.search(args.only, suspect["name"]):
+        for suspect in samples_of(f"predictor-{form}", exporter, args.work, "")["suspects"]:
+            # `fix` has no rewrite for some pitfalls of a ProgramDesc, and does not offer one.
+            has_fix = form == "pir" or suspect["rewrite"]
+            if not has_fix or not re.search(args.only, suspect["name"]):
                 continue
             for model in (Path(models[0]) for models in suspect["samples"].values()):
                 if suspect["name"] not in WITHOUT_REFERENCE:
