@@ -74,7 +74,7 @@ def add_fact(row: Row, fact: list[str]) -> None:
 
 def settle_choosers(row: Row, named: list[str], has_own_choice: bool) -> None:
     """Paddle goes by what the op's YAML names, and failing that by its last tensor."""
-    declared = {each.name for each in (*row.inputs, *row.attributes)}
+    declared = {each.name for each in row.inputs} | {each.name for each in row.attributes}
     if has_own_choice or not row.kernel_name or not declared.issuperset(named):
         row.choosers = []
         return
