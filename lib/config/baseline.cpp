@@ -51,7 +51,7 @@ int revisionOf(const BaselineEntry& entry) {
 
 std::vector<BaselineEntry> baselineEntriesOf(const nlohmann::json& document) {
   if (!document.contains(kBaselineVersionKey)) {
-    throw UsageError("it is no baseline; write one with --write-baseline");
+    throw UsageError("it is not a baseline; write one with --write-baseline");
   }
   if (document.at(kBaselineVersionKey).get<std::int64_t>() > kBaselineVersion) {
     throw UsageError(fmt::format(
@@ -61,7 +61,7 @@ std::vector<BaselineEntry> baselineEntriesOf(const nlohmann::json& document) {
   for (const auto& found : document.at("findings").get_ref<const nlohmann::json::array_t&>()) {
     const auto text = [&](const char* key) { return found.at(key).get<std::string>(); };
     const auto severity = severityNamed(text("severity"));
-    if (!severity) throw UsageError(fmt::format("`{}` is no severity", text("severity")));
+    if (!severity) throw UsageError(fmt::format("`{}` is not a severity", text("severity")));
     const std::string message = found.value("message", "");
     BaselineEntry entry{text("path"), text("rule"), text("fingerprint"), *severity, message};
     if (found.value(kRevisionKey, 1) < revisionOf(entry)) entry.severity = Severity::Error;

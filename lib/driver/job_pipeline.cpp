@@ -40,7 +40,7 @@ bool skipIfIncomplete(Batch& batch) {
     });
     if (damage == file.diagnostics.end() && file.kind) continue;
     incomplete = true;
-    skipJobRules(file, "a rank's file gave no sound program",
+    skipJobRules(file, "the file of a rank could not be read as a valid program",
                  damage == file.diagnostics.end() ? "" : damage->rule);
   }
   return incomplete;

@@ -105,6 +105,8 @@ PROGLINT_TRAIT(MayMakeGradient)
 PROGLINT_TRAIT(ToleratesEmptyInput)
 /// It leaves out an input that holds nothing.
 PROGLINT_TRAIT(SkipsEmptyInput)
+/// An optional output with no elements is a tensor all the same, which others may read.
+PROGLINT_TRAIT(FillsEveryOutput)
 /// The names in its slots only order it among other ops.
 PROGLINT_TRAIT(NeedsNoDeclarations)
 /// Paddle's own unused-input check passes over it.

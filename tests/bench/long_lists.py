@@ -112,6 +112,12 @@ def reordered(export: Export, size: int) -> None:
     export.fetch([export.add("1.add_n", [whole], IMAGE) for _ in members][-1], IMAGE)
 
 
+def updated(export: Export, size: int) -> None:
+    whole = export.combine(export.relus(size // 2))
+    for _ in range(size // 2):
+        export.add("1.merged_momentum_", [*[whole] * 4, 0], *[list_of(1)] * 3)
+
+
 def split(export: Export, size: int) -> None:
     first = export.add("0.split", [export.combine(export.relus(size))], *[MATRIX] * size)
     export.fetch_sum(range(first, first + size))
@@ -131,7 +137,17 @@ def in_place(export: Export, size: int) -> None:
 
 SHAPES: dict[str, Callable[[Export, int], None]] = {
     shape.__name__: shape
-    for shape in (sliced, reread, reread_and_used, rejoined, reordered, split, many_ports, in_place)
+    for shape in (
+        sliced,
+        reread,
+        reread_and_used,
+        rejoined,
+        reordered,
+        updated,
+        split,
+        many_ports,
+        in_place,
+    )
 }
 
 

@@ -89,7 +89,7 @@ TEST_CASE("a baseline saved on Windows is read, and a bad one is refused", "[gat
   for (const char c : storedBaseline()) windows += c == '\n' ? "\r\n" : std::string(1, c);
   CHECK(checkAgainst(project.write("known.json", windows), "a").exitCode == 0);
   for (const auto& [content, cause] : std::vector<std::pair<std::string, std::string>>{
-           {"[]", "it is no baseline"},
+           {"[]", "it is not a baseline"},
            {R"({"proglint_baseline":2})", "up to version 1"},
            {R"({"proglint_baseline":1,"findings":[{}]})", "not found"},
            {"{\n<<<<<<< HEAD", "line 2"}}) {

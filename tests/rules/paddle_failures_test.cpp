@@ -122,6 +122,12 @@ TEST_CASE("an XShape holds no data, and a sum needs one input that does", "[rule
   const std::string reshape = "reshape2 X=x -> Out=y XShape=s | shape=[2]\n";
   CHECK(findings(reshape + "relu X=s -> Out=z") == Lines{"error at block 0, op 2: s"});
   CHECK(findings(reshape + "relu X=y -> Out=z").empty());
+  // Paddle 2.6.2 fetches the residuals of a square system as a tensor with no elements.
+  CHECK(findingsIn(sketch("var x,y,z,r,s float32[2,2]\nfeed x 0\n"
+                          "lstsq X=x Y=x -> Solution=y Residuals=z Rank=r SingularValues=s | "
+                          "driver='gelsd'\nfetch z 0"),
+                   "read-before-write")
+            .empty());
   CHECK(findings("sum X=late -> Out=z") == Lines{"error at block 0, op 1: late"});
   CHECK(findings("sum X=x,late -> Out=z") == Lines{"warning at block 0, op 1: late"});
 }

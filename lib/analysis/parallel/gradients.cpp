@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ops/traits.h"
+#include "semantics/busy_lists.h"
 #include "semantics/format_rules.h"
 #include "semantics/roles.h"
 #include "semantics/storage.h"
@@ -11,8 +12,12 @@ namespace proglint::parallel {
 
 Updates::Updates(Facts& facts) {
   const auto& storage = facts.get<Storage>();
+  const auto& busy = facts.get<BusyLists>();
   for (const Op& op : facts.program.ops) {
     if (!op.is(Trait::Optimizer)) continue;
+    // Of many updates of one long list, the first and the last stand for all.
+    if (std::ranges::any_of(op.reads, [&](VarId var) { return busy.isInnerRead(op, var); }))
+      continue;
     auto parameters = storage.tensorsIn(op.inputs, "Param");
     auto gradients = storage.tensorsIn(op.inputs, "Grad");
     if (parameters.empty()) {

@@ -102,7 +102,7 @@ void requireTwoSizes(Sidecar& sidecar, const DocumentNode& value, bool takesNumb
   if (value.kind == NodeKind::List ? value.items().size() == 2
                                    : takesNumber || value.kind != NodeKind::Number)
     return;
-  sidecar.flaws.push_back({"not-two-sizes", value.line, value.key + " is no list of two sizes",
+  sidecar.flaws.push_back({"not-two-sizes", value.line, value.key + " is not a list of two sizes",
                            fmt::format("{} fails before it runs the model.", sidecar.toolkit()),
                            "write the two sides of the picture alone: [640, 640]"});
 }

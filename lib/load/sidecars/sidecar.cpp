@@ -19,7 +19,7 @@ SidecarFlaw flawOf(const Sidecar& sidecar, const DocumentError& error) {
             error.line,
             message,
             "It was not compared with the program.",
-            "exported files stay far below this; write it again",
+            "exported files are much smaller than this; write it again",
             false};
   }
   if (error.cause == DocumentError::Cause::Encoding) {

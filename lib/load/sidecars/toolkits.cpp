@@ -66,7 +66,8 @@ void readPaddleX(Sidecar& sidecar, const DocumentNode& root) {
     sidecar.flaws.push_back(
         {"no-model-name", std::max<std::int64_t>(root["Global"].line, 1),
          sidecar.name() + " has no Global.model_name",
-         "PaddleX 3.2, and the PaddleOCR on top of it, fail with a KeyError; 3.7 goes on.",
+         "PaddleX 3.2, and the PaddleOCR on top of it, fail with a KeyError; PaddleX 3.7 does not "
+         "need it.",
          "set Global.model_name in the training config and export again, or add it here", false});
   }
 }

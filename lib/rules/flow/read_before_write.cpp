@@ -159,7 +159,9 @@ void checkByProducts(RuleContext& context) {
   Facts& facts = context.facts;
   if (facts.opSet.release().majorVersion() != 2) return;
   for (const Op& op : context.program.ops) {
-    if (op.outputs.size() < 2 || facts.schema(op) == nullptr || op.is(Trait::Gradient)) continue;
+    if (op.outputs.size() < 2 || facts.schema(op) == nullptr ||
+        op.is(Trait::Gradient, Trait::FillsEveryOutput))
+      continue;
     for (const Slot& slot : op.outputs) {
       const VarId var = slot.vars.size() == 1 ? slot.vars.front() : VarId();
       const shapes::Tensor& held = facts.get<Shapes>().of(var);

@@ -119,7 +119,7 @@ extern const Rule kRule{
         "complete`.",
     .example =
         "The model is exported again with a new input, and the old `serving_server_conf.prototxt` "
-        "stays.",
+        "is kept.",
     .remedy =
         "Write the sidecar again, or give the program the old names with `proglint fix --rename`.",
     .check = check,
