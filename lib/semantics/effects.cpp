@@ -131,7 +131,8 @@ Effects::Effects(Facts& facts) : asListed_(!facts.program.isPir()) {
     for (const VarId value : op.writes) {
       if (onlyNames && busy.has(value)) written.add(op, value);
       if (onlyNames || facts.program[value].type.kind == VarKind::Null) continue;
-      written.addWithMembers(op, value);
+      busy.isInnerRead(op, storage.tensor(value)) ? written.add(op, value)
+                                                  : written.addWithMembers(op, value);
       if (storage.tensor(value) == value) continue;
       for (const VarId list : listsWith[storage.tensor(value)]) written.add(op, list);
     }
