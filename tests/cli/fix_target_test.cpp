@@ -94,6 +94,18 @@ TEST_CASE("a ProgramDesc's op is kept from oneDNN too", "[fix-target]") {
   CHECK(result[result.ops[3].writes.front()].name == "y");
 }
 
+TEST_CASE("the default predictor casts only a copy of a result to bfloat16", "[fix-target]") {
+  const std::string program = sketchPir(kPirInput + R"(
+      cast 1 -> 2:bfloat16[2,4,2,2] | dtype=dtype:bfloat16
+      conv2d_transpose 2 2 0 -> 4:bfloat16[2,4,3,3]
+      fetch 4 -> 5:bfloat16[2,4,3,3] | name='y' col=0)");
+  const Lines types =
+      typesOf(fixedProgram(program, {"--target", "paddle@3.3", "--ignore", "schema"}));
+  REQUIRE(types.size() > 4);
+  CHECK(Lines(types.end() - 4, types.end()) ==
+        Lines{"pd_op.conv2d_transpose", "pd_op.assign", "pd_op.cast", "pd_op.fetch"});
+}
+
 TEST_CASE("an op that only moves elements runs in a type that has a kernel", "[fix-target]") {
   const std::string program = sketchPir(kPirInput + R"(
       cast 1 -> 2:float16[2,4,2,2] | dtype=dtype:float16

@@ -48,7 +48,7 @@ class Widening {
     const OpId id = editor_.insertBefore(op_.id, std::move(made));
     for (const Attribute& attribute : op_.attributes) editor_.setAttribute(id, attribute);
     for (const auto& [computed, wanted] : results)
-      insertCast(editor_, op_.id, {computed, wide_}, {wanted, narrow_});
+      insertCast(editor_, op_.id, {outOfOneDnn(computed, wanted), wide_}, {wanted, narrow_});
     editor_.remove(op_.id);
     round_.record(op_, fmt::format("runs in {}, {}", dataTypeName(wide_), why));
   }
@@ -63,6 +63,15 @@ class Widening {
   [[nodiscard]] bool keepsItsType(const Slot& slot) const {
     return isOneOf(slot.name, {"scale_tensor", "Condition", "condition", "Mask", "mask"}) ||
            (slot.name == "Scale" && hasSubstring(op_.name, "_interp"));
+  }
+
+  /// With AVX-512, oneDNN cannot cast the result of its own `conv2d_transpose` to bfloat16. It can
+  /// cast a copy.
+  VarId outOfOneDnn(VarId computed, VarId like) {
+    if (narrow_ != DataType::BFloat16 || round_.target.plain) return computed;
+    const VarId copy = wideTemporary(like);
+    insertAssign(editor_, op_.id, computed, copy);
+    return copy;
   }
 
   VarId wideTemporary(VarId like) {

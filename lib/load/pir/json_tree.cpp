@@ -6,6 +6,7 @@
 #include <charconv>
 #include <cmath>
 #include <cstdlib>
+#include <memory>
 #include <utility>
 #include <vector>
 
@@ -195,8 +196,9 @@ class JsonTreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, J
   };
 
   std::string_view text_;
-  const char* end_ = text_.data() + text_.size();
-  JsonInput input_{text_.data(), end_ - withoutByteOrderMark(text_).size(), end_};
+  JsonInput input_{std::to_address(text_.begin()),
+                   std::to_address(withoutByteOrderMark(text_).begin()),
+                   std::to_address(text_.end())};
   Arena& nodes_;
   Arena& strings_;
   std::array<std::string_view, 256> recent_;

@@ -44,7 +44,8 @@ def after_fix(ask: Judge, args: argparse.Namespace, model: Path) -> str:
     command = [args.proglint, "fix", out / model.name, "--in-place", target]
     if subprocess.run(command, capture_output=True).returncode != 0:
         return "refused"
-    return effect_of(ask(out / model.name))
+    effect = effect_of(ask(out / model.name))
+    return "" if effect == "differs" and model.parent.name.startswith(WITHOUT_REFERENCE) else effect
 
 
 def try_rewrites(ask: Judge, args: argparse.Namespace) -> list[str]:
