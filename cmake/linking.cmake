@@ -22,6 +22,10 @@ if(PROGLINT_HAS_STATIC_RUNTIME AND PROGLINT_STATIC)
   set(PROGLINT_LINK_OPTIONS ${PROGLINT_STATIC_RUNTIME})
   if(PROGLINT_HAS_STATIC_LIBC AND NOT PROGLINT_NEEDS_SHARED_LIBRARIES)
     set(PROGLINT_LINK_OPTIONS -static-pie)
+    if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+      # The kernel then maps the file in large pieces, which spares a small check 50 page faults.
+      list(APPEND PROGLINT_LINK_OPTIONS LINKER:-z,max-page-size=0x200000)
+    endif()
   endif()
   # Protobuf parses its descriptors before main(), and again on demand if that has not happened.
   # Only text programs and `fix` need them, so the first call goes to a function that does nothing.

@@ -25,9 +25,9 @@ std::string tagged(std::string_view tag, std::string_view data) {
 
 std::string pirTensor(std::string_view type, bool isArray = false) {
   static const std::map<std::string_view, std::string_view> kTags{
-      {"bool", "bool"},     {"int8", "i8"},        {"uint8", "ui8"},   {"int32", "i32"},
-      {"int64", "i64"},     {"float16", "f16"},    {"float32", "f32"}, {"float64", "f64"},
-      {"complex64", "c64"}, {"complex128", "c128"}};
+      {"bool", "bool"},     {"int8", "i8"},         {"uint8", "ui8"},    {"int32", "i32"},
+      {"int64", "i64"},     {"float16", "f16"},     {"float32", "f32"},  {"float64", "f64"},
+      {"complex64", "c64"}, {"complex128", "c128"}, {"bfloat16", "bf16"}};
   const std::size_t bracket = type.find('[');
   return tagged(isArray ? "1.t_dense_tensor_array" : "0.t_dtensor",
                 fmt::format(R"([{{"#":"0.t_{}"}},{},"NCHW"{}])", kTags.at(type.substr(0, bracket)),

@@ -64,14 +64,19 @@ Call::Call(Engine& engine, const Op& called, Takes takes)
       takes_(takes) {}
 
 const Slot* Call::slotIn(std::span<const Slot> slots, Key key) const {
-  const Slot* alike = nullptr;
   const std::string_view wanted = spelling(key);
+  if (wanted.empty()) return nullptr;
+  // Shape functions do this more than anything else, so the cheap tests come first.
+  const auto startsAlike = [&](const Slot& slot) {
+    return !slot.name.empty() && (slot.name.front() | ' ') == (wanted.front() | ' ');
+  };
   for (const Slot& slot : slots) {
-    if (!spelledAlike(slot.name, wanted)) continue;
-    if (slot.name == wanted) return &slot;
-    if (alike == nullptr) alike = &slot;
+    if (slot.name.size() == wanted.size() && startsAlike(slot) && slot.name == wanted) return &slot;
   }
-  return alike;
+  for (const Slot& slot : slots) {
+    if (startsAlike(slot) && spelledAlike(slot.name, wanted)) return &slot;
+  }
+  return nullptr;
 }
 
 bool Call::followsPath() const { return engine_.followsPath(); }

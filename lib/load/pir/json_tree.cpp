@@ -19,8 +19,6 @@
 namespace proglint {
 namespace {
 
-constexpr JsonNode kJsonNull{};
-
 // NOLINTBEGIN(readability-identifier-naming, readability-convert-member-functions-to-static)
 /// The parser's input. Whoever gets the parser's events can move it on.
 struct JsonInput {
@@ -211,18 +209,7 @@ class JsonTreeBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, J
 };
 // NOLINTEND(readability-identifier-naming, readability-convert-member-functions-to-static)
 
-const JsonNode& JsonNode::member(std::uint64_t key) const {
-  for (std::size_t i = is(Kind::Object) ? size_ : 0; i-- > 0;) {
-    if (children_[i].key_ == key) return children_[i];
-  }
-  return kJsonNull;
-}
-
-bool JsonNode::exists() const { return this != &kJsonNull; }
-
-const JsonNode& JsonNode::at(std::size_t index) const {
-  return index < elements().size() ? children_[index] : kJsonNull;
-}
+const JsonNode JsonNode::kAbsent{};
 
 JsonNode parseJsonTree(std::string_view text, Arena& nodes, Arena& strings) {
   return JsonTreeBuilder(text, nodes, strings).build();

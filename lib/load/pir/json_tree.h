@@ -18,7 +18,7 @@ class JsonNode {
   [[nodiscard]] Kind kind() const { return kind_; }
   [[nodiscard]] bool is(Kind kind) const { return kind_ == kind; }
   /// False for what a look-up did not find; true for a `null` that the file spells out.
-  [[nodiscard]] bool exists() const;
+  [[nodiscard]] bool exists() const { return this != &kAbsent; }
   /// One address for the arrays, or objects, that were parsed from the same text; null if empty.
   [[nodiscard]] const void* identity() const {
     return size_ > 0 && (is(Kind::Array) || is(Kind::Object)) ? children_ : nullptr;
@@ -38,7 +38,9 @@ class JsonNode {
 
   /// The last member of that name.
   const JsonNode& operator[](std::string_view name) const { return member(keyOf(name)); }
-  [[nodiscard]] const JsonNode& at(std::size_t index) const;
+  [[nodiscard]] const JsonNode& at(std::size_t index) const {
+    return index < elements().size() ? children_[index] : kAbsent;
+  }
 
  private:
   friend class JsonTreeBuilder;
@@ -47,7 +49,14 @@ class JsonNode {
   static constexpr std::uint64_t keyOf(std::string_view name) {
     return StableHash().add(name).value();
   }
-  [[nodiscard]] const JsonNode& member(std::uint64_t key) const;
+  [[nodiscard]] const JsonNode& member(std::uint64_t key) const {
+    for (std::size_t i = is(Kind::Object) ? size_ : 0; i-- > 0;) {
+      if (children_[i].key_ == key) return children_[i];
+    }
+    return kAbsent;
+  }
+
+  static const JsonNode kAbsent;
 
   Kind kind_ = Kind::Null;
   std::uint32_t size_ = 0;

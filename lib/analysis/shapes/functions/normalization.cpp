@@ -49,14 +49,14 @@ void batchNorm(Call& call) {
   const Dim channels = channelsOf(call, x, {"data_layout", "data_format"});
   if (call.format.checksAttributes) requireWithin(call, "epsilon", 0, 0.001);
   requireVectors(call, x, channels);
+  const bool ofBatch = usesBatchStatistics(call.op);
   for (const Key slot : {"Mean", "Variance"}) {
     // With fixed statistics, the kernel reads as many as it needs.
     const Dim spare = product(call.in(slot).dims) - channels;
-    if (call.format.positionalOperands && !usesBatchStatistics(call.op)) ranked(call, slot, 1);
-    if (usesBatchStatistics(call.op) || !spare.known() || spare.below(1))
-      requirePerChannel(call, x, channels, {slot});
+    if (call.format.positionalOperands && !ofBatch) ranked(call, slot, 1);
+    if (ofBatch || !spare.known() || spare.below(1)) requirePerChannel(call, x, channels, {slot});
   }
-  const bool hasFullKernel = usesBatchStatistics(call.op) || call.op.flag("use_global_stats");
+  const bool hasFullKernel = ofBatch || call.op.flag("use_global_stats");
   if (call.format.declaresVariables && hasFullKernel &&
       !(call.op.firstOutput("SavedMean") && call.op.firstOutput("SavedVariance"))) {
     call.refuse("is_test",
