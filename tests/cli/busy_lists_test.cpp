@@ -9,9 +9,9 @@
 #include "analysis/parallel/dependency_graph.h"
 #include "load/load.h"
 #include "testing/catch.h"
+#include "testing/paths.h"
 #include "testing/run_cli.h"
 #include "testing/sketch.h"
-#include "testing/paths.h"
 
 namespace proglint::testing {
 namespace {
