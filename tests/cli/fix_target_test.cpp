@@ -103,7 +103,7 @@ TEST_CASE("the default predictor casts only a copy of a result to bfloat16", "[f
       typesOf(fixedProgram(program, {"--target", "paddle@3.3", "--ignore", "schema"}));
   REQUIRE(types.size() > 4);
   CHECK(Lines(types.end() - 4, types.end()) ==
-        Lines{"pd_op.conv2d_transpose", "pd_op.assign", "pd_op.cast", "pd_op.fetch"});
+        Lines{"conv2d_transpose", "assign", "cast", "fetch"});
 }
 
 TEST_CASE("an op that only moves elements runs in a type that has a kernel", "[fix-target]") {
