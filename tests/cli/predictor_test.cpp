@@ -184,10 +184,12 @@ TEST_CASE("a branch is folded only if all sources of its condition are", "[targe
   CHECK(pitfallsIn(fixed.out).empty());
 }
 
-TEST_CASE("a kernel that is registered may still fail", "[targets][predictor]") {
-  const std::string flatten = predictorExport("flatten 1 -> 9:T", "float16[4]");
-  CHECK(pitfallsIn(flatten, "paddle@3.3:plain") == Lines{"no-kernel"});
-  CHECK(pitfallsIn(flatten, "").empty());
+TEST_CASE("a static program cannot use a kernel that only makes a view", "[targets][predictor]") {
+  const auto [op, type] = GENERATE(table<std::string, std::string>(
+      {{"flatten", "float16[4]"}, {"flatten", "complex64[4]"}, {"diagonal", "int8[4,4]"}}));
+  const std::string program = predictorExport(op + " 1 -> 9:T", type);
+  CHECK(pitfallsIn(program, "paddle@3.3:plain") == Lines{"no-kernel"});
+  CHECK(pitfallsIn(program, "").empty());
 }
 
 /// The op types of the program after `fix --target paddle@3.3`, which must leave no pitfall.

@@ -265,17 +265,6 @@ bfloat16 = partial(typed, "bfloat16")
 # Registered for the type, as far as the names of kernels tell.
 HALVES = [
     Suspect(
-        "float16-view",
-        "{} type(x)=float16",
-        "has none for float16",
-        {
-            "flatten": [after(partial(typed, "float16"), paddle.flatten, to_float)],
-            "unsqueeze": [lambda: to_float(typed("float16").unsqueeze(0))],
-            "squeeze": [after(partial(typed, "float16"), paddle.squeeze, to_float)],
-        },
-        rewrite="float32",
-    ),
-    Suspect(
         "bfloat16-deconv",
         "conv2d_transpose type(x)=bfloat16",
         "has only a oneDNN kernel for bfloat16",
