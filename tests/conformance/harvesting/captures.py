@@ -16,9 +16,10 @@ from ..isolation import Failure, isolated, one_line
 
 Shapes = dict[str, list[int] | None]
 EXECUTOR_RUN = executor.Executor.run
-# Failures that no file can show.
+# Failures that no file can show. A data loader keeps its queue in the scope of the test.
 OF_DATA = re.compile(
     r"KeyError|The fed Variable|AssertOp must be true|Cholesky|not invertible|range of max - min"
+    r"|blocking_queue_\d+ not in VariableScope"
 )
 # A fed list of at most so many integers may hold sizes or axes.
 MOST_SIZES = 9
@@ -150,7 +151,7 @@ def spelled(shapes: Shapes, steady: set[str]) -> str:
 
 def row_for(path: Path, feed: dict[str, Any], scope: Any) -> dict[str, str]:
     """The columns of INDEX.tsv that say what Paddle does with the file."""
-    fed: Shapes = {name: list(np.shape(each)) for name, each in feed.items()}
+    fed: Shapes = {name: list(np.asarray(each).shape) for name, each in feed.items()}
     row = {"verdict": "fails", "feeds": spelled(fed, set(fed)), "outputs": "-"}
     try:
         saved = Saved.load(path, scope)

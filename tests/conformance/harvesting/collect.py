@@ -2,6 +2,7 @@
 
 import contextlib
 import importlib
+import inspect
 import json
 import os
 import re
@@ -22,9 +23,9 @@ from paddle.base import core, executor
 from ..isolation import isolated
 from .captures import EXECUTOR_RUN, is_pir, row_for, save, variety
 
-CPU_SECONDS_A_FILE = 2
+CPU_SECONDS_A_FILE = 3
 # Of one test file: programs that run and that fail, and tests in a row that add neither.
-MOST_PROGRAMS = {False: 6, True: 8}
+MOST_PROGRAMS = {False: 12, True: 12}
 MOST_IDLE_TESTS = 25
 MOST_BYTES = 150_000
 RUNS_PROGRAMS = re.compile(r"OpTest|Executor|op_test")
@@ -112,6 +113,12 @@ def cases_in(suite: Any) -> list[unittest.TestCase]:
     return [case for part in suite for case in cases_in(part)]
 
 
+def expects_failure(case: unittest.TestCase) -> bool:
+    with contextlib.suppress(OSError, TypeError):
+        return "Raises" in inspect.getsource(getattr(case, case._testMethodName))
+    return False
+
+
 def run_file(path: Path, recorder: Recorder, seed: int, scratch: str) -> None:
     os.chdir(scratch)
     tempfile.tempdir = os.environ["HOME"] = scratch
@@ -124,6 +131,7 @@ def run_file(path: Path, recorder: Recorder, seed: int, scratch: str) -> None:
         cases = cases_in(unittest.defaultTestLoader.loadTestsFromModule(module))
         cases = [each for each in cases if not re.search("dygraph|imperative|eager", each.id())]
         Random(f"{seed} {path.name}").shuffle(cases)
+        cases.sort(key=expects_failure, reverse=True)
         idle = 0
         for case in cases:
             recorder.test, before = " ".join(case.id().split()), recorder.kept.total()
