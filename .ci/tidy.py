@@ -2,6 +2,7 @@
 
 It must be Clang's build with PROGLINT_BATCHES, so that its precompiled headers and its batches
 serve here too. A batch that fails is tried again file by file, which gives the true findings.
+Each source is also parsed alone, since a batch can hide a missing include.
 """
 
 import itertools
@@ -20,6 +21,16 @@ TIDY = ["clang-tidy-22", "--quiet", "--config-file=.clang-tidy"]
 
 def included_sources(unity_file: Path) -> list[str]:
     return re.findall(r'#include "(.*)"', unity_file.read_text())
+
+
+def parses_alone(entry: dict[str, Any]) -> bool:
+    source = Path(entry["file"])
+    if source.parent.name != "Unity":
+        return True
+    command = [*shlex.split(entry["command"])[:-4], "-fsyntax-only", "-w"]
+    # The first of a batch has nothing before it.
+    later = included_sources(source)[1:]
+    return not later or subprocess.call([*command, *later]) == 0
 
 
 def tidy_batch(entry: dict[str, Any]) -> bool:
@@ -43,7 +54,7 @@ def tidy(build: Path) -> int:
     generated = re.compile(r"\.cc$|cmake_pch|proglint_(proto|fmt)\.dir")
     ours = [entry for entry in entries if not generated.search(entry["file"])]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        passed = list(pool.map(tidy_batch, ours))
+        passed = [*pool.map(tidy_batch, ours), *pool.map(parses_alone, ours)]
     return 0 if all(passed) else 1
 
 
