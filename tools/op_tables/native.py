@@ -17,7 +17,7 @@ WHEEL = Path(paddle.__file__).parent
 
 
 def load_probe(source: str) -> ctypes.CDLL:
-    """Compiles a C++ file of this folder against the wheel's headers and loads it."""
+    """Compiles a C++ file, named from this folder, against the wheel's headers and loads it."""
     ctypes.CDLL(str(WHEEL / "base/libpaddle.so"), ctypes.RTLD_GLOBAL)
     includes = [f"-I{WHEEL / folder}" for folder in ("include", "include/third_party")]
     with tempfile.TemporaryDirectory() as folder:
@@ -28,7 +28,7 @@ def load_probe(source: str) -> ctypes.CDLL:
         )
         library = Path(folder, "probe.so")
         compiler = [os.environ.get("CXX", "c++"), "-std=c++17", "-shared", "-fPIC", "-w"]
-        path = Path(__file__).with_name(source)
+        path = Path(__file__).parent / source
         subprocess.run([*compiler, *includes, f"-I{folder}", path, "-o", library], check=True)
         return ctypes.CDLL(str(library))
 

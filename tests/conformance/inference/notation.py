@@ -80,7 +80,7 @@ def pir_lines(ops: list[dict[str, Any]], shapes: dict[str, list[int]]) -> list[s
         dims = shapes[attributes["name"].strip("'")] if op["#"] == "1.data" else None
         if dims is not None:
             attributes = {"name": attributes["name"]}
-        name = op["#"].replace("0.", "builtin.").removeprefix("1.")
+        name = op["#"].replace("0.", "builtin.").replace("2.", "cf.").removeprefix("1.")
         results = [f"{each['%']}:{pir_type(each['TT'], dims)}" for each in op["O"]]
         lines.append(op_line([name, *(str(each["%"]) for each in op["I"])], results, attributes))
     return lines

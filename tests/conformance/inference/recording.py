@@ -16,6 +16,7 @@ from ..programs.build import WRITES_PIR
 from .notation import desc_lines, literal, pir_lines
 from .recipes import RECIPES, Draw
 from .single_ops import Built, attributes_in, build_single_op
+from .special_ops import DECLARED_IN_PIR, RUN_AS_DESC, RUN_AS_PIR
 
 Lines = list[str]
 
@@ -41,7 +42,7 @@ def desc_program(built: Built) -> Lines:
         name: type_of(value) + " checked" + " lod" * bool(block.var(name).desc.lod_level())
         for name, value in built.feed.items()
     }
-    return desc_lines(block, inputs, built.given)
+    return desc_lines(block, inputs | dict.fromkeys(built.texts, "raw persistable"), built.given)
 
 
 def declare_results(built: Built) -> None:
@@ -59,6 +60,9 @@ def desc_results(built: Built) -> dict[str, str]:
     for result in built.results:
         result.persistable = True
     scope = base.core.Scope()
+    for name, text in built.texts.items():
+        var = scope.var(name)
+        (var.set_vocab if isinstance(text, dict) else var.set_string_list)(text)
     static.Executor(paddle.CPUPlace()).run(built.program, built.feed, [], scope=scope)
     tensors = {each.name: scope.find_var(each.name).get_tensor() for each in built.results}
     return {name: type_of(each) for name, each in tensors.items() if each._is_initialized()}
@@ -95,7 +99,8 @@ def record_desc(build: Callable[[str], Built], source: str) -> Lines:
         return desc_program(built) + [f"= {name} {found}" for name, found in results.items()]
 
 
-def record_pir(program: Any, feed: dict[str, Any]) -> Lines:
+def record_pir(program: Any, feed: dict[str, Any], runs: bool = True) -> Lines:
+    """With the types that Paddle declares, if the program is not to be run."""
     fetches = [op for op in program.global_block().ops if op.name() == "pd_op.fetch"]
     with tempfile.TemporaryDirectory() as folder:
         base.core.serialize_pir_program(program, path := f"{folder}/model.json")
@@ -104,10 +109,33 @@ def record_pir(program: Any, feed: dict[str, Any]) -> Lines:
     if any("regions" in op or op["#"].startswith("onednn_op.") for op in ops):
         return []
     values = [op.operand_source(0) for op in fetches]
-    tensors = static.Executor(paddle.CPUPlace()).run(program, feed, values, return_numpy=False)
+    if runs:
+        executor = static.Executor(paddle.CPUPlace())
+        types = list(map(type_of, executor.run(program, feed, values, return_numpy=False)))
+    else:
+        types = [
+            base.data_feeder.convert_dtype(each.dtype) + literal(each.shape) for each in values
+        ]
     names = [f"%{op['I'][0]['%']}" for op in ops if op["#"] == "1.fetch"]
     lines = pir_lines(ops, {name: list(np.array(value).shape) for name, value in feed.items()})
-    return lines + [f"= {name} {type_of(each)}" for name, each in zip(names, tensors, strict=True)]
+    return lines + [f"= {name} {each}" for name, each in zip(names, types, strict=True)]
+
+
+def translated(built: Built, fetched: list[str]) -> Any:
+    """The program as Paddle turns it into PIR."""
+    with as_desc():
+        block = built.program.global_block()
+        declare_results(built)
+        for name in built.feed:
+            var = block.var(name)
+            about = {"name": name, "shape": list(var.shape), "dtype": var.dtype, "place": 0}
+            block._prepend_op(type="data", inputs={}, outputs={"out": var}, attrs=about)
+        for column, name in enumerate(fetched):
+            holder = block.create_var(name="fetch", type=base.core.VarDesc.VarType.FETCH_LIST)
+            block.append_op(
+                type="fetch", inputs={"X": name}, outputs={"Out": holder}, attrs={"col": column}
+            )
+    return paddle.pir.translate_to_pir(built.program.desc)
 
 
 def record_translated(line: str) -> Lines:
@@ -118,32 +146,27 @@ def record_translated(line: str) -> Lines:
         block = built.program.global_block()
         if isinstance(filled, Failure) or any(block.var(v).desc.lod_level() for v in built.feed):
             return []
-        declare_results(built)
-        for name in built.feed:
-            var = block.var(name)
-            about = {"name": name, "shape": list(var.shape), "dtype": var.dtype, "place": 0}
-            block._prepend_op(type="data", inputs={}, outputs={"out": var}, attrs=about)
-        for column, name in enumerate(filled):
-            holder = block.create_var(name="fetch", type=base.core.VarDesc.VarType.FETCH_LIST)
-            block.append_op(
-                type="fetch", inputs={"X": name}, outputs={"Out": holder}, attrs={"col": column}
-            )
-    return record_pir(paddle.pir.translate_to_pir(built.program.desc), built.feed)
+    return record_pir(translated(built, list(filled)), built.feed)
 
 
-def record_recipe_as_pir(name: str) -> Lines:
-    built = build_recipe(name)
+def record_built_pir(built: Built, runs: bool = True) -> Lines:
     with static.program_guard(built.program):
         for column, result in enumerate(built.results):
             paddle._pir_ops.fetch(result, f"result{column}", column)
-    return record_pir(built.program, built.feed)
+    return record_pir(built.program, built.feed, runs)
 
 
 def record_recipe(name: str) -> Lines:
     if WRITES_PIR:
-        return record_recipe_as_pir(name)
+        return record_built_pir(build_recipe(name))
     lines = record_desc(build_recipe, name) if build_recipe(name).program.num_blocks == 1 else []
     return [] if not lines or lines[-1].startswith("!") else lines
+
+
+def record_special(build: Callable[[], Built]) -> Lines:
+    if build in RUN_AS_DESC:
+        return record_desc(lambda _: build(), build.__name__)
+    return record_built_pir(build(), runs=build in RUN_AS_PIR)
 
 
 def recordings(single_ops: list[str]) -> dict[tuple[str, str], Lines | str]:
@@ -152,6 +175,9 @@ def recordings(single_ops: list[str]) -> dict[tuple[str, str], Lines | str]:
     found: dict[tuple[str, str], Lines | Failure] = {}
     for name in RECIPES:
         found[name, "pir" if WRITES_PIR else "desc"] = isolated(record_recipe, name)
+    for build in (*RUN_AS_PIR, *DECLARED_IN_PIR, *RUN_AS_DESC) if WRITES_PIR else ():
+        form = "desc" if build in RUN_AS_DESC else "pir"
+        found[build.__name__, form] = isolated(record_special, build, seconds=120)
     for line in single_ops:
         if line.lstrip("~^").split()[0] not in base.framework.OpProtoHolder.instance().op_proto_map:
             continue

@@ -16,6 +16,7 @@ TYPES = {
     "i": "int32",
     "l": "int64",
     "b": "bool",
+    "s": "int8",
     "u": "uint8",
     "c": "complex64",
 }
@@ -29,6 +30,8 @@ class Built:
     results: list[Any] = field(default_factory=list)
     # The attributes that the line gives, if it is one of single_ops.txt.
     given: set[str] | None = None
+    # The variables that hold strings, or a vocabulary.
+    texts: dict[str, list[str] | dict[str, int]] = field(default_factory=dict)
 
 
 def numbers(text: str | None) -> list[int]:

@@ -104,14 +104,10 @@ TEST_CASE("every shape function and formula has a recording", "[shapes]") {
   }
   for (const shapes::OpFamily& family : shapes::allFamilies()) {
     INFO(family.names);
-    // No CPU wheel of the recorded releases can run these.
-    if (isOneOf(family.names, {"flash_attn", "rms_norm", "filter_by_instag", "number_count",
-                               "assign_pos", "masked_matmul_sp sparse_masked_matmul"}))
-      continue;
-    // Only Paddle's passes make the first three; the others take strings, or arrays with a LoD.
-    if (isOneOf(family.names, {"shape_broadcast", "shadow_feed_tensors", "has_elements",
-                               "faster_tokenizer", "beam_search_decode"}))
-      continue;
+    // Only Paddle 2.5 has this op, and it has no CPU wheel.
+    if (family.names == "filter_by_instag") continue;
+    // Its CPU kernel only throws, and Paddle fails or crashes when it declares the result.
+    if (family.names == "masked_matmul_sp sparse_masked_matmul") continue;
     CHECK(recorded.contains(identity(family)));
   }
 }
