@@ -1,5 +1,7 @@
 // Replays what Paddle was seen to do. `python3 -m tests.conformance SUITE --record` writes the
 // tables in testdata/recorded.
+#include <algorithm>
+#include <array>
 #include <nlohmann/json.hpp>
 
 #include "load/load.h"
@@ -94,6 +96,36 @@ TEST_CASE("an op with a trait about its values gave such values in Paddle", "[re
   }
   INFO(name);
   CHECK(compared > 0);
+}
+
+constexpr auto kTraitNames = std::to_array<std::string_view>({
+#define PROGLINT_TRAIT(name) #name,
+#include "ops/traits.inc"
+#undef PROGLINT_TRAIT
+});
+
+TEST_CASE("an op has a trait exactly if it showed it in Paddle's probe", "[recorded]") {
+  const std::string text = recordedText("trait-probes.tsv");
+  for (const auto& row : rowsOfRecord(text)) {
+    INFO(row.at(1) << " " << row.at(2) << " " << row[0]);
+    const auto* name = std::ranges::find(kTraitNames, row[0]);
+    REQUIRE(name != kTraitNames.end());
+    const TraitSet traits =
+        traitsOf(row[1], contains(row[1], '.') ? Format::Pir : Format::Protobuf);
+    CHECK(traits.has(static_cast<Trait>(name - kTraitNames.begin())) == (row[2] == "shows"));
+  }
+}
+
+TEST_CASE("every trait has a probe, which one op passed and another failed", "[recorded]") {
+  const std::string text = recordedText("trait-probes.tsv");
+  const auto rows = rowsOfRecord(text);
+  for (const std::string_view name : kTraitNames) {
+    for (const std::string_view verdict : {"shows", "lacks"}) {
+      INFO("no op " << verdict << " " << name << ": add a probe in tests/conformance/behaviour");
+      CHECK(std::ranges::any_of(
+          rows, [&](const auto& row) { return row[0] == name && row.at(2) == verdict; }));
+    }
+  }
 }
 
 }  // namespace

@@ -125,6 +125,9 @@ def write(recipe: Recipe, rank: int, model: Path) -> None:
         PADDLE_CURRENT_ENDPOINT=endpoints[rank],
     )
     paddle.enable_static()
+    # Paddle's strategy reads a property that protobuf 7 has made private.
+    if not hasattr(FieldDescriptor, "label"):
+        FieldDescriptor.label = property(lambda described: described._label)
     strategy = fleet.DistributedStrategy()
     for name, value in recipe.strategy.items():
         setattr(strategy, name, value)
@@ -150,9 +153,6 @@ def write(recipe: Recipe, rank: int, model: Path) -> None:
 
 def build_all(folder: Path) -> int:
     """Writes RECIPE/rankN/ with a program and its startup program. Returns the exit status."""
-    # Paddle's strategy reads a property that protobuf 7 has made private.
-    if not hasattr(FieldDescriptor, "label"):
-        FieldDescriptor.label = property(lambda described: described._label)
     status = 0
     for name, recipe in RECIPES.items():
         for rank in range(recipe.ranks):

@@ -9,8 +9,8 @@ import paddle
 from paddle import static
 from paddle.nn import functional
 
-from .isolation import Failure, isolated
-from .programs.build import WRITES_PIR
+from ..isolation import Failure, isolated
+from ..programs.build import WRITES_PIR
 
 Recipe = Callable[[Any, Any], Any]
 # The op's type, whether two runs differ, whether an input is another afterwards, and the traits
@@ -20,8 +20,9 @@ Observation = tuple[str, bool, bool, list[str]]
 RECIPES_PER_CHILD = 25
 HELPERS = ("data", "parameter", "full", "full_int_array", "fill_constant", "combine", "split")
 OPTIMIZERS = "SGD Momentum Adam AdamW Adagrad Adamax Adadelta RMSProp Lamb"
-# These return memory that they never filled, or draw only for other inputs.
-MISLEADING = {"empty_like", "lstsq", "rrelu", "top_p_sampling"}
+# These return memory that they never filled, or draw only for other inputs. With floats for axes,
+# the last two crash on some runs and not on others.
+MISLEADING = {"empty_like", "lstsq", "rrelu", "top_p_sampling", "squeeze_", "unsqueeze_"}
 SIZE = [6, 6]
 SPECIAL: list[Recipe] = [
     lambda x, y: paddle.rand(SIZE),

@@ -1,0 +1,1 @@
+"""What ops are seen to do in Paddle, for the `traits` suite."""
