@@ -4,6 +4,7 @@
 #include <array>
 
 #include "analysis/shapes/shapes.h"
+#include "ops/counterpart.h"
 #include "ops/traits.h"
 #include "semantics/def_use.h"
 #include "semantics/format_rules.h"
@@ -87,6 +88,21 @@ DataTypeSet typesAmong(Facts& facts, std::span<const VarId> vars) {
   return types;
 }
 
+/// Those of what chooses the kernel of a ProgramDesc op's PIR counterpart. None if that is unknown.
+DataTypeSet typesByCounterpart(Facts& facts, const Op& op) {
+  const std::string_view name = pirNameOf(op.type);
+  const OpSchema* schema = OpSet::newestPir().find(fmt::format("pd_op.{}", name));
+  if (schema == nullptr) return 0;
+  const Counterpart counterpart = counterpartOf(name);
+  for (const std::string_view chooser : split(schema->kernelChoosers, ',')) {
+    const std::string_view spelled = counterpart.descName(chooser);
+    const DataType named = dataTypeFromCode(op.integer(spelled).value_or(-1));
+    if (named != DataType::Unknown) return setOf(named);
+    if (const VarId operand = op.firstInput(spelled)) return typesAmong(facts, {&operand, 1});
+  }
+  return 0;
+}
+
 /// The types that may choose the op's kernel. Where its rule for that is not known, this errs
 /// towards more: the main inputs if they hold real numbers, and otherwise all that the op touches.
 DataTypeSet decidingTypes(Facts& facts, const Op& op) {
@@ -104,9 +120,8 @@ DataTypeSet decidingTypes(Facts& facts, const Op& op) {
       main |= typesAmong(facts, slot.vars);
     }
   }
-  // `dtype` may choose the kernel, unless it is only the type of the indices that the op yields.
-  const bool setsOwnType = op.attribute("dtype") != nullptr && !op.name.starts_with("arg");
-  if ((main & kReal) != 0 && !setsOwnType) return main;
+  if ((main & kReal) != 0 && op.attribute("dtype") == nullptr) return main;
+  if (const DataTypeSet likely = typesByCounterpart(facts, op); likely != 0) return likely | main;
   return typesAmong(facts, op.reads) | typesAmong(facts, op.writes);
 }
 

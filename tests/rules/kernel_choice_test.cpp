@@ -73,6 +73,26 @@ TEST_CASE("a ProgramDesc's kernel goes by what the tensor holds", "[rules][targe
   CHECK(!fails(program("float32"), "no-kernel", "paddle@2.6:plain"));
 }
 
+TEST_CASE("the gradient of a real part goes by its complex result", "[rules][targets]") {
+  CHECK(!fails(withInputs("float32", "float32", "real_grad 1 -> 3:complex64[2]"), "no-kernel",
+               "paddle@3.3:plain"));
+}
+
+TEST_CASE("neither a result nor a count chooses a ProgramDesc's kernel", "[rules][targets]") {
+  const std::string op =
+      GENERATE("where_index Condition=x -> Out=i", "unique X=x -> Out=y Index=i | dtype=3",
+               "einsum Operands=x -> Out=y InnerCache=f XShape=f | equation='i->i'",
+               "linspace Start=x Stop=x Num=n -> Out=y | dtype={1}");
+  const auto lacksKernel = [&](std::string_view type, int code) {
+    const std::string notation =
+        "var x,y {0}[1]\nvar i int64[-1,1]\nvar f float32[1]\nvar n int32[1]\n" + op;
+    return fails(sketch(fmt::format(fmt::runtime(notation), type, code)), "no-kernel",
+                 "paddle@3.3:plain");
+  };
+  CHECK(lacksKernel("float16", 4));
+  CHECK(!lacksKernel("float32", 5));
+}
+
 TEST_CASE("an attribute that an older release ignores is an error unless it is the default",
           "[rules][targets]") {
   const auto program = [](std::string_view op) {

@@ -82,6 +82,32 @@ TEST_CASE("an array that is joined needs elements of one rank", "[rules]") {
   CHECK(findings("z", join).size() == 1);
 }
 
+TEST_CASE("an array that is only read may have elements of any ranks", "[rules]") {
+  const auto findings = [](std::string_view reader) {
+    return findingsIn(sketchPir(fmt::format(R"(
+        data -> 1:float32[2] | name='x' shape=dims:[2] dtype=dtype:float32 place=place
+        data -> 2:float32[2,2] | name='z' shape=dims:[2,2] dtype=dtype:float32 place=place
+        create_array -> 3:array:float32[] | dtype=dtype:float32
+        array_length 3 -> 4:int64[1]
+        array_write_ 3 1 4 -> 5:array:float32[2]
+        full -> 13:int64[1] | shape=dims:[1] value=1.0 dtype=dtype:int64 place=place
+        less_than 4 13 -> 10:bool[1]
+        while 10 4 -> 6:int64[1]
+        {{ -1:int64[1]
+        array_length 3 -> 11:int64[1]
+        array_write_ 3 2 11 -> 7:array:float32[2,2]
+        less_than 11 13 -> 12:bool[1]
+        cf.yield 12 11
+        }}
+        {})",
+                                            reader)),
+                      "shape-conflict");
+  };
+  CHECK(findings("array_read 3 6 -> 8:float32[2,2]").empty());
+  CHECK(findings("array_to_tensor 3 -> 8:float32[-1,2] 9:int32[-1] | axis=0 use_stack=false")
+            .size() == 1);
+}
+
 TEST_CASE("a counter that PIR changes in place is not followed", "[rules]") {
   CHECK(findingsIn(sketchPir(R"(
       full -> 1:int64[1] | shape=dims:[1] value=0.0 dtype=dtype:int64 place=place

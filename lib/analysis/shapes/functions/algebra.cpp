@@ -49,6 +49,8 @@ void solveSystem(Call& call) {
   const Tensor x = squareMatricesIn(call, "X");
   const Tensor y = call.in("Y");
   requireRank(call, y, 1, kMaxRank);
+  // Paddle 3 skips every other check where there is nothing to solve.
+  if (product(x.dims).is(0) || product(y.dims).is(0)) throw Abandoned{};
   const DimSpan columns = x.dims.first(x.rank() - 1);
   if (y.rank() == 1 || std::ranges::equal(columns, y.dims)) {
     agree(call, y, y.dims.back(), x, x.dims.back(), "numbers of equations");

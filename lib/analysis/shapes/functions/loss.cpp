@@ -40,9 +40,10 @@ void softmaxLoss(Call& call) {
 void crossEntropy(Call& call) {
   const Tensor x = call.in("X");
   requireRank(call, x, 1, kMaxRank);
-  const Tensor loss = call.tensor(x.dataType, checkLabel(call, x, x.rank() - 1));
-  call.out(loss);
-  call.out("MatchX", loss);
+  const Tensor matched = call.tensor(x.dataType, checkLabel(call, x, x.rank() - 1));
+  // The loss lacks the last axis if the label does.
+  call.out(x.dataType, matched.dims.first(std::min(call.in("Label").rank(), x.rank())));
+  call.out("MatchX", matched);
   Dims remembered = x.dims;
   remembered.add(0);
   call.out("XShape", call.tensor(x.dataType, remembered));

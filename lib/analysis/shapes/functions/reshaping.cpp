@@ -103,6 +103,7 @@ void flattenRange(Call& call) {
 void flattenToMatrix(Call& call) {
   const Tensor x = call.in("X");
   const std::size_t axis = axisAttribute(call, "axis", 1, x.rank() + 1);
+  if (x.rank() == 0) return outRearranged(call, x, {1});
   outRearranged(call, x, {product(x.dims.first(axis)), product(x.dims.subspan(axis))});
 }
 
