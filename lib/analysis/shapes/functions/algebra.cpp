@@ -61,6 +61,13 @@ void solveSystem(Call& call) {
   outSolution(call, x, y);
 }
 
+/// The kernel makes one axis of the batch, although the result is declared with all.
+void singularValues(Call& call) {
+  const Tensor x = matricesIn(call, "X");
+  const Dim count = smaller(x.dims[x.rank() - 2], x.dims.back());
+  call.out(realType(x.dataType), x.rank() == 2 ? Dims{count} : Dims{product(batchDims(x)), count});
+}
+
 void matrixRank(Call& call) {
   const Tensor x = matricesIn(call, "X");
   Dims dims = batchDims(x);
@@ -207,6 +214,7 @@ Families algebraOps() {
       {"diag_embed", embedDiagonal},
       {"tril_indices triu_indices", triangleIndices},
       {"lu", factorLowerUpper, Takes::Floats},
+      {"svdvals", singularValues, Takes::Floats},
       {"lstsq", leastSquares, Takes::Floats},
   });
   return kOps;

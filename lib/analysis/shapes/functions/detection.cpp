@@ -104,14 +104,21 @@ void suppressPerClass(Call& call) {
     call.out(slot, call.countingTo(call.tensor(DataType::Int32, {images}), perImage));
 }
 
+Tensor boxesIn(Call& call, Key slot) {
+  const Tensor boxes = ranked(call, slot, 2);
+  if (differ(boxes.dims[1], 4))
+    call.conflict(boxes, "needs 4 coordinates for each box, but is given {}", call.show(boxes));
+  return boxes;
+}
+
 void suppress(Call& call) {
-  const Dim kept = call.dataDependent(product(call.in({"Boxes", "x"}).dims) / 4);
+  const Dim kept = call.dataDependent(boxesIn(call, {"Boxes", "x"}).dims[0]);
   call.out({"KeepBoxesIdxs", "out"}, call.tensor(DataType::Int64, {kept}));
 }
 
 void poolRegions(Call& call) {
   const Tensor x = ranked(call, "X", 4);
-  const Tensor regions = ranked(call, {"ROIs", "boxes"}, 2);
+  const Tensor regions = boxesIn(call, {"ROIs", "boxes"});
   const Dims dims{regions.dims[0], x.dims[1], positive(call, "pooled_height", 1),
                   positive(call, "pooled_width", 1)};
   call.out(x.dataType, dims);

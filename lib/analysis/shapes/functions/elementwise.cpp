@@ -197,7 +197,10 @@ void gatedUnit(Call& call) {
   const Tensor x = call.in("X");
   if (const auto y = call.optional("Y")) return call.out(x.dataType, requireSameShape(call, x, *y));
   requireRank(call, x, 1, kMaxRank);
-  call.out(x.dataType, spliced(x.dims, x.rank() - 1, {x.dims.back() / 2}));
+  const Dim half = x.dims.back() / 2;
+  if (differ(half * 2, x.dims.back()))
+    call.conflict(x, "cannot divide the last axis of {} by 2", call.show(x));
+  call.out(x.dataType, spliced(x.dims, x.rank() - 1, {half}));
 }
 
 void closeness(Call& call) {

@@ -89,7 +89,8 @@ void padImage(Call& call) {
   const bool flat = call.name == "pad2d";
   const Tensor x = ranked(call, "X", flat ? 4 : 5);
   const std::size_t count = x.rank() - 2;
-  if (!flat) call.choice("mode", {"constant", "reflect", "replicate", "circular"});
+  const bool reflects =
+      !flat && call.choice("mode", {"constant", "reflect", "replicate", "circular"}) == "reflect";
   const Dims paddings = call.numbers({"paddings", "Paddings"});
   requireLength(call, "paddings", paddings, 2 * count);
   const std::size_t first = call.text("data_format", "NCHW").ends_with('C') ? 1 : 2;
@@ -97,6 +98,11 @@ void padImage(Call& call) {
   for (std::size_t i = 0; i < count; ++i) {
     // pad3d starts with the width.
     Dim& size = dims[first + (flat ? i : count - 1 - i)];
+    const Dim widest = larger(paddings[2 * i], paddings[2 * i + 1]);
+    if (reflects && widest.known() && !size.is(0) && size.below(widest.value() + 1)) {
+      call.conflict(x, "reflects {} elements at an edge of {}, so that size must be above {}",
+                    widest.value(), call.show(x), widest.value());
+    }
     size = size + (paddings[2 * i] + paddings[2 * i + 1]);
   }
   call.out(x.dataType, dims);

@@ -118,7 +118,7 @@ void middleValue(Call& call) {
   const Tensor x = call.in("X");
   Dims dims = statisticDims(call, x);
   call.out(x.dataType, dims);
-  if (call.op.text("mode") == "avg") dims.add(2);
+  if (call.op.text("mode").value_or("avg") == "avg") dims.add(2);
   if (call.release.majorVersion() < 3) dims = {product(x.dims) * 2};
   for (const Key slot : {"MedianIndex", "medians"})
     call.out(slot, call.tensor(DataType::Int64, dims));

@@ -123,11 +123,28 @@ void sliceRange(Call& call) {
   call.out(result);
 }
 
+/// The value is broadcast to the range, from the last axis on.
+void checkAssigned(Call& call, const Tensor& x, const Tensor& value, const Dims& range) {
+  if (!call.op.integers("none_axes").empty() || product(range).is(0)) return;
+  std::size_t next = value.rank();
+  for (std::size_t axis = range.size(); axis-- > 0 && next > 0;) {
+    if (contains(call.op.integers("decrease_axes"), static_cast<std::int64_t>(axis))) continue;
+    const Dim size = value.dims[--next];
+    if (!size.is(1) && differ(size, range[axis])) {
+      call.conflict(value, "cannot assign {} to a range of {} that has the shape {}",
+                    call.show(value), call.show(x), formatShape(range));
+    }
+  }
+}
+
 void setRange(Call& call) {
   const Tensor x = call.in({"Input", "x"});
   const Selection selection = selectRanges(call, x, {"steps", "StepsTensorList"});
   const auto value = call.optional({"ValueTensor", "values"});
-  if (value) requireSameType(call, x, *value);
+  if (value) {
+    requireSameType(call, x, *value);
+    checkAssigned(call, x, *value, selection.dims);
+  }
   const auto [start, length] = selection.range;
   if (x.rank() != 1 || x.values.empty() || !start.known() || !length.is(1)) {
     return call.out(Call::like(x));
