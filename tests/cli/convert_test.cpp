@@ -120,6 +120,45 @@ TEST_CASE("an attribute that the tables do not know is a refusal", "[convert]") 
   CHECK(refusalsOf("relu 1 -> 2:float32[-1,4] | leak=0.5\n" + fetchOf(2)).size() == 1);
 }
 
+// For each, Paddle 2.6.2 gave another result than 3.3.1 or failed.
+TEST_CASE("what the releases compute differently is refused", "[convert]") {
+  const auto [body, reason] = GENERATE(table<std::string, std::string>({
+      {"sigmoid_cross_entropy_with_logits 1 1 1 -> 9:float32[-1,4] | normalize=false "
+       "ignore_index=-100\n",
+       "pos_weight"},
+      {R"(full_int_array -> 2:int64[1] | value=[3L] dtype=dtype:int64 place=place
+          full_int_array -> 3:int64[1] | value=[1L] dtype=dtype:int64 place=place
+          full_int_array -> 4:int64[1] | value=[-1L] dtype=dtype:int64 place=place
+          strided_slice 1 3 2 4 -> 9:float32[-1,0] | axes=[1]
+          )",
+       "ends before it starts"},
+      {R"(full_int_array -> 2:int64[7] | value=[1L,1L,1L,1L,1L,-1L,4L] dtype=dtype:int64 place=place
+          expand 1 2 -> 9:float32[1,1,1,1,1,-1,4]
+          )",
+       "more than 6 axes"},
+      {R"(full -> 2:bool[1] | shape=dims:[1] value=0.0 dtype=dtype:bool place=place
+          relu 1 -> 9:float32[-1,4]
+          while 2
+          {
+          logical_not 2 -> 3:bool[1]
+          while 3
+          {
+          tanh_ 9 -> 4:float32[-1,4]
+          logical_not 3 -> 5:bool[1]
+          cf.yield 5
+          }
+          logical_not 3 -> 6:bool[1]
+          cf.yield 6
+          }
+          )",
+       "outside two loops"},
+  }));
+  INFO(reason);
+  const nlohmann::json refusals = refusalsOf(body + fetchOf(9));
+  REQUIRE(refusals.size() == 1);
+  CHECK(hasSubstring(refusals[0]["reason"].get<std::string>(), reason));
+}
+
 TEST_CASE("a number that a ProgramDesc would round is not rounded", "[convert]") {
   const std::string fill =
       "full -> 2:int64[1] | shape=dims:[1] value=16777217.0 dtype=dtype:int64 place=place\n";

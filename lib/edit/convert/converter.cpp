@@ -28,6 +28,18 @@ bool isInBranchOfLoop(const Program& program, const Op& op) {
   return false;
 }
 
+/// Paddle 3 does not show the outermost block what an inner loop writes over one of its tensors.
+bool isTwoLoopsOut(const Program& program, const Op& op, VarId var) {
+  if (!var || program[var].type.kind != VarKind::DenseTensor) return false;
+  int loops = 0;
+  for (BlockId block = op.block; block != program[var].block && program[block].owner;) {
+    const Op& owner = program[program[block].owner];
+    loops += owner.is(Trait::Loop) ? 1 : 0;
+    block = owner.block;
+  }
+  return loops > 1;
+}
+
 }  // namespace
 
 Conversion convertToDesc(Facts& facts, const Release& release) {
@@ -219,6 +231,10 @@ void Converter::convertComputation(const Op& op) {
   }
   if (overwrites_.leaks(op)) {
     throw NoEquivalent{"overwrites a value whose memory a branch or loop shares with another"};
+  }
+  if (isTwoLoopsOut(program_, op, overwrites_.operandOf(op))) {
+    throw NoEquivalent{
+        "overwrites a value from outside two loops, which the releases treat differently"};
   }
   OpConversion conversion(program_, op, counterpart, draft_, bindings_);
   adapter != nullptr ? adapter(conversion) : conversion.translate();

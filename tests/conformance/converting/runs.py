@@ -19,6 +19,7 @@ from .ways import Way
 
 BATCH = 24
 SECONDS = 120
+REPEATS = 4
 
 
 def predictor_for(program: Path, plain: bool) -> Callable[[Feed], Outputs]:
@@ -94,7 +95,9 @@ def record(case: Case, folder: Path) -> str:
             paddle.seed(1)
             outputs = run(feed)
             paddle.seed(2)
-            repeats = case.is_model or not (undefined or data.mismatch(outputs, run(feed)))
+            # A few draws from a few choices can agree by chance.
+            others = (data.mismatch(outputs, run(feed)) for _ in range(REPEATS))
+            repeats = case.is_model or not (undefined or any(others))
             runs.append((feed, outputs, repeats))
         except Exception as error:
             complaint = one_line(error)

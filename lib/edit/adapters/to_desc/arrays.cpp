@@ -47,8 +47,15 @@ void sliceArrayDense(OpConversion& op) {
       draft.emit("read_from_array", {{"X", {array}}, {"I", {index}}}, {}, op.resultType()));
 }
 
+/// Paddle 2 leaves the index of the parts empty.
+void arrayToTensor(OpConversion& op) {
+  op.translate();
+  op.setResults({}, 1);
+}
+
 constexpr auto kArrayRows = std::to_array<Row>({
     {"array_read", arrayRead},
+    {"array_to_tensor", arrayToTensor},
     {"array_write", arrayWrite},
     {"create_array", createArray},
     {"slice_array_dense", sliceArrayDense},

@@ -1,6 +1,9 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <limits>
+#include <utility>
 #include <vector>
 
 #include "edit/adapters/to_desc/adapters.h"
@@ -14,8 +17,15 @@ namespace {
 using Numbers = std::vector<std::int64_t>;
 
 /// A ProgramDesc's bounds have 32 bits, and one beyond a tensor's end stands for that end.
+constexpr std::int64_t kMost = std::numeric_limits<std::int32_t>::max();
+
+/// -1 if it is not known.
+std::int64_t sizeAlong(std::span<const std::int64_t> dims, std::int64_t axis) {
+  if (axis < 0) axis += std::ssize(dims);
+  return axis >= 0 && axis < std::ssize(dims) ? dims[axis] : -1;
+}
+
 Numbers takeBounds(OpConversion& op, std::string_view name) {
-  constexpr std::int64_t kMost = std::numeric_limits<std::int32_t>::max();
   const Attribute known = op.constant(op.take(name));
   if (!known.reals().empty()) throw NoEquivalent{"has bounds that are not integers"};
   Numbers bounds(known.integers().begin(), known.integers().end());
@@ -30,18 +40,17 @@ void requireEndAfterStart(const OpConversion& op) {
   const Attribute starts = op.constant(op.peek("starts"));
   const Attribute ends = op.constant(op.peek("ends"));
   const auto axes = op.op.integers("axes");
-  const auto dims = op.typeOf(x).dims;
   for (std::size_t i = 0;
        i < std::min({axes.size(), starts.integers().size(), ends.integers().size()}); ++i) {
-    const std::int64_t axis = axes[i] < 0 ? axes[i] + std::ssize(dims) : axes[i];
-    const std::int64_t size = axis >= 0 && axis < std::ssize(dims) ? dims[axis] : -1;
+    const std::int64_t size = sizeAlong(op.typeOf(x).dims, axes[i]);
     const auto position = [&](std::int64_t bound) {
       return bound < 0 && size >= 0 ? std::max<std::int64_t>(0, bound + size) : bound;
     };
     const std::int64_t start = position(starts.integers()[i]);
     const std::int64_t end = position(ends.integers()[i]);
     // An index of -1 is written as the slice from -1 to 0.
-    const bool isIndex = starts.integers()[i] == -1 && ends.integers()[i] == 0;
+    const bool isIndex =
+        starts.integers()[i] == -1 && ends.integers()[i] == 0 && !op.peek("strides");
     if (end < start && (end < 0) == (start < 0) && !isIndex)
       throw NoEquivalent{"ends before it starts, which makes Paddle 2 fail"};
   }
@@ -75,10 +84,8 @@ bool anyNegative(std::span<const std::int64_t> numbers) {
 }
 
 /// Paddle 2 reads the bounds of a backward step in another way, so those axes are flipped first.
-void stridedSlice(OpConversion& op) {
+void stepForward(OpConversion& op) {
   const auto axes = op.op.integers("axes");
-  op.set("infer_flags", Numbers(axes.size(), 1));
-  if (!anyNegative(constantSteps(op, "strides"))) return slice(op);
   if (!op.isConstant(op.peek("starts")) || !op.isConstant(op.peek("ends"))) {
     throw NoEquivalent{"steps backward between computed bounds"};
   }
@@ -99,10 +106,43 @@ void stridedSlice(OpConversion& op) {
   }
   const Ref x = op.take("x");
   op.replace("x", op.draft.emit("flip", {{"X", {x}}}, {{"axis", flipped}}, op.typeOf(x)));
-  op.set("starts", starts);
-  op.set("ends", ends);
-  op.set("strides", steps);
-  op.translate();
+  for (const auto& [name, numbers] :
+       {std::pair("starts", starts), std::pair("ends", ends), std::pair("strides", steps)}) {
+    const Type list = op.draft.tensor(DataType::Int64, Numbers{std::ssize(numbers)});
+    op.replace(name, spellOut(op.draft, list, {.value = std::span<const std::int64_t>(numbers)}));
+  }
+}
+
+bool mayStartPastEnd(const OpConversion& op) {
+  if (!op.isConstant(op.peek("starts")) || !op.peek("x")) return true;
+  const Attribute starts = op.constant(op.peek("starts"));
+  const auto axes = op.op.integers("axes");
+  for (std::size_t i = 0; i < std::min(axes.size(), starts.integers().size()); ++i) {
+    const std::int64_t size = sizeAlong(op.typeOf(op.peek("x")).dims, axes[i]);
+    if (starts.integers()[i] > (size < 0 ? 1 : size)) return true;
+  }
+  return false;
+}
+
+/// From a start past the end, Paddle 2's `strided_slice` takes elements that are not there. Its
+/// `slice` takes none, so where that can happen the range is cut out first.
+void stridedSlice(OpConversion& op) {
+  const auto axes = op.op.integers("axes");
+  op.set("infer_flags", Numbers(axes.size(), 1));
+  if (anyNegative(constantSteps(op, "strides"))) stepForward(op);
+  if (!mayStartPastEnd(op)) return slice(op);
+  const Numbers steps = takeBounds(op, "strides");
+  op.setType("slice");
+  slice(op);
+  const Type& type = op.resultType();
+  op.draft[op.result()].type = op.draft.tensor(type.dataType, Numbers(type.dims.size(), -1));
+  op.setResult(op.draft.emit("strided_slice", {{"Input", {op.result()}}},
+                             {{"axes", axes},
+                              {"starts", Numbers(axes.size(), 0)},
+                              {"ends", Numbers(axes.size(), kMost)},
+                              {"strides", steps},
+                              {"infer_flags", Numbers(axes.size(), 1)}},
+                             type));
 }
 
 void setValue(OpConversion& op) {
@@ -112,6 +152,9 @@ void setValue(OpConversion& op) {
   requireEndAfterStart(op);
   const Ref x = op.take("x");
   const DataType type = op.typeOf(x).dataType;
+  if (type == DataType::Int8 || type == DataType::UInt8 || type == DataType::Int16)
+    throw NoEquivalent{
+        fmt::format("assigns {}, which a ProgramDesc's `set_value` refuses", dataTypeName(type))};
   op.replace("x", x);
   op.set("dtype", dataTypeCode(type));
   // Paddle 2.6 and the converters each spell a list of values in their own way.

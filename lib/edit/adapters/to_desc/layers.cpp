@@ -60,7 +60,10 @@ void interpolate(OpConversion& op) {
     throw NoEquivalent{"has a scale that a ProgramDesc would round, which can change a size"};
   }
   narrowSizes(op, "out_size");
-  if (Refs sizes = op.takeAll("size_tensor"); !sizes.empty()) {
+  Refs sizes = op.takeAll("size_tensor");
+  if (scale != nullptr && !scale->holdsNothing() && (op.peek("out_size") || !sizes.empty()))
+    throw NoEquivalent{"has both a scale and a size, and the releases follow different ones"};
+  if (!sizes.empty()) {
     for (Ref& size : sizes) size = op.draft.cast(size, DataType::Int32);
     op.setInput("SizeTensor", sizes);
   }
@@ -93,6 +96,17 @@ void withBoxCounts(OpConversion& op) {
   for (const std::string_view name : {"rois_num", "boxes_num"}) {
     if (const Ref counts = op.peek(name)) op.replace(name, op.draft.cast(counts, DataType::Int32));
   }
+  op.translate();
+}
+
+void unpool(OpConversion& op) {
+  op.replace("indices", op.draft.cast(op.take("indices"), DataType::Int32));
+  op.translate();
+}
+
+void sigmoidLoss(OpConversion& op) {
+  if (op.peek("pos_weight"))
+    throw NoEquivalent{"has a `pos_weight`, which Paddle 2 applies to another term of the loss"};
   op.translate();
 }
 
@@ -134,8 +148,11 @@ constexpr auto kLayerRows = std::to_array<Row>({
     {"rnn", rnn},
     {"roi_align", withBoxCounts},
     {"roi_pool", withBoxCounts},
+    {"sigmoid_cross_entropy_with_logits", sigmoidLoss},
     {"sync_batch_norm", batchNorm},
     {"trilinear_interp", interpolate},
+    {"unpool", unpool},
+    {"unpool3d", unpool},
 });
 
 }  // namespace

@@ -52,6 +52,13 @@ void withSizes(OpConversion& op) {
   op.translate();
 }
 
+void broadcastToSizes(OpConversion& op) {
+  constexpr std::size_t kMostAxes = 6;
+  if (op.draft.forms.release.majorVersion() < 3 && op.resultType().dims.size() > kMostAxes)
+    throw NoEquivalent{"gives more than 6 axes, which Paddle 2 refuses"};
+  withSizes(op);
+}
+
 /// `target_shape` alone would fix the sizes that were known at the export.
 void expandAs(OpConversion& op) {
   if (!op.peek("y")) return op.translate();
@@ -65,13 +72,13 @@ void expandAs(OpConversion& op) {
 
 constexpr auto kShapeRows = std::to_array<Row>({
     {"cast", cast},
-    {"expand", withSizes},
+    {"expand", broadcastToSizes},
     {"expand_as", expandAs},
     {"reshape", withSizes},
     {"shape", shape},
     {"shape64", shape},
     {"stack", stack},
-    {"tile", withSizes},
+    {"tile", broadcastToSizes},
 });
 
 }  // namespace
