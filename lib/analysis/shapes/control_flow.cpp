@@ -73,7 +73,7 @@ void Engine::checkCondition(const Op& op, VarId condition) {
       call.conflict(tensor, "needs a condition of one element, but is given {}", call.show(tensor));
     }
   } catch (const Abandoned&) {
-    return;  // Its blocks can still be checked.
+    chargeForException();  // Its blocks can still be checked.
   }
 }
 

@@ -101,10 +101,17 @@ void Engine::runOp(const Op& op) {
     }
   } catch (const Abandoned& abandoned) {
     cause = abandoned.cause;
+    chargeForException();
   }
   commitResults(op, cause);
 }
 // NOLINTEND(misc-no-recursion)
+
+/// One takes as long as dozens of ops, which matters where loops repeat it without end.
+void Engine::chargeForException() {
+  constexpr std::int64_t kSteps = 32;
+  if (loops_ > 1 || (seeksLargest && budget_ > reserve_ + kSteps)) budget_ -= kSteps;
+}
 
 void Engine::commitResults(const Op& op, Cause cause) {
   for (std::size_t i = 0; i < op.writes.size(); ++i) {

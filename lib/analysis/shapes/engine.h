@@ -65,6 +65,7 @@ class Engine {
   // engine.cpp
   void runBlock(BlockId block);
   void runOp(const Op& op);
+  void chargeForException();
   void commitResults(const Op& op, Cause cause);
 
   // declarations.cpp

@@ -56,7 +56,7 @@ void Engine::checkCarriedTypes(const Op& op) {
     if (!call.isExport()) return;
     for (const VarId initial : op.reads.subspan(1)) checkFusedOperand(call, facts, initial);
   } catch (const Abandoned&) {
-    return;  // Its block can still be checked.
+    chargeForException();  // Its block can still be checked.
   }
 }
 

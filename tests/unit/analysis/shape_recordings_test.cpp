@@ -112,6 +112,25 @@ TEST_CASE("every shape function and formula has a recording", "[shapes]") {
   }
 }
 
+TEST_CASE("no shape function refuses a data type that has a kernel", "[shapes]") {
+  using enum DataType;
+  for (const Release& release : allReleases()) {
+    const Profile profile = parseTarget(fmt::format("paddle@{}", release.name)).profile;
+    for (const bool pir : {false, true}) {
+      for (const std::string_view type : OpSet(release, pir).types()) {
+        const Op op{.type = type, .name = type.substr(type.find('.') + 1)};
+        const shapes::Takes takes = shapes::findFamily(op, plainName(op)).takes;
+        for (const auto& [name, dataType] : {std::pair("bool", Bool), std::pair("i32", Int32),
+                                             std::pair("i64", Int64), std::pair("f32", Float32)}) {
+          if (!profile.says("cpu", type, name) && !profile.says("gpu", type, name)) continue;
+          INFO(release.name << " " << type << " " << name);
+          CHECK(shapes::hasKernel(takes, dataType));
+        }
+      }
+    }
+  }
+}
+
 TEST_CASE("every forward op with a CPU kernel has a shape function", "[shapes]") {
   for (const Release& release : allReleases()) {
     const Profile profile = parseTarget(fmt::format("paddle@{}", release.name)).profile;

@@ -239,11 +239,11 @@ void broadcastAll(Call& call) {
 Families elementwiseOps() {
   static constexpr auto kOps = std::to_array<OpFamily>({
       {"elementwise_add add grad_add elementwise_mul multiply elementwise_div divide "
-       "ElementwiseInferMeta trunc_divide",
+       "ElementwiseInferMeta trunc_divide copysign",
        arithmetic},
       {"elementwise_sub subtract elementwise_max maximum elementwise_min minimum elementwise_pow "
        "elementwise_mod remainder elementwise_floordiv floor_divide elementwise_fmax fmax "
-       "elementwise_fmin fmin elementwise_heaviside heaviside copysign",
+       "elementwise_fmin fmin elementwise_heaviside heaviside",
        arithmetic, Takes::Numbers},
       {"bitwise_and bitwise_or bitwise_xor bitwise_left_shift bitwise_right_shift", arithmetic,
        Takes::BoolsAndIntegers},

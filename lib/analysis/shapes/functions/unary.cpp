@@ -171,6 +171,8 @@ void quantize(Call& call) {
   Dims scales{1};
   if (call.name.starts_with("fake_channel_wise_quantize")) {
     scales = {x.dims[axisAttribute(call, "quant_axis", 0, x.rank())]};
+  } else if (call.name == "quantize_linear" && call.integer("quant_axis", 0) >= 0) {
+    scales = call.in("Scale").dims;
   }
   for (const Key slot :
        {Key("OutScale", "out_scale"), Key("OutState", "out_state"), Key("OutAccum", "out_accum")}) {

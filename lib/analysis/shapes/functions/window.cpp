@@ -153,10 +153,10 @@ void convolveTransposed(Call& call) {
 }
 
 void pool(Call& call) {
-  constexpr Key kKernel("ksize", "kernel_size");
+  const Key kernel(call.name == "lp_pool2d" ? "kernel_size" : "ksize", "kernel_size");
   const ImageAxes axes(call, call.in("X"));
-  Dims sizes = call.numbers({kKernel});
-  requireLength(call, kKernel, sizes, axes.count());
+  Dims sizes = call.numbers({kernel});
+  requireLength(call, kernel, sizes, axes.count());
   // With another type, Paddle 2 leaves the result empty, and Paddle 3 fails only in oneDNN.
   const bool typeMatters = call.isRead() && (call.isExport() || call.release.majorVersion() == 2);
   if (typeMatters && !call.name.starts_with("max_") && !call.name.starts_with("lp_")) {
