@@ -159,6 +159,14 @@ TEST_CASE("what the releases compute differently is refused", "[convert]") {
   CHECK(hasSubstring(refusals[0]["reason"].get<std::string>(), reason));
 }
 
+TEST_CASE("an empty result has the type that its op computes", "[convert]") {
+  const Program result = converted(R"(
+      data -> 2:float32[2,0] | name='e' shape=dims:[2,0] dtype=dtype:float32 place=place
+      all 2 -> 3:float32[0] | axis=[0L] keepdim=false
+  )" + fetchOf(3));
+  CHECK(result[result.ops.back().reads.front()].type.dataType == DataType::Bool);
+}
+
 TEST_CASE("a number that a ProgramDesc would round is not rounded", "[convert]") {
   const std::string fill =
       "full -> 2:int64[1] | shape=dims:[1] value=16777217.0 dtype=dtype:int64 place=place\n";

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "analysis/shapes/shapes.h"
 #include "ops/traits.h"
 #include "semantics/busy_lists.h"
 #include "semantics/def_use.h"
@@ -202,7 +203,10 @@ bool Converter::convertOnEmpty(const Op& op) {
     return false;
   }
   for (const VarId var : op.writes) {
-    for (const Type& type : tensorsOf(program_[var].type)) {
+    // Paddle declares some results with another type than they have, such as that of `all`.
+    const DataType computed = facts_.get<Shapes>().of(var).dataType;
+    for (Type type : tensorsOf(program_[var].type)) {
+      if (computed != DataType::Unknown) type.dataType = computed;
       if (!isPure(op) || !contains(type.dims, 0) || std::ranges::min(type.dims) < 0) {
         throw NoEquivalent{"reads a tensor with no elements, which the releases treat differently"};
       }

@@ -118,6 +118,12 @@ void argsort(OpConversion& op) {
   op.setResult(binary(draft, "elementwise_mod", ordered, base, type), 1);
 }
 
+void vectorNorm(OpConversion& op) {
+  if (op.peek("x") && op.typeOf(op.peek("x")).dims.empty())
+    throw NoEquivalent{"takes the norm of a scalar, which Paddle 2 refuses"};
+  op.translate();
+}
+
 void determinant(OpConversion& op) {
   if (!isFloatingPoint(op.resultType().dataType)) throw NoEquivalent{"computes complex numbers"};
   op.translate();
@@ -185,6 +191,7 @@ constexpr auto kMathRows = std::to_array<Row>({
     {"max", reduce},
     {"mean", reduce},
     {"min", reduce},
+    {"p_norm", vectorNorm},
     {"prod", reduce},
     {"rint", round},
     {"round", round},

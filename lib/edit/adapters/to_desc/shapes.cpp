@@ -52,11 +52,11 @@ void withSizes(OpConversion& op) {
   op.translate();
 }
 
-void broadcastToSizes(OpConversion& op) {
+void addAxes(OpConversion& op) {
   constexpr std::size_t kMostAxes = 6;
   if (op.draft.forms.release.majorVersion() < 3 && op.resultType().dims.size() > kMostAxes)
     throw NoEquivalent{"gives more than 6 axes, which Paddle 2 refuses"};
-  withSizes(op);
+  op.peek("axis") ? op.translate() : withSizes(op);
 }
 
 /// `target_shape` alone would fix the sizes that were known at the export.
@@ -72,13 +72,14 @@ void expandAs(OpConversion& op) {
 
 constexpr auto kShapeRows = std::to_array<Row>({
     {"cast", cast},
-    {"expand", broadcastToSizes},
+    {"expand", addAxes},
     {"expand_as", expandAs},
     {"reshape", withSizes},
     {"shape", shape},
     {"shape64", shape},
     {"stack", stack},
-    {"tile", broadcastToSizes},
+    {"tile", addAxes},
+    {"unsqueeze", addAxes},
 });
 
 }  // namespace
