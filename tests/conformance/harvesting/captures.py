@@ -23,6 +23,8 @@ OF_DATA = re.compile(
 )
 # A fed list of at most so many integers may hold sizes or axes.
 MOST_SIZES = 9
+MOST_OPS_COMPARED = 12
+LABELS = {"name", "op_callstack", "op_namescope", "origin_id", "struct_name", "sym_shape_str"}
 
 
 def all_ops(program: Any) -> list[Any]:
@@ -33,9 +35,15 @@ def is_pir(program: Any) -> bool:
     return isinstance(program, paddle.pir.Program)
 
 
+def settings_of(program: Any, op: Any) -> str:
+    attributes = op.attrs() if is_pir(program) else op.all_attrs()
+    return str(sorted((name, str(each)) for name, each in attributes.items() if name not in LABELS))
+
+
 def variety(program: Any, feed: dict[str, Any]) -> frozenset[str]:
     """Programs that agree in this are unlikely to get different verdicts."""
     types = {op.name() if is_pir(program) else op.type for op in all_ops(program)}
+    types |= {settings_of(program, op) for op in all_ops(program)[:MOST_OPS_COMPARED]}
     arrays = map(np.asarray, feed.values())
     return frozenset(types | {f"{each.dtype} {each.ndim} {each.size == 0}" for each in arrays})
 

@@ -23,9 +23,9 @@ from paddle.base import core, executor
 from ..isolation import isolated
 from .captures import EXECUTOR_RUN, is_pir, row_for, save, variety
 
-CPU_SECONDS_A_FILE = 3
+CPU_SECONDS_A_FILE = 5
 # Of one test file: programs that run and that fail, and tests in a row that add neither.
-MOST_PROGRAMS = {False: 12, True: 12}
+MOST_PROGRAMS = {False: 70, True: 12}
 MOST_IDLE_TESTS = 25
 MOST_BYTES = 150_000
 RUNS_PROGRAMS = re.compile(r"OpTest|Executor|op_test")

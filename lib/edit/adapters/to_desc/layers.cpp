@@ -61,7 +61,9 @@ void interpolate(OpConversion& op) {
   }
   narrowSizes(op, "out_size");
   Refs sizes = op.takeAll("size_tensor");
-  if (scale != nullptr && !scale->holdsNothing() && (op.peek("out_size") || !sizes.empty()))
+  const bool hasBoth =
+      scale != nullptr && !scale->holdsNothing() && (op.peek("out_size") || !sizes.empty());
+  if (hasBoth && !op.op.name.starts_with("nearest"))
     throw NoEquivalent{"has both a scale and a size, and the releases follow different ones"};
   if (!sizes.empty()) {
     for (Ref& size : sizes) size = op.draft.cast(size, DataType::Int32);
