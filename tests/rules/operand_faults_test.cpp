@@ -190,6 +190,27 @@ TEST_CASE("a loop's gradient needs what the loop keeps for it", "[rules]") {
   CHECK(findings("", "", "dtype-conflict", "x").size() == 1);
 }
 
+TEST_CASE("a step's gradient may be declared in either block of its loop", "[rules]") {
+  const auto findings = [](std::string_view inForward, std::string_view inBackward) {
+    return findingsIn(sketch(fmt::format(R"(
+        var x,g,total float32[2]
+        var c bool[1]
+        var s scopes
+        while X=x Condition=c -> Out=c StepScopes=s | sub_block=#1
+        while_grad X=x Out=c StepScopes=s -> X@GRAD=total | sub_block=#2 original_output_grad=['g']
+        block 0
+        {}
+        logical_not X=c -> Out=c
+        block 0 1
+        {})",
+                                         inForward, inBackward)),
+                      "unpaired-gradient-op");
+  };
+  CHECK(findings("", "var x@GRAD float32[2]").empty());
+  CHECK(findings("var x@GRAD float32[2]", "").empty());
+  CHECK(findings("", "").size() == 1);
+}
+
 TEST_CASE("PIR's batch norm needs its fixed statistics as vectors", "[rules]") {
   const auto findings = [](std::string_view variance) {
     return findingsIn(sketchPir(fmt::format(R"(

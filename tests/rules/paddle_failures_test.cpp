@@ -141,6 +141,40 @@ TEST_CASE("no op stands between the feed ops", "[rules]") {
   CHECK(findings("feed y 1\nrelu X=x -> Out=z").empty());
 }
 
+TEST_CASE("nothing reads the result of a fetch op", "[rules]") {
+  const auto findings = [](int operand) {
+    return findingsInPir(fmt::format("p -> 5:float32[2] | w\nadd 1 5 -> 6:float32[2]\n"
+                                     "fetch 6 -> 3:float32[2] | name='y' col=0\n"
+                                     "fetch {} -> 4:float32[2] | name='z' col=1",
+                                     operand),
+                         "bad-interface");
+  };
+  CHECK(findings(3) == Lines{"error at block 0, op 4: y"});
+  CHECK(findings(6).empty());
+}
+
+TEST_CASE("PIR takes any number as a position in an array", "[rules]") {
+  CHECK(findingsInPir(R"(
+      full -> 3:float32[1] | shape=dims:[1] value=0.0 dtype=dtype:float32 place=place
+      create_array -> 4:array:float32[2] | dtype=dtype:float32
+      array_length 4 -> 5:int64[1]
+      array_write_ 4 1 5 -> 6:array:float32[2]
+      array_read 4 3 -> 7:float32[2])",
+                      "dtype-conflict")
+            .empty());
+}
+
+TEST_CASE("a stack is no condition", "[rules]") {
+  const auto findings = [](int condition) {
+    return findingsInPir(fmt::format("cf.stack_create -> 3:stack 4:stack 5:stack\nwhile {}\n{{\n"
+                                     "logical_not 2 -> 6:bool[]\ncf.yield 6\n}}",
+                                     condition),
+                         "dtype-conflict");
+  };
+  CHECK(findings(3).size() == 1);
+  CHECK(findings(2).empty());
+}
+
 TEST_CASE("a Paddle target lacks the custom ops that the config does not list", "[rules]") {
   const std::string text = sketchPir(kPirInputs + "custom_op.mine 1");
   CHECK(findingsIn(text, "unknown-op") == Lines{"warning at block 0, op 2"});

@@ -28,8 +28,8 @@ std::string sketch(std::string_view notation);
 ///     cf.yield 6 -1
 ///     }
 ///
-/// Further types: null, array:TYPE, vec:TYPE+TYPE. Further values: dtype:float32, dims:[1,2],
-/// place. `persistable` after the bar marks the results so.
+/// Further types: null, stack, array:TYPE, vec:TYPE+TYPE. Further values: dtype:float32,
+/// dims:[1,2], place. `persistable` after the bar marks the results so.
 std::string sketchPir(std::string_view notation);
 
 }  // namespace proglint::testing

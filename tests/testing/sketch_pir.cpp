@@ -37,6 +37,7 @@ std::string pirTensor(std::string_view type, bool isArray = false) {
 std::string pirType(std::string_view type) {
   const auto [kind, rest] = cut(type, ':');
   if (kind == "null") return R"({"#":"NULL"})";
+  if (kind == "stack") return R"({"#":"2.t_stack"})";
   if (kind == "array") return pirTensor(rest, true);
   if (kind != "vec") return pirTensor(type);
   return tagged("0.t_vec",

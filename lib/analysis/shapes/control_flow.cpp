@@ -66,7 +66,8 @@ void Engine::checkCondition(const Op& op, VarId condition) {
   Call call(*this, op);
   const Tensor tensor = call.read(condition);
   try {
-    if (tensor.dataType != DataType::Bool && tensor.dataType != DataType::Unknown) {
+    if (tensor.kind == VarKind::Stack ||
+        (tensor.dataType != DataType::Bool && tensor.dataType != DataType::Unknown)) {
       call.typeConflict(tensor, "needs a bool condition, but is given {}", call.show(tensor));
     }
     if (!op.is(Trait::TakesYields) && tensor.ranked && differ(product(tensor.dims), 1)) {

@@ -3,6 +3,7 @@
 
 #include "ops/traits.h"
 #include "rules/context.h"
+#include "semantics/def_use.h"
 #include "semantics/format_rules.h"
 #include "semantics/interface.h"
 #include "semantics/parameters.h"
@@ -75,6 +76,21 @@ void checkNames(RuleContext& context, std::span<const Port> ports, std::string_v
   }
 }
 
+void checkFetchesEnd(RuleContext& context, std::span<const Port> outputs) {
+  for (const Port& port : outputs) {
+    for (const VarId result : context.program[port.op].writes) {
+      const auto readers = context.facts.get<DefUse>().readers(result);
+      if (readers.empty()) continue;
+      reportPort(context, port,
+                 fmt::format("the result of the fetch op for `{}` is read", port.name))
+          .severity(predictorsSeverity(context))
+          .related(context.program[readers.front().op], "it is read here")
+          .detail("The predictor removes every fetch op, and fails on one that is still used.")
+          .help("read the operand of the fetch op instead");
+    }
+  }
+}
+
 /// The executor counts the feed ops up to the first op of another type.
 void checkFeedsLead(RuleContext& context, std::span<const Port> inputs) {
   const auto ops = context.program.topBlock().ops;
@@ -132,6 +148,7 @@ void check(RuleContext& context) {
   if (!formatRules(program).declaresVariables) {
     checkNames(context, ports.inputs, "input");
     checkNames(context, ports.outputs, "output");
+    checkFetchesEnd(context, ports.outputs);
     checkStoredValues(context);
   } else {
     checkFeedsLead(context, ports.inputs);

@@ -57,7 +57,10 @@ void checkStepGradients(RuleContext& context, const Op& op) {
   for (std::size_t i = 0; i < inputs.size(); ++i) {
     if (!gradients[i] || program[inputs[i]].type.kind != VarKind::DenseTensor) continue;
     const std::string name = fmt::format("{}@GRAD", program[inputs[i]].name);
-    const VarId inner = program.findOwn(op.subBlocks.front(), name);
+    // A step's scope has the variables of the forward block too.
+    const Block& block = program[op.subBlocks.front()];
+    VarId inner = program.findOwn(block.id, name);
+    if (!inner && block.forward) inner = program.findOwn(block.forward, name);
     if (shared.contains(name) || (inner && !program[inner].persistable)) continue;
     context
         .report("{} needs `{}` as a variable of its block that is not persistable", op.type, name)

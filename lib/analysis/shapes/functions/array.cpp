@@ -31,7 +31,8 @@ Dim lengthOf(Call& call, const Tensor& array) {
 
 Dim positionIn(Call& call) {
   const Tensor position = call.in("I");
-  requireType(call, position, DataType::Int64);
+  // PIR converts any number.
+  if (!call.format.positionalOperands) requireType(call, position, DataType::Int64);
   requireCount(call, position, 1);
   return position.values.empty() ? call.dataDependent() : position.values[0];
 }

@@ -157,6 +157,9 @@ void pool(Call& call) {
   const ImageAxes axes(call, call.in("X"));
   Dims sizes = call.numbers({kernel});
   requireLength(call, kernel, sizes, axes.count());
+  if (const auto strides = call.op.integers("strides");
+      !strides.empty() && call.name.starts_with("pool"))
+    requireLength(call, "strides", Dims::repeated(strides.size(), 1), axes.count());
   // With another type, Paddle 2 leaves the result empty, and Paddle 3 fails only in oneDNN.
   const bool typeMatters = call.isRead() && (call.isExport() || call.release.majorVersion() == 2);
   if (typeMatters && !call.name.starts_with("max_") && !call.name.starts_with("lp_")) {
