@@ -153,6 +153,31 @@ TEST_CASE("nothing reads the result of a fetch op", "[rules]") {
   CHECK(findings(6).empty());
 }
 
+TEST_CASE("only the predictor needs an embedding's `sparse`", "[rules]") {
+  const std::string lookup = R"(
+      p -> 3:float32[5,2] | w
+      cast 1 -> 4:int64[2] | dtype=dtype:int64
+      embedding 4 3 -> 5:float32[2,2] | padding_idx=-1L
+  )";
+  CHECK(findingsInPir(lookup + "fetch 5 -> 6:float32[2,2] | name='y' col=0", "bad-attribute")
+            .size() == 1);
+  CHECK(findingsInPir(lookup + "sgd_ 3 1 5 0 -> 6:float32[5,2] 7:null | multi_precision=false",
+                      "bad-attribute")
+            .empty());
+}
+
+TEST_CASE("a master copy that an optimizer does not use may be written later", "[rules]") {
+  const auto findings = [](bool uses) {
+    return findingsInPir(
+        fmt::format(
+            "p -> 3:float32[2] | w\nsgd_ 3 1 1 4 -> 4:float32[2] 5:null | multi_precision={}",
+            uses),
+        "read-before-write");
+  };
+  CHECK(findings(false).empty());
+  CHECK(findings(true).size() == 1);
+}
+
 TEST_CASE("PIR takes any number as a position in an array", "[rules]") {
   CHECK(findingsInPir(R"(
       full -> 3:float32[1] | shape=dims:[1] value=0.0 dtype=dtype:float32 place=place

@@ -42,8 +42,8 @@ def is_patched_in(pir_type: str, name: str) -> bool:
 
 
 def is_read_outside_kernel(pir_type: str, name: str) -> bool:
-    """The loader, the choice of a kernel or the verifier fails without this attribute."""
-    return pir_type in ("pd_op.data", "pd_op.fetch") or name in ("place", "sparse")
+    """The loader or the choice of a kernel fails without this attribute."""
+    return pir_type in ("pd_op.data", "pd_op.fetch") or name == "place"
 
 
 def kernel_rivalries(row: Row) -> list[tuple[str, str]]:

@@ -163,8 +163,10 @@ void findUndefinedValues(Facts& facts, std::vector<UnwrittenRead>& found) {
   };
   for (const Op& op : program.ops) {
     for (const Slot& slot : op.inputs) {
+      const bool unused =
+          op.is(Trait::Optimizer) && op.is(Trait::ConditionalInputs) && passesOver(op, slot.name);
       for (const VarId var : slot.vars) {
-        if (!var || reported[var]) continue;
+        if (!var || reported[var] || (unused && program[var].block == op.block)) continue;
         reported[var] =
             !isDefinedBefore(facts, program[var], op) || isUnloadedParameter(program[var], slot) ||
             (program[var].type.kind == VarKind::TensorArray && isNeverFilled(facts, var, op));

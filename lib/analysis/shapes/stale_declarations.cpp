@@ -137,11 +137,9 @@ bool startsLinearLayer(Facts& facts, const Op& op) {
   };
   if (!isParameter(operand(op, "Y"), 2) || std::ranges::any_of(op.attributes, transposes))
     return false;
-  // PIR's pass leaves a product alone if the declared inner sizes differ.
+  // The pass may leave a product alone if the declared inner sizes differ.
   const auto x = program[operand(op, "X")].type.dims;
-  if (formatRules(program).trustsDeclaredTypes &&
-      (x.empty() || x.back() != program[operand(op, "Y")].type.dims.front()))
-    return false;
+  if (x.empty() || x.back() != program[operand(op, "Y")].type.dims.front()) return false;
   const auto readers = facts.get<DefUse>().readers(op.writes.front());
   return readers.size() == 1 && program[readers.front().op].is(Trait::Addition) &&
          isParameter(operand(program[readers.front().op], "Y"), 1);

@@ -66,11 +66,13 @@ bool isList(AttributeType type) {
   return isAnyOf(type, {Ints, Longs, Floats, Doubles, Bools, Strings, Scalars, Blocks, EmptyList});
 }
 
-/// The executor has defaults for these, and converts them, but the pass of the predictor that
-/// fuses a layer's product with its bias reads them as they are.
+/// The executor does without these, but the predictor reads them as they are: in the pass that
+/// fuses a layer's product with its bias, and when it verifies an embedding.
 bool predictorReadsRaw(RuleContext& context, const Op& op, const AttributeSchema& wanted) {
-  return op.is(Trait::RawTransposeFlags) && isOneOf(wanted.name, {"trans_x", "trans_y"}) &&
-         op.block.index() == 0 && context.program[op.firstInput("Y")].persistable &&
+  const bool isFlag = op.is(Trait::RawTransposeFlags) &&
+                      isOneOf(wanted.name, {"trans_x", "trans_y"}) && op.block.index() == 0 &&
+                      context.program[op.firstInput("Y")].persistable;
+  return (isFlag || (op.is(Trait::EmbeddingLookup) && wanted.name == "sparse")) &&
          context.facts.get<Roles>().isExport();
 }
 

@@ -99,7 +99,8 @@ void checkIncoming(Call& call) {
   if (call.rehearsed) {
     Tensor result = *call.rehearsed;
     result.var = {};
-    requireSameType(call, result, incoming);
+    // A reduction's gradient converts what it is given.
+    if (call.op.attribute("in_dtype") == nullptr) requireSameType(call, result, incoming);
     if (!mayHaveElements(incoming, product(result.dims)) ||
         !mayHaveElements(result, product(incoming.dims))) {
       call.conflict(incoming, "is given {} as the gradient of a result of {}", call.show(incoming),

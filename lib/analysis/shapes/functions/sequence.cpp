@@ -66,6 +66,10 @@ void recurrentLayer(Call& call) {
   const Dim kept = (gates + (mode == "LSTM" ? 2 : 0) + (mode == "GRU" ? 1 : 0) + 1) * layers - 1;
   call.out({"DropoutState", "dropout_state_out"},
            call.tensor(DataType::UInt8, trains ? dims : Dims{0}));
+  // In inference it writes nothing there, so a stored variable keeps its value.
+  if (const VarId reserve = call.op.firstOutput("Reserve");
+      !trains && call.program[reserve].persistable)
+    return call.out("Reserve", call.read(reserve));
   call.out("Reserve", call.tensor(x.dataType, trains ? Dims{kept, product(dims)} : Dims{0}));
 }
 
