@@ -178,6 +178,10 @@ TEST_CASE("a master copy that an optimizer does not use may be written later", "
   CHECK(findings(true).size() == 1);
 }
 
+TEST_CASE("PIR's stack takes one tensor in place of a list", "[rules]") {
+  CHECK(findingsInPir("stack 1 -> 3:float32[1,2] | axis=0", "dtype-conflict").empty());
+}
+
 TEST_CASE("PIR takes any number as a position in an array", "[rules]") {
   CHECK(findingsInPir(R"(
       full -> 3:float32[1] | shape=dims:[1] value=0.0 dtype=dtype:float32 place=place

@@ -54,7 +54,7 @@ void concatenate(Call& call) {
 }
 
 void stackUp(Call& call) {
-  const auto parts = call.list("X");
+  const auto parts = call.tensorsIn("X");
   Dims dims = parts.front().dims;
   for (const Tensor& part : parts.subspan(1)) {
     requireSameType(call, parts.front(), part);
