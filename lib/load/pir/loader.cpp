@@ -63,6 +63,7 @@ class PirLoader {
     if (std::string why = refusals.ofDocument(root); !why.empty()) {
       program().defects.push_back({std::move(why)});
     }
+    checkLimit(top["ops"].elements().size(), kMaxOps, "ops");
     const std::size_t expected = top["ops"].elements().size() * 3 / 2;
     program().variables.reserve(expected);
     program().names.reserve(expected);
