@@ -39,11 +39,17 @@ fs::path findServingWeights(const fs::path& folder, const fs::path& name, FileTr
 /// Nothing if the folder has many entries, or is not on disk.
 std::optional<std::vector<std::string>> entriesOfSmallFolder(const fs::path& folder) {
   constexpr std::size_t kMostEntries = 32;
+  // Even the start of a large folder is slow to list, and its programs come one after another.
+  thread_local std::optional<fs::path> lastLarge;
+  if (folder == lastLarge) return std::nullopt;
   std::vector<std::string> entries;
   std::error_code error;
   for (fs::directory_iterator entry(folder.empty() ? "." : folder, error);
        !error && entry != fs::directory_iterator(); entry.increment(error)) {
-    if (entries.size() == kMostEntries) return std::nullopt;
+    if (entries.size() == kMostEntries) {
+      lastLarge = folder;
+      return std::nullopt;
+    }
     entries.push_back(fromPath(entry->path().filename()));
   }
   return error ? std::nullopt : std::optional(std::move(entries));
