@@ -52,11 +52,20 @@ void withSizes(OpConversion& op) {
   op.translate();
 }
 
-void addAxes(OpConversion& op) {
+void requireFewAxes(const OpConversion& op) {
   constexpr std::size_t kMostAxes = 6;
   if (op.draft.forms.release.majorVersion() < 3 && op.resultType().dims.size() > kMostAxes)
     throw NoEquivalent{"gives more than 6 axes, which Paddle 2 refuses"};
-  op.peek("axis") ? op.translate() : withSizes(op);
+}
+
+void repeat(OpConversion& op) {
+  requireFewAxes(op);
+  withSizes(op);
+}
+
+void unsqueeze(OpConversion& op) {
+  requireFewAxes(op);
+  op.translate();
 }
 
 /// `target_shape` alone would fix the sizes that were known at the export.
@@ -72,14 +81,14 @@ void expandAs(OpConversion& op) {
 
 constexpr auto kShapeRows = std::to_array<Row>({
     {"cast", cast},
-    {"expand", addAxes},
+    {"expand", repeat},
     {"expand_as", expandAs},
     {"reshape", withSizes},
     {"shape", shape},
     {"shape64", shape},
     {"stack", stack},
-    {"tile", addAxes},
-    {"unsqueeze", addAxes},
+    {"tile", repeat},
+    {"unsqueeze", unsqueeze},
 });
 
 }  // namespace
