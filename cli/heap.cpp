@@ -3,18 +3,40 @@
 #include <cstdint>
 #include <cstdlib>
 #include <initializer_list>
+#include <string_view>
 
 #ifdef __GLIBC__
 #include <malloc.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #endif
 
 namespace proglint {
 
-void preferHugePages() {
 #ifdef __GLIBC__
+namespace {
+
+/// Clearing a huge page takes longer than the few page faults that such files cause.
+bool namesOnlySmallFiles(std::span<char* const> arguments) {
+  off_t allowed = 16 << 10;
+  for (const char* argument : arguments) {
+    if (std::string_view(argument).starts_with("--")) continue;
+    struct stat file {};
+    if (stat(argument, &file) != 0 || !S_ISREG(file.st_mode) || file.st_size > allowed)
+      return false;
+    allowed -= file.st_size;
+  }
+  return true;
+}
+
+}  // namespace
+#endif
+
+void preferHugePages([[maybe_unused]] std::span<char* const> arguments) {
+#ifdef __GLIBC__
+  if (namesOnlySmallFiles(arguments)) return;
   // Advice holds only for addresses that are mapped already, so the heap grows once, by far more
   // than most runs touch. That is free, unless the address space has a cap.
   constexpr int kReserved = 2000 << 20;

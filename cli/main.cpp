@@ -25,7 +25,6 @@ std::string_view environment(const char* name) {
 
 int runOnStandardStreams(std::vector<std::string> arguments, bool outIsTerminal,
                          bool errIsTerminal) {
-  std::ios::sync_with_stdio(false);
   // Standard input may be read on any thread, and must not flush the output from there.
   std::cin.tie(nullptr);
   const bool capable = environment("TERM") != "dumb";
@@ -72,9 +71,12 @@ int main(int argc, char** argv) {
   // A write then fails with an error, so the run can clean up and choose its exit code.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
-  proglint::preferHugePages();
-  return runOnStandardStreams({argv + 1, argv + argc}, isatty(STDOUT_FILENO) != 0,
-                              isatty(STDERR_FILENO) != 0);
+  if (argc > 2) proglint::preferHugePages({argv + 2, argv + argc});
+  const int code = runOnStandardStreams({argv + 1, argv + argc}, isatty(STDOUT_FILENO) != 0,
+                                        isatty(STDERR_FILENO) != 0);
+  // The static destructors would only free memory.
+  std::cout.flush();
+  std::_Exit(code);
 }
 
 #endif

@@ -43,10 +43,10 @@ void addOption(CLI::App& app, const Option& option) {
 
 /// Telling CLI11 of every option would take a tenth of the check of a small program.
 bool mayBeGiven(const Option& option, std::span<const std::string> arguments) {
-  return option.required || !option.names.starts_with("--") ||
-         std::ranges::any_of(arguments, [&](const std::string& argument) {
-           return argument.starts_with(option.names);
-         });
+  if (option.required || !option.names.starts_with('-')) return true;
+  const std::string_view start = option.names.starts_with("--") ? option.names : "-";
+  return std::ranges::any_of(
+      arguments, [&](const std::string& argument) { return argument.starts_with(start); });
 }
 
 const CommandEntry& findCommand(const std::string& name) {

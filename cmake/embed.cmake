@@ -1,4 +1,5 @@
-# Script behind proglint_embed. Takes STEM, NAMESPACE, ROOT, FILES and PART (header or source).
+# Script behind proglint_embed. Takes STEM, NAMESPACE, ROOT, FILES and PART, which is header, source
+# or constants.
 
 set(declarations "")
 set(definitions "")
@@ -16,6 +17,12 @@ foreach(path IN LISTS FILES)
     string(APPEND definitions "std::string_view ${function}() {\n"
       "static const unsigned char bytes[] = {${bytes}0};\n"
       "return {reinterpret_cast<const char*>(bytes), sizeof(bytes) - 1};\n}\n")
+  elseif(PART STREQUAL constants)
+    file(READ ${path} hex HEX)
+    string(REGEX REPLACE "(..)" "'\\\\x\\1'," bytes "${hex}")
+    string(APPEND definitions "inline constexpr char ${function}_bytes[] = {${bytes}};\n"
+      "constexpr std::string_view ${function}() {\n"
+      "return {${function}_bytes, sizeof(${function}_bytes)};\n}\n")
   endif()
 endforeach()
 
@@ -28,6 +35,12 @@ struct File { std::string_view name; std::string_view content; };
 std::vector<File> all();
 ${declarations}}
 ")
+elseif(PART STREQUAL constants)
+  file(CONFIGURE OUTPUT ${STEM}.h CONTENT "#pragma once
+#include <string_view>
+namespace proglint::${NAMESPACE} {
+${definitions}}
+" @ONLY)
 else()
   file(WRITE ${STEM}.cc "#include \"${NAMESPACE}.h\"
 namespace proglint::${NAMESPACE} {

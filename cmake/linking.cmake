@@ -12,6 +12,7 @@ elseif(SKBUILD)
 endif()
 
 if(PROGLINT_HAS_STATIC_RUNTIME AND PROGLINT_STATIC)
+  add_compile_options(-ffunction-sections -fdata-sections)
   add_link_options(LINKER:--gc-sections)
   set(PROGLINT_STATIC_RUNTIME -static-libstdc++ -static-libgcc)
   # Threads are unsafe in a static program while they are in a library of their own.
@@ -24,8 +25,14 @@ if(PROGLINT_HAS_STATIC_RUNTIME AND PROGLINT_STATIC)
     set(PROGLINT_LINK_OPTIONS -static-pie)
     if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
       # The kernel then maps the file in large pieces, which spares a small check 50 page faults.
-      list(APPEND PROGLINT_LINK_OPTIONS LINKER:-z,max-page-size=0x200000)
+      list(APPEND PROGLINT_LINK_OPTIONS LINKER:-z,max-page-size=0x200000 LINKER:-z,pack-relative-relocs)
     endif()
+  endif()
+  # A small check spends much of its time on mapping the binary and relocating its pointers.
+  set(order LINKER:-T,${CMAKE_CURRENT_LIST_DIR}/link_order.ld)
+  check_linker_flag(CXX ${order} PROGLINT_HAS_LINK_ORDER)
+  if(PROGLINT_HAS_LINK_ORDER)
+    list(APPEND PROGLINT_LINK_OPTIONS ${order})
   endif()
   # Protobuf parses its descriptors before main(), and again on demand if that has not happened.
   # Only text programs and `fix` need them, so the first call goes to a function that does nothing.
@@ -40,4 +47,9 @@ function(proglint_link_as_released target)
   set_source_files_properties(${PROJECT_SOURCE_DIR}/cmake/skip_descriptors.cc
     PROPERTIES SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
   target_link_options(${target} PRIVATE ${PROGLINT_LINK_OPTIONS})
+  if(PROGLINT_HAS_LINK_ORDER)
+    # tools/link_order.py reads the map.
+    target_link_options(${target} PRIVATE LINKER:-Map,${PROJECT_BINARY_DIR}/${target}.map)
+    set_property(TARGET ${target} PROPERTY LINK_DEPENDS ${PROJECT_SOURCE_DIR}/cmake/link_order.ld)
+  endif()
 endfunction()

@@ -15,7 +15,7 @@ endif()
 
 function(proglint_warnings target)
   if(MSVC)
-    target_compile_options(${target} PRIVATE /W4 /utf-8 /bigobj)
+    target_compile_options(${target} PRIVATE /W4 /utf-8 /bigobj /constexpr:steps10000000)
   else()
     # Designated initialisers leave out the members whose defaults are wanted.
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion
@@ -56,15 +56,26 @@ endfunction()
 
 # Compiles the files of lib/<name>/<folder> into that library. The header "<name>/<folder>.h"
 # then declares, in namespace proglint::<folder>, one function a file (a-1.2.tsv gives a_1_2())
-# and all(), which lists them by their paths in the folder.
+# and all(), which lists them by their paths in the folder. With CONSTANT, the header holds the
+# functions themselves and no all(), so that the compiler can read the files.
 function(proglint_embed name folder)
   set(root ${PROJECT_SOURCE_DIR}/lib/${name}/${folder})
   file(GLOB_RECURSE files CONFIGURE_DEPENDS ${root}/*)
   set(stem ${PROJECT_BINARY_DIR}/generated/${name}/${folder})
+  set(part header)
+  if(CONSTANT IN_LIST ARGN)
+    set(part constants)
+  endif()
   execute_process(
     COMMAND ${CMAKE_COMMAND} -DSTEM=${stem} -DNAMESPACE=${folder} -DROOT=${root} "-DFILES=${files}"
-      -DPART=header -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+      -DPART=${part} -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
     COMMAND_ERROR_IS_FATAL ANY)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS
+    ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
+  if(part STREQUAL constants)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
+    return()
+  endif()
   add_custom_command(
     OUTPUT ${stem}.cc
     COMMAND ${CMAKE_COMMAND} -DSTEM=${stem} -DNAMESPACE=${folder} -DROOT=${root} "-DFILES=${files}"

@@ -18,9 +18,9 @@ target_link_libraries(proglint_load PRIVATE proglint::rapidjson proglint::yaml p
 target_link_libraries(proglint_config PRIVATE proglint::toml)
 
 proglint_embed(ops releases)
-proglint_embed(ops exceptions)
+proglint_embed(ops exceptions CONSTANT)
 proglint_embed(ops counterparts)
-proglint_embed(analysis shape_tables)
+proglint_embed(analysis shape_tables CONSTANT)
 proglint_embed(targets profiles)
 proglint_embed(report assets)
 

@@ -95,14 +95,19 @@ const Workspace::Folder& Workspace::folderOf(const fs::path& path) {
   // An export in a scratch folder is still held to the rules of the project that checks it.
   if (searches_ && !folder.config) folder.config = nearestConfig(working_);
   const fs::path& configFolder = folder.config ? folder.config->folder : working_;
-  auto stable = repository_ ? pathWithin(*repository_, absolute) : std::nullopt;
-  if (!stable) stable = pathWithin(configFolder, absolute);
-  folder.prefixes = {
-      .absolute = asPrefix(fromPath(absolute)),
-      .inConfig = asPrefix(pathFrom(configFolder, absolute)),
-      .inRepository = asPrefix(
-          pathWithin(repository_.value_or(working_), absolute).value_or(fromPath(absolute))),
-      .stable = asPrefix(stable ? *stable : pathFrom(working_, absolute))};
+  const std::string whole = fromPath(absolute);
+  const auto inRepository = pathWithin(repository_.value_or(working_), absolute);
+  const std::string inConfig = pathFrom(configFolder, absolute);
+  std::string stable = inConfig;
+  if (repository_ && inRepository) {
+    stable = *inRepository;
+  } else if (folder.config && !pathWithin(configFolder, absolute)) {
+    stable = pathFrom(working_, absolute);
+  }
+  folder.prefixes = {.absolute = asPrefix(whole),
+                     .inConfig = asPrefix(inConfig),
+                     .inRepository = asPrefix(inRepository.value_or(whole)),
+                     .stable = asPrefix(stable)};
   return folder;
 }
 

@@ -31,7 +31,9 @@ void forEachInParallel(std::size_t count, std::size_t jobs,
 }
 
 ProgressLine::ProgressLine(std::ostream* terminal, std::size_t total, Clock::duration delay)
-    : terminal_(terminal), total_(total), nextUpdate_(Clock::now() + delay) {}
+    : terminal_(terminal), total_(total) {
+  if (terminal_ != nullptr) nextUpdate_ = Clock::now() + delay;
+}
 
 ProgressLine::~ProgressLine() {
   if (width_ > 0) *terminal_ << '\r' << std::string(width_, ' ') << '\r' << std::flush;

@@ -24,8 +24,8 @@ std::vector<Release> embeddedReleases() {
       const auto number = [&](std::size_t i) { return std::stoll(std::string(numbers[i])); };
       found.push_back({path.front(), number(0) * 1'000'000 + number(1) * 1000});
     }
-    if (path.back() == "pir.tsv") found.back().pirRows = withoutLegend(file.content);
-    if (path.back() == "desc.tsv") found.back().descRows = withoutLegend(file.content);
+    if (path.back() == "pir.tsv") found.back().pirTable = file.content;
+    if (path.back() == "desc.tsv") found.back().descTable = file.content;
   }
   std::ranges::sort(found, {}, &Release::version);
   return found;
@@ -52,7 +52,7 @@ const Release* findRelease(std::string_view name) {
 
 OpSet OpSet::of(const Program& program, const Release* chosen) {
   if (program.isPir()) {
-    return chosen != nullptr && !chosen->pirRows.empty() ? OpSet(*chosen, true) : newestPir();
+    return chosen != nullptr && !chosen->pirTable.empty() ? OpSet(*chosen, true) : newestPir();
   }
   if (chosen != nullptr) return {*chosen, false};
   // The oldest release that is not older than the exporter, within the exporter's major version.
@@ -64,6 +64,10 @@ OpSet OpSet::of(const Program& program, const Release* chosen) {
     }
   }
   return {*nearest, false};
+}
+
+std::string_view OpSet::rows() const {
+  return withoutLegend(pir_ ? release_->pirTable : release_->descTable);
 }
 
 const OpSchema* OpSet::find(std::string_view type) const {

@@ -17,9 +17,9 @@ struct Release {
   std::string_view name;
   /// As a ProgramDesc stores it, for the first patch: major * 10^6 + minor * 10^3.
   std::int64_t version = 0;
-  /// The rows of its tables. A release that has no PIR has none for it.
-  std::string_view descRows;
-  std::string_view pirRows;
+  /// A release that has no PIR has no table for it.
+  std::string_view descTable;
+  std::string_view pirTable;
 
   [[nodiscard]] std::int64_t majorVersion() const { return version / 1'000'000; }
 };
@@ -46,9 +46,7 @@ class OpSet {
   [[nodiscard]] std::vector<std::string_view> types() const;
 
  private:
-  [[nodiscard]] std::string_view rows() const {
-    return pir_ ? release_->pirRows : release_->descRows;
-  }
+  [[nodiscard]] std::string_view rows() const;
 
   const Release* release_;
   bool pir_;

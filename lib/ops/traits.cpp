@@ -2,98 +2,14 @@
 
 #include <algorithm>
 #include <array>
-#include <stdexcept>
 #include <unordered_map>
-#include <vector>
 
-#include "ops/exceptions.h"
+#include "ops/listed_traits.h"
 #include "ops/release.h"
 #include "support/contains.h"
-#include "support/sorted_rows.h"
-#include "support/text.h"
-#include "support/wildcards.h"
-#include "support/word_index.h"
 
 namespace proglint {
 namespace {
-
-constexpr auto kTraitNames = std::to_array<std::string_view>({
-#define PROGLINT_TRAIT(name) #name,
-#include "ops/traits.inc"
-#undef PROGLINT_TRAIT
-});
-
-constexpr std::string_view kDescOnly = "desc:";
-
-/// One word of the table of exceptions.
-struct Exception {
-  Trait trait;
-  bool given = true;
-  bool descOnly = false;
-};
-
-class Exceptions {
- public:
-  Exceptions() {
-    Trait trait{};
-    for (std::string_view text = exceptions::traits(); !text.empty();) {
-      std::string_view line = takeUntil(text, '\n');
-      if (line.empty() || line.starts_with('#')) continue;
-      if (const std::string_view name = takeUntil(line, ' '); !name.empty()) trait = named(name);
-      while (!line.empty()) add(takeUntil(line, ' '), trait);
-    }
-  }
-
-  /// Those about `type`, whose name without dialect and in-place mark is `plain`.
-  [[nodiscard]] std::vector<Exception> about(std::string_view type, std::string_view plain,
-                                             bool pir) const {
-    std::vector<Exception> found;
-    const auto addExact = [&](std::string_view name) {
-      exact_.forEach(name, [&](const Exception& one) { found.push_back(one); });
-    };
-    addExact(plain);
-    if (pir) addExact(type);
-    if (pir && type.ends_with('_')) addExact(type.substr(0, type.size() - 1));
-    for (const Wildcard& wild : wildcards_) {
-      const std::string_view name = wild.hasDialect ? type : plain;
-      if (hasSubstring(name, wild.longestPart) && matchesWildcards(wild.pattern, name)) {
-        found.push_back(wild.exception);
-      }
-    }
-    std::erase_if(found, [&](const Exception& one) { return one.descOnly && pir; });
-    return found;
-  }
-
- private:
-  static Trait named(std::string_view name) {
-    const auto* found = std::ranges::find(kTraitNames, name);
-    if (found == kTraitNames.end()) throw std::logic_error("no trait " + std::string(name));
-    return static_cast<Trait>(found - kTraitNames.begin());
-  }
-
-  void add(std::string_view word, Trait trait) {
-    if (word.empty()) return;
-    Exception added{.trait = trait, .given = !word.starts_with('!')};
-    word.remove_prefix(added.given ? 0 : 1);
-    added.descOnly = word.starts_with(kDescOnly);
-    word.remove_prefix(added.descOnly ? kDescOnly.size() : 0);
-    if (!contains(word, '*')) return exact_.add(word, added);
-    const auto parts = split(word, '*');
-    wildcards_.push_back(
-        {word, std::ranges::max(parts, {}, &std::string_view::size), contains(word, '.'), added});
-  }
-
-  struct Wildcard {
-    std::string_view pattern;
-    /// Looking for it turns most names away sooner than matching does.
-    std::string_view longestPart;
-    bool hasDialect = false;
-    Exception exception;
-  };
-
-  WordIndex<Exception> exact_{512};
-  std::vector<Wildcard> wildcards_;
-};
 
 const OpSchema* newestSchema(std::string_view type, bool pir) {
   for (std::size_t i = allReleases().size(); i-- > 0;) {
@@ -150,7 +66,6 @@ std::string_view withoutInPlaceMark(std::string_view name) {
 }
 
 TraitSet workOutTraits(std::string_view type, Format format) {
-  static const Exceptions kExceptions;
   const bool pir = format == Format::Pir;
   const std::string_view plain = withoutInPlaceMark(type.substr(pir ? type.find('.') + 1 : 0));
   TraitSet traits;
@@ -161,10 +76,10 @@ TraitSet workOutTraits(std::string_view type, Format format) {
   if (schema != nullptr) addSchemaTraits(*schema, pir, traits);
   // `builtin.split` and `builtin.slice` have nothing to do with the ops of those names.
   const bool hasOwnNames = pir && !type.starts_with("pd_op.");
-  auto listed = kExceptions.about(type, hasOwnNames ? type : plain, pir);
-  std::ranges::partition(listed, &Exception::given);
+  auto listed = listedTraits(type, hasOwnNames ? type : plain, pir);
+  std::ranges::partition(listed, &ListedTrait::given);
   const auto applyListed = [&] {
-    for (const Exception& exception : listed) traits.set(exception.trait, exception.given);
+    for (const ListedTrait& one : listed) traits.set(one.trait, one.given);
   };
   applyListed();
   traits.set(Trait::SelfContained, schema != nullptr && seemsSelfContained(*schema, pir, traits));

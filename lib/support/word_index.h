@@ -1,59 +1,95 @@
 #pragma once
 
+#include <array>
 #include <bit>
+#include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string_view>
-#include <vector>
 
-#include "support/quick_hash.h"
+#include "support/stable_hash.h"
 
 namespace proglint {
 
-/// Values by word, for an embedded table. Every run builds it, so it allocates nothing per word.
+/// Calls `visit` with each word of `text`. Spaces and line breaks separate them.
+template <class Visit>
+constexpr void forEachWord(std::string_view text, Visit visit) {
+  std::size_t start = 0;
+  for (std::size_t end = 0; end <= text.size(); ++end) {
+    if (end < text.size() && text[end] != ' ' && text[end] != '\n') continue;
+    if (end > start) visit(text.substr(start, end - start));
+    start = end + 1;
+  }
+}
+
+/// A word as an index knows it: by its hash alone, which is never 0.
+struct WordKey {
+  constexpr explicit WordKey(std::string_view word) : hash(StableHash().add(word).value() | 1U) {}
+
+  std::uint64_t hash;
+};
+
+/// Values by word, in a table that the compiler fills, so that no run spends time on building it.
 template <class Value>
 class WordIndex {
  public:
-  explicit WordIndex(std::size_t expected) : newest_(std::bit_ceil(expected), kNone) {
-    entries_.reserve(expected);
+  /// `Words::list` calls its argument with each word and its value. A word may have several.
+  template <class Words>
+  static WordIndex of() {
+    static constexpr auto kSlots = fill<Words, std::bit_ceil(2 * count<Words>())>();
+    return WordIndex(kSlots);
   }
 
-  /// `word` must outlive this, and may have several values.
-  void add(std::string_view word, const Value& value) {
-    std::uint32_t& newest = newest_[bucketOf(word)];
-    entries_.push_back({word, value, newest});
-    newest = static_cast<std::uint32_t>(entries_.size() - 1);
-  }
-
-  /// Calls `visit` with each value of `word`, the latest first.
+  /// Calls `visit` with each value of the word, in the order of the list.
   template <class Visit>
-  void forEach(std::string_view word, Visit visit) const {
-    for (std::uint32_t at = newest_[bucketOf(word)]; at != kNone; at = entries_[at].older) {
-      if (entries_[at].word == word) visit(entries_[at].value);
+  void forEach(WordKey key, Visit visit) const {
+    for (std::size_t step = 0;; ++step) {
+      const Slot& slot = slots_[position(key, step, slots_.size())];
+      if (slot.hash == 0) return;
+      if (slot.hash == key.hash) visit(slot.value);
     }
   }
 
-  /// The value that was added first, or null.
-  [[nodiscard]] const Value* find(std::string_view word) const {
-    const Value* found = nullptr;
-    forEach(word, [&](const Value& value) { found = &value; });
-    return found;
+  /// The first value of the word, or null.
+  [[nodiscard]] const Value* find(WordKey key) const {
+    const Value* first = nullptr;
+    forEach(key, [&](const Value& value) { first = first != nullptr ? first : &value; });
+    return first;
   }
 
  private:
-  static constexpr std::uint32_t kNone = UINT32_MAX;
-
-  struct Entry {
-    std::string_view word;
-    Value value;
-    std::uint32_t older = kNone;
+  struct Slot {
+    std::uint64_t hash = 0;
+    Value value{};
   };
 
-  [[nodiscard]] std::size_t bucketOf(std::string_view word) const {
-    return quickHash(word) & (newest_.size() - 1);
+  explicit WordIndex(std::span<const Slot> slots) : slots_(slots) {}
+
+  static constexpr std::size_t position(WordKey key, std::size_t step, std::size_t size) {
+    return (static_cast<std::size_t>(key.hash >> 32U) + step) & (size - 1);
   }
 
-  std::vector<std::uint32_t> newest_;
-  std::vector<Entry> entries_;
+  template <class Words>
+  static constexpr std::size_t count() {
+    std::size_t words = 0;
+    Words::list([&](std::string_view /*word*/, Value /*value*/) { ++words; });
+    return words;
+  }
+
+  template <class Words, std::size_t kSize>
+  static constexpr std::array<Slot, kSize> fill() {
+    std::array<Slot, kSize> slots{};
+    Words::list([&](std::string_view word, Value value) {
+      const WordKey key(word);
+      std::size_t step = 0;
+      while (slots[position(key, step, kSize)].hash != 0) ++step;
+      slots[position(key, step, kSize)] = {key.hash, value};
+    });
+    return slots;
+  }
+
+  /// At least half are empty, so that a search ends soon.
+  std::span<const Slot> slots_;
 };
 
 }  // namespace proglint

@@ -46,6 +46,7 @@ std::optional<fs::path> programOfWorkFolder(const fs::path& folder) {
 }
 
 std::optional<fs::path> programOfWorkFile(const fs::path& path) {
+  if (!hasSubstring(fromPath(path), kWorkExtension)) return std::nullopt;
   for (fs::path part = path; part.has_relative_path(); part = part.parent_path()) {
     if (auto program = programOfWorkFolder(part)) return program;
   }

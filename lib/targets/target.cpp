@@ -27,12 +27,17 @@ std::optional<MinorRelease> parseRelease(std::string_view text) {
   return MinorRelease{*majorNumber, *minorNumber};
 }
 
-/// The file is named like paddle-3.3.tsv.
+/// A profile's file is named like paddle-3.3.tsv.
+std::string_view toolOf(const profiles::File& file) {
+  return file.name.substr(0, file.name.find('-'));
+}
+
+MinorRelease releaseOf(const profiles::File& file) {
+  return parseRelease(file.name.substr(toolOf(file).size() + 1)).value_or(MinorRelease());
+}
+
 Target embeddedTarget(const profiles::File& file) {
-  const std::size_t dash = file.name.find('-');
-  Target target{.name = file.name.substr(0, dash),
-                .release = parseRelease(file.name.substr(dash + 1)).value_or(MinorRelease()),
-                .profile = Profile(file.content)};
+  Target target{.name = toolOf(file), .release = releaseOf(file), .profile = Profile(file.content)};
   target.label =
       fmt::format("{}@{}.{}", target.name, target.release.majorNumber, target.release.minorNumber);
   const std::string_view devices = target.profile.find("about", "devices").value_or("");
@@ -103,9 +108,8 @@ std::vector<Target> olderReleases(const Target& target) {
 
 bool namesOpList(std::string_view text) {
   if (text.find_first_of("/\\") != std::string_view::npos) return true;
-  const auto known = knownTargets();
   const std::string_view name = text.substr(0, text.find(':'));
-  return !hasSubstring(text, "@") && std::ranges::find(known, name, &Target::name) == known.end();
+  return !hasSubstring(text, "@") && std::ranges::count(profiles::all(), name, toolOf) == 0;
 }
 
 Target parseTarget(std::string_view text) {
@@ -118,15 +122,15 @@ Target parseTarget(std::string_view text) {
   const std::string_view head = text.substr(0, colon);
   const std::size_t at = head.find('@');
   const auto release = parseRelease(head.substr(at + 1));
-  const auto all = knownTargets();
-  // From the newest, which is what a name with no version means.
-  for (std::size_t left = all.size(); left > 0; --left) {
-    const Target& known = all[left - 1];
-    if (known.name != head.substr(0, at)) continue;
-    if (at != std::string_view::npos && known.release != release) continue;
-    return colon == std::string_view::npos ? known : onDevice(known, text.substr(colon + 1));
-  }
-  refuseUnknown(text);
+  std::vector<profiles::File> files = profiles::all();
+  std::erase_if(files, [&](const profiles::File& file) {
+    return toolOf(file) != head.substr(0, at) ||
+           (at != std::string_view::npos && releaseOf(file) != release);
+  });
+  if (files.empty()) refuseUnknown(text);
+  // A name with no version means the newest.
+  const Target known = embeddedTarget(std::ranges::max(files, {}, releaseOf));
+  return colon == std::string_view::npos ? known : onDevice(known, text.substr(colon + 1));
 }
 
 }  // namespace proglint

@@ -45,18 +45,19 @@ class ModelFinder {
   // NOLINTNEXTLINE(misc-no-recursion): a path that exists is not expanded again.
   void addPath(const std::string& path) {
     std::error_code absent;
-    const fs::file_status status = fs::status(toPath(path), absent);
+    const fs::path named = toPath(path);
+    const fs::file_status status = fs::status(named, absent);
     try {
       if (path == kStandardInputPath) {
         addFile(path, fromHook_);
-      } else if (const auto program = programOfWorkFile(toPath(path))) {
+      } else if (const auto program = programOfWorkFile(named)) {
         addFile(fromPath(*program), false);
       } else if (fs::is_directory(status)) {
         addFolder(path);
-      } else if (const auto archive = archiveAround(toPath(path))) {
-        addArchive(*archive, toPath(path));
+      } else if (const auto archive = archiveAround(named)) {
+        addArchive(*archive, named);
       } else if (fs::exists(status) || !addUnwritten(path)) {
-        addNamedFile(toPath(path), fs::exists(status));
+        addNamedFile(named, fs::exists(status));
       }
     } catch (const UsageError& error) {
       found_.failures.push_back({path, error.what()});

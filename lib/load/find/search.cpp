@@ -189,7 +189,7 @@ bool isNamedAsProgram(const fs::path& file, FileTree tree) {
 
 bool isWeightsFile(const fs::path& file) {
   if (file.extension() == ".pdiparams" || file.filename() == "__params__") return true;
-  if (isNamedAsProgram(file)) return false;
+  if (file.extension() == ".json" || isNamedAsProgram(file)) return false;
   std::error_code absent;
   if (!fs::is_regular_file(file, absent)) return false;
   const FileKind kind = identifyFile(readFile(file, kIdentifyingBytes));

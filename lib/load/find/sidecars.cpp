@@ -107,18 +107,18 @@ fs::path tritonConfigFor(const fs::path& folder) {
 
 std::vector<SidecarFile> sidecarsOf(const Model& model, FileTree tree) {
   const fs::path program = toPath(model.path);
+  const fs::path folder = program.parent_path();
   std::vector<SidecarFile> found;
   const auto consider = [&](const SidecarName& name, const fs::path& file) {
     if (!name.kind || file.empty() || !tree.isFile(file)) return;
     const SidecarFile sidecar{*name.kind, fromPath(file)};
     if (isMeantFor(name, sidecar, program, tree)) found.push_back(sidecar);
   };
-  for (const SidecarName& name : kSidecarNames) consider(name, program.parent_path() / name.file);
-  if (!found.empty() && found.back().kind == Kind::Serving)
-    addServingClient(program.parent_path(), tree, found);
+  for (const SidecarName& name : kSidecarNames) consider(name, folder / name.file);
+  if (!found.empty() && found.back().kind == Kind::Serving) addServingClient(folder, tree, found);
   // FastDeploy takes an ONNX model before any other.
-  if (const fs::path config = tritonConfigFor(program.parent_path());
-      !config.empty() && !tree.isFile(program.parent_path() / "model.onnx")) {
+  if (const fs::path config = tritonConfigFor(folder);
+      !config.empty() && !tree.isFile(folder / "model.onnx")) {
     consider(kTritonName, config);
   }
   // Only `jit.load` of a ProgramDesc reads it.

@@ -64,7 +64,9 @@ bool holdsVariableFiles(const fs::path& folder, const Program& program, FileTree
   // A few names tell, and spare a program with many parameters as many system calls.
   constexpr std::size_t kMostTried = 64;
   const std::size_t step = names.size() / kMostTried + 1;
-  const auto entries = entriesOfSmallFolder(folder);
+  // Listing a folder costs as much as trying about this many names.
+  constexpr std::size_t kCostOfListing = 8;
+  const auto entries = names.size() > kCostOfListing ? entriesOfSmallFolder(folder) : std::nullopt;
   for (std::size_t index = 0; index < names.size(); index += step) {
     if (entries && !contains(names[index], '/') && !contains(*entries, names[index])) continue;
     const auto file = variableFile(folder, names[index]);

@@ -27,11 +27,11 @@ Pattern::Pattern(std::string_view text) : steps_(1) {
   }
 }
 
-bool Pattern::mayOccur(std::string_view text, const WordIndex<bool>& types) {
+bool Pattern::mayOccur(std::string_view text, std::span<const std::string_view> types) {
   for (bool startsStep = true; !text.empty();) {
     std::string_view word = takeUntil(text, ' ');
     if (!std::exchange(startsStep, word.starts_with('>')) || word.ends_with('?')) continue;
-    while (types.find(takeUntil(word, '|')) == nullptr) {
+    while (!std::ranges::binary_search(types, takeUntil(word, '|'))) {
       if (word.empty()) return false;
     }
   }

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string_view>
 #include <vector>
 
-#include "support/word_index.h"
 #include "targets/pitfalls/condition.h"
 
 namespace proglint {
@@ -16,9 +16,9 @@ class Pattern {
   /// `text` must outlive this.
   explicit Pattern(std::string_view text);
 
-  /// False if the pattern `text` needs an op of none of these types. It costs far less than
-  /// parsing.
-  static bool mayOccur(std::string_view text, const WordIndex<bool>& types);
+  /// False if the pattern `text` needs an op of none of these types, which are sorted. It costs
+  /// far less than parsing.
+  static bool mayOccur(std::string_view text, std::span<const std::string_view> types);
 
   /// Whether an op of this type can be the last.
   [[nodiscard]] bool mayEndIn(std::string_view type) const;

@@ -63,8 +63,8 @@ std::vector<Pitfall> findPitfalls(const Target& target, Facts& facts) {
   for (const Op& op : facts.program.ops) opsByType[op.typeIndex].push_back(op.id);
 
   std::vector<Pitfall> found;
-  WordIndex<bool> types(opsByType.size());
-  for (const std::string_view type : facts.program.opTypes) types.add(type, true);
+  std::vector<std::string_view> types = facts.program.opTypes;
+  std::ranges::sort(types);
   for (const auto& [name, pattern] : profile.all("pattern")) {
     if (!Pattern::mayOccur(pattern, types)) continue;
     const auto words = profile.words("pitfall", name);

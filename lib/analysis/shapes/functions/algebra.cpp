@@ -217,7 +217,7 @@ Families algebraOps() {
       {"svdvals", singularValues, Takes::Floats},
       {"lstsq", leastSquares, Takes::Floats},
   });
-  return kOps;
+  return Families::of<kOps>();
 }
 
 }  // namespace proglint::shapes

@@ -173,7 +173,7 @@ Families arrayOps() {
       {"create_array_like tensor_to_array", arrayLikeOperand},
       {"add_n_array", addArrays},
   });
-  return kOps;
+  return Families::of<kOps>();
 }
 
 }  // namespace proglint::shapes

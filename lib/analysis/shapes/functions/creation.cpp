@@ -171,7 +171,7 @@ Families creationOps() {
       {"randperm", permutation},
       {"seed", randomSeed},
   });
-  return kOps;
+  return Families::of<kOps>();
 }
 
 }  // namespace proglint::shapes

@@ -168,7 +168,7 @@ Families detectionOps() {
       {"distribute_fpn_proposals", distributeRegions, Takes::Floats},
       {"box_clip", clipBoxes, Takes::Floats},
   });
-  return kOps;
+  return Families::of<kOps>();
 }
 
 }  // namespace proglint::shapes

@@ -261,7 +261,7 @@ Families elementwiseOps() {
       {"broadcast_tensors", broadcastAll},
       {"atan2", angleOfPoint, Takes::Numbers},
   });
-  return kOps;
+  return Families::of<kOps>();
 }
 
 }  // namespace proglint::shapes

@@ -1,84 +1,71 @@
 #include "analysis/shapes/functions/families.h"
 
 #include <algorithm>
-#include <iterator>
+#include <array>
+#include <optional>
 
 #include "analysis/shape_tables.h"
 #include "ops/traits.h"
-#include "support/contains.h"
-#include "support/sorted_rows.h"
-#include "support/text.h"
-#include "support/word_index.h"
+#include "support/indented_rows.h"
 
 namespace proglint::shapes {
 namespace {
 
-class FamilyIndex {
- public:
-  /// Of two families that list one name, the first has it.
-  void add(const OpFamily& family) {
-    for (std::string_view names = family.names; !names.empty();) {
-      byName_.add(takeUntil(names, ' '), static_cast<std::uint32_t>(all_.size()));
-    }
-    all_.push_back(family);
-  }
-
-  [[nodiscard]] const OpFamily* find(std::string_view name) const {
-    const std::uint32_t* position = byName_.find(name);
-    return position == nullptr ? nullptr : &all_[*position];
-  }
-
-  [[nodiscard]] const std::vector<OpFamily>& all() const { return all_; }
-
- private:
-  std::vector<OpFamily> all_;
-  WordIndex<std::uint32_t> byName_{1024};
-};
-
-/// Calls `visit` with what stands before and after the colon of each row. A row goes on in the
-/// indented lines below it.
-template <class Visit>
-void forEachTableRow(std::string_view table, Visit visit) {
-  while (!table.empty()) {
-    std::size_t end = table.find('\n');
-    while (table.substr(end + 1).starts_with(' ')) end = table.find('\n', end + 1);
-    const std::string_view row = table.substr(0, end);
-    table.remove_prefix(end + 1);
-    if (row.empty() || row.starts_with('#')) continue;
-    const std::size_t colon = row.find(": ");
-    visit(row.substr(0, colon), row.substr(colon + 2));
-  }
+std::span<const Families> writtenFamilies() {
+  static const std::array kAll{algebraOps(),     arrayOps(),         creationOps(),  detectionOps(),
+                               elementwiseOps(), fusedOps(),         gradientOps(),  graphOps(),
+                               imageOps(),       indexingOps(),      joiningOps(),   lossOps(),
+                               matrixOps(),      normalizationOps(), optimizerOps(), reductionOps(),
+                               reshapingOps(),   sequenceOps(),      slicingOps(),   storageOps(),
+                               unaryOps(),       viewOps(),          windowOps()};
+  return kAll;
 }
 
-const FamilyIndex& writtenFamilies() {
-  static const auto kIndex = [] {
-    FamilyIndex index;
-    for (const Families families :
-         {algebraOps(),   arrayOps(),     creationOps(), detectionOps(),     elementwiseOps(),
-          fusedOps(),     gradientOps(),  graphOps(),    imageOps(),         indexingOps(),
-          joiningOps(),   lossOps(),      matrixOps(),   normalizationOps(), optimizerOps(),
-          reductionOps(), reshapingOps(), sequenceOps(), slicingOps(),       storageOps(),
-          unaryOps(),     viewOps(),      windowOps()}) {
-      for (const OpFamily& family : families) index.add(family);
-    }
-    return index;
-  }();
-  return kIndex;
+/// Of two families that list one name, the first has it.
+std::optional<OpFamily> findWritten(std::string_view name) {
+  const WordKey key(name);
+  for (const Families& families : writtenFamilies()) {
+    if (const std::uint32_t* position = families.byName.find(key)) return families.all[*position];
+  }
+  return std::nullopt;
+}
+
+constexpr std::string_view beforeColon(std::string_view row) {
+  return row.substr(0, row.find(':'));
+}
+constexpr std::string_view afterColon(std::string_view row) {
+  return row.substr(row.find(':') + 2);
+}
+
+/// The ops of a table, each with the place where its row starts.
+template <auto kTable, auto kOpsOfRow>
+struct TabledOps {
+  static constexpr void list(auto add) {
+    forEachIndentedRow(kTable(), [&](std::string_view row) {
+      const auto start = static_cast<std::uint32_t>(row.data() - kTable().data());
+      forEachWord(kOpsOfRow(row), [&](std::string_view name) { add(name, start); });
+    });
+  }
+
+  static std::optional<std::string_view> rowOf(std::string_view name) {
+    const std::uint32_t* start = WordIndex<std::uint32_t>::of<TabledOps>().find(WordKey(name));
+    if (start == nullptr) return std::nullopt;
+    return firstIndentedRow(kTable().substr(*start));
+  }
+};
+
+OpFamily familyOfFormula(std::string_view row) {
+  return {beforeColon(row), inferByFormula, Takes::Anything, afterColon(row)};
 }
 
 /// A formula comes before a pattern, since some kernels do not give what their pattern says.
-const FamilyIndex& tabledFamilies() {
-  static const auto kIndex = [] {
-    FamilyIndex index;
-    forEachTableRow(shape_tables::formulas(), [&](auto names, auto formula) {
-      index.add({names, inferByFormula, Takes::Anything, formula});
-    });
-    forEachTableRow(shape_tables::infer_meta(), [&](auto pattern, auto names) {
-      if (const OpFamily* found = writtenFamilies().find(pattern)) index.add({names, found->infer});
-    });
-    return index;
-  }();
-  return kIndex;
+std::optional<OpFamily> findTabled(std::string_view name) {
+  if (const auto row = TabledOps<shape_tables::formulas, beforeColon>::rowOf(name))
+    return familyOfFormula(*row);
+  const auto row = TabledOps<shape_tables::infer_meta, afterColon>::rowOf(name);
+  const auto pattern = row ? findWritten(beforeColon(*row)) : std::nullopt;
+  if (!row || !pattern) return std::nullopt;
+  return OpFamily{afterColon(*row), pattern->infer};
 }
 
 /// `add` for `add_coo_dense_sp` and for `sparse_add`.
@@ -99,37 +86,34 @@ void inferAsDense(Call& call) {
 }  // namespace
 
 OpFamily findFamily(const Op& op, std::string_view name) {
-  const FamilyIndex& written = writtenFamilies();
   const std::string_view dialect = op.type.substr(0, op.type.size() - op.name.size());
   // PIR names an op's form for selected rows apart.
   if (!dialect.empty() && name.ends_with("_sr")) name.remove_suffix(3);
-  const OpFamily* found =
-      dialect.empty() ? nullptr : written.find(std::string(dialect).append(name));
-  if (found == nullptr) found = written.find(name);
-  if (found != nullptr) return *found;
+  auto found = dialect.empty() ? std::nullopt : findWritten(std::string(dialect).append(name));
+  if (!found) found = findWritten(name);
+  if (found) return *found;
   if (name.ends_with("_grad")) return {name, inferGradient};
-  found = tabledFamilies().find(name);
-  if (found != nullptr) return *found;
+  found = findTabled(name);
+  if (found) return *found;
   const std::string_view dense = denseName(name);
-  const bool hasNamesake =
-      dense != name && (written.find(dense) != nullptr || tabledFamilies().find(dense) != nullptr);
+  const bool hasNamesake = dense != name && (findWritten(dense) || findTabled(dense));
   return {name, hasNamesake ? inferAsDense : nullptr};
 }
 
 bool isMisdeclaredByPaddle(const Op& op) {
   const std::string_view name = plainName(op);
-  bool listed = false;
-  forEachTableRow(shape_tables::misdeclared(), [&](auto /*what*/, auto names) {
-    listed = listed || contains(split(names, ' '), name);
-  });
   // The ops of the formulas are too seldom used for Paddle to have got their declarations right.
-  return listed || findFamily(op, name).infer == inferByFormula;
+  return TabledOps<shape_tables::misdeclared, afterColon>::rowOf(name) ||
+         findFamily(op, name).infer == inferByFormula;
 }
 
 std::vector<OpFamily> allFamilies() {
-  std::vector<OpFamily> families = writtenFamilies().all();
-  std::ranges::copy(tabledFamilies().all(), std::back_inserter(families));
-  return families;
+  std::vector<OpFamily> all;
+  for (const Families& families : writtenFamilies())
+    all.insert(all.end(), families.all.begin(), families.all.end());
+  forEachIndentedRow(shape_tables::formulas(),
+                     [&](std::string_view row) { all.push_back(familyOfFormula(row)); });
+  return all;
 }
 
 }  // namespace proglint::shapes

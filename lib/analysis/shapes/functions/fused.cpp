@@ -84,7 +84,7 @@ Families fusedOps() {
       {"fusion_repeated_fc_relu", repeatedLayers, Takes::Floats},
       {"fused_bias_residual_layernorm fused_rms_norm_quant", normWithResidual},
   });
-  return kOps;
+  return Families::of<kOps>();
 }
 
 }  // namespace proglint::shapes

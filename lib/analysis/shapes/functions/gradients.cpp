@@ -210,7 +210,7 @@ Families gradientOps() {
        Takes::Floats},
       {"cross_entropy_grad2", inferGradient},
   });
-  return kOps;
+  return Families::of<kOps>();
 }
 
 }  // namespace proglint::shapes

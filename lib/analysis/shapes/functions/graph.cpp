@@ -88,7 +88,7 @@ Families graphOps() {
       {"tdm_sampler", sampleTreeLayers},
       {"fused_seqpool_cvm", poolWithClicks},
   });
-  return kOps;
+  return Families::of<kOps>();
 }
 
 }  // namespace proglint::shapes

@@ -188,7 +188,7 @@ Families imageOps() {
       {"correlation", correlate},
       {"spp", poolPyramid},
   });
-  return kOps;
+  return Families::of<kOps>();
 }
 
 }  // namespace proglint::shapes

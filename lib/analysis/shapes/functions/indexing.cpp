@@ -178,7 +178,7 @@ Families indexingOps() {
       {"index_put", putAtIndices},
       {"multiplex", multiplex},
   });
-  return kOps;
+  return Families::of<kOps>();
 }
 
 }  // namespace proglint::shapes

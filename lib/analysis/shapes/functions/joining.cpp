@@ -213,7 +213,7 @@ Families joiningOps() {
       {"builtin.split builtin.slice", takeMembers},
       {"select_output", selectOutput},
   });
-  return kOps;
+  return Families::of<kOps>();
 }
 
 }  // namespace proglint::shapes

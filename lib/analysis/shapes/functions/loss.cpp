@@ -98,7 +98,7 @@ Families lossOps() {
       {"accuracy", accuracy},
       {"auc", areaUnderCurve},
   });
-  return kOps;
+  return Families::of<kOps>();
 }
 
 }  // namespace proglint::shapes

@@ -198,7 +198,7 @@ Families matrixOps() {
       {"einsum", einsum, Takes::Numbers},
       {"flash_attn", attention, Takes::Floats},
   });
-  return kOps;
+  return Families::of<kOps>();
 }
 
 }  // namespace proglint::shapes

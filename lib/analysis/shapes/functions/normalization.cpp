@@ -164,7 +164,7 @@ Families normalizationOps() {
       {"norm", unitNorm, Takes::Floats},
       {"rms_norm", rootMeanSquareNorm, Takes::Floats},
   });
-  return kOps;
+  return Families::of<kOps>();
 }
 
 }  // namespace proglint::shapes

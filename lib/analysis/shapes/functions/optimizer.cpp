@@ -114,7 +114,7 @@ Families optimizerOps() {
       {"coalesce_tensor", coalesce},
       {"check_finite_and_unscale update_loss_scaling", scaleLoss, Takes::Floats},
   });
-  return kOps;
+  return Families::of<kOps>();
 }
 
 }  // namespace proglint::shapes

@@ -145,7 +145,7 @@ Families reductionOps() {
       {"std var variance", spreadOfValues},
       {"median nanmedian", middleValue},
   });
-  return kOps;
+  return Families::of<kOps>();
 }
 
 }  // namespace proglint::shapes

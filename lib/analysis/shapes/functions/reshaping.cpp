@@ -233,7 +233,7 @@ Families reshapingOps() {
       {"repeat_interleave repeat_interleave_with_tensor_index", repeatEach},
       {"pad", padEachAxis, Takes::Numbers},
   });
-  return kOps;
+  return Families::of<kOps>();
 }
 
 }  // namespace proglint::shapes

@@ -176,7 +176,7 @@ Families sequenceOps() {
       {"filter_by_instag", filterByTag},
       {"cvm", clickCounts, Takes::Floats},
   });
-  return kOps;
+  return Families::of<kOps>();
 }
 
 }  // namespace proglint::shapes

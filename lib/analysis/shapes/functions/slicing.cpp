@@ -193,7 +193,7 @@ Families slicingOps() {
       {"crop_tensor crop", crop},
       {"diagonal trace", diagonal},
   });
-  return kOps;
+  return Families::of<kOps>();
 }
 
 }  // namespace proglint::shapes

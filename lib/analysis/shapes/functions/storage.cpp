@@ -82,7 +82,7 @@ Families storageOps() {
       {"values_coo_sp values_csr_sp sparse_values", sparseValues},
       {"indices_sp sparse_indices", sparseIndices},
   });
-  return kOps;
+  return Families::of<kOps>();
 }
 
 }  // namespace proglint::shapes

@@ -244,7 +244,7 @@ Families unaryOps() {
       {"dequantize_linear fake_dequantize_max_abs fake_channel_wise_dequantize_max_abs",
        dequantize},
   });
-  return kOps;
+  return Families::of<kOps>();
 }
 
 }  // namespace proglint::shapes

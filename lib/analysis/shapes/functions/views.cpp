@@ -62,7 +62,7 @@ Families viewOps() {
       {"tensor_unfold", viewWindows},
       {"transfer_layout", transferLayout},
   });
-  return kOps;
+  return Families::of<kOps>();
 }
 
 }  // namespace proglint::shapes

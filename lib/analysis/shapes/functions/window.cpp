@@ -213,7 +213,7 @@ Families windowOps() {
       {"pool2d pool3d lp_pool2d max_pool2d_with_index max_pool3d_with_index", pool, Takes::Floats},
       {"unfold im2sequence", patches, Takes::Floats},
   });
-  return kOps;
+  return Families::of<kOps>();
 }
 
 }  // namespace proglint::shapes
