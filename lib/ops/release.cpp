@@ -1,6 +1,7 @@
 #include "ops/release.h"
 
 #include <algorithm>
+#include <map>
 #include <mutex>
 #include <optional>
 #include <string>
@@ -72,14 +73,15 @@ std::string_view OpSet::rows() const {
 
 const OpSchema* OpSet::find(std::string_view type) const {
   if (contains(type, '\t')) return nullptr;
+  static std::mutex mutex;
+  static std::map<std::pair<const Release*, bool>, std::unordered_map<std::string_view, OpSchema>>
+      parsedBySet;
+  const std::scoped_lock lock(mutex);
+  auto& parsed = parsedBySet[{release_, pir_}];
+  if (const auto known = parsed.find(type); known != parsed.end()) return &known->second;
   const std::optional<std::string_view> row = findSortedRow(rows(), type);
   if (!row) return nullptr;
-  static std::mutex mutex;
-  static std::unordered_map<const char*, OpSchema> parsed;
-  const std::scoped_lock lock(mutex);
-  const auto known = parsed.find(row->data());
-  if (known != parsed.end()) return &known->second;
-  return &parsed.emplace(row->data(), parseOpSchema(*row)).first->second;
+  return &parsed.emplace(row->substr(0, type.size()), parseOpSchema(*row)).first->second;
 }
 
 std::vector<std::string_view> OpSet::types() const {

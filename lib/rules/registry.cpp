@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <iterator>
 
 #include "support/suggest.h"
 #include "support/usage_error.h"
@@ -41,12 +42,12 @@ const Rule* findRule(std::string_view name) {
 
 std::vector<const Rule*> rulesNamed(std::string_view name) {
   std::vector<const Rule*> named;
-  std::vector<std::string_view> known;
-  for (const Rule* rule : allRules()) {
-    if (name == "all" || rule->goesBy(name)) named.push_back(rule);
-    known.insert(known.end(), {rule->name, groupName(rule->group)});
-  }
+  std::ranges::copy_if(allRules(), std::back_inserter(named),
+                       [&](const Rule* rule) { return name == "all" || rule->goesBy(name); });
   if (!named.empty()) return named;
+  std::vector<std::string_view> known;
+  for (const Rule* rule : allRules())
+    known.insert(known.end(), {rule->name, groupName(rule->group)});
   const std::string suggestion = didYouMean(name, known);
   throw UsageError(fmt::format("there is no rule or group `{}`{}", name,
                                suggestion.empty() ? "; `proglint rules` lists them" : suggestion));

@@ -67,9 +67,10 @@ std::vector<Pitfall> findPitfalls(const Target& target, Facts& facts) {
   std::ranges::sort(types);
   for (const auto& [name, pattern] : profile.all("pattern")) {
     if (!Pattern::mayOccur(pattern, types)) continue;
+    auto chains = chainsOf(Pattern(pattern), facts, opsByType);
+    if (chains.empty()) continue;
     const auto words = profile.words("pitfall", name);
     if (!contains(words, target.plain ? "plain" : "default")) continue;
-    auto chains = chainsOf(Pattern(pattern), facts, opsByType);
     if (contains(words, "overwrites")) keepOverwrites(profile, facts, chains);
     if (chains.empty()) continue;
     found.push_back({.name = name,
