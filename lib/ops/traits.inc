@@ -65,6 +65,8 @@ PROGLINT_TRAIT(MakesArray)
 PROGLINT_TRAIT(ReturnsArray)
 /// It fails on an empty tensor array.
 PROGLINT_TRAIT(NeedsElements)
+/// It makes one tensor of all the elements of a tensor array.
+PROGLINT_TRAIT(JoinsArray)
 
 // Several devices.
 /// It belongs to a job of several processes.

@@ -87,6 +87,31 @@ TEST_CASE("weights are found in each of their layouts", "[weights]") {
   CHECK(weightsVerdict(linearExport(), {{"params", bad}}).front() == "warning missing");
 }
 
+TEST_CASE("a file for each variable is found however many there are", "[weights]") {
+  for (const int count : {1, 20, 100}) {
+    std::string declarations;
+    FolderContent files{{"b", biasRecord()}, {"w", matrixRecord(kStoredNan)}};
+    for (int number = 0; number < count; ++number) {
+      declarations += fmt::format("var p{} float32[2] persistable\n", number);
+      files[fmt::format("p{}", number)] = biasRecord();
+    }
+    INFO(count);
+    CHECK(weightsVerdict(linearExport(declarations), files, {}, "__model__") ==
+          Lines{"error nonfinite nan w"});
+  }
+}
+
+TEST_CASE("a program in Git LFS is not taken for the weights of another", "[weights]") {
+  TempFolder folder;
+  folder.write("__model__", encodeTextForm(linearExport()).encoded);
+  for (const char* name : {"other.json", "other.pb", "other.pbtxt", "other.pdmodel"}) {
+    const std::string pointer = folder.write(name, lfsPointerTo(100));
+    const nlohmann::json report = runCli({"check", pointer, "--format", "json"}).json()["files"][0];
+    CHECK(report["path"] == pointer);
+    CHECK(report["diagnostics"][0]["rule"] == "wrong-file-kind");
+  }
+}
+
 TEST_CASE("rules that have no weights are skipped, not passed", "[weights]") {
   CHECK(weightsVerdict(linearExport(), {}) == Lines{"warning missing", "skipped lfs-pointer",
                                                     "skipped mismatch", "skipped nonfinite",

@@ -94,8 +94,8 @@ const Op* Call::laterJoinOf(VarId array) const {
   const OpId here = program.enclosingOp(op.id, program.topBlock().id);
   for (const Use& use : readers.first(std::min(readers.size(), kMostReaders))) {
     const Op& reader = program[use.op];
-    const bool joins = reader.is(Trait::NeedsElements) && reader.reads.size() == 1;
-    if (joins && reader.block.index() == 0 && here && here < use.op) return &reader;
+    if (reader.is(Trait::JoinsArray) && reader.block.index() == 0 && here && here < use.op)
+      return &reader;
   }
   return nullptr;
 }

@@ -8,6 +8,7 @@
 #include "load/archive/archive.h"
 #include "load/file_kind.h"
 #include "load/find/weights.h"
+#include "load/program_names.h"
 #include "support/contains.h"
 #include "support/files.h"
 #include "support/folder_lock.h"
@@ -194,8 +195,8 @@ bool isWeightsFile(const fs::path& file) {
   if (!fs::is_regular_file(file, absent)) return false;
   const FileKind kind = identifyFile(readFile(file, kIdentifyingBytes));
   // Weights that are damaged, or still in Git LFS, have only their place to go by.
-  return kind == FileKind::Weights ||
-         (!isProgram(kind) && (file.filename() == "params" || kind == FileKind::LfsPointer));
+  return kind == FileKind::Weights || (!isProgram(kind) && file.filename() == "params") ||
+         (kind == FileKind::LfsPointer && !hasProgramName(file));
 }
 
 }  // namespace proglint

@@ -138,3 +138,10 @@ def fails_on_empty_array(read: Callable[[Any], Any]) -> Answers:
             return type_of(writer(result))
 
     return {run(1): not succeeds(run, 0)}
+
+
+@probe("JoinsArray", "run", BOTH, first_element, joined_elements)
+def result_grows_with_array(read: Callable[[Any], Any]) -> Answers:
+    results = [read(array_of(count)) for count in (1, 3)]
+    of_one, of_three = execute(results, {})
+    return {type_of(writer(results[0])): of_three.size == 3 * of_one.size}
