@@ -122,6 +122,64 @@ TEST_CASE("an ordinary kernel overwrites a plain oneDNN result", "[targets][pred
   }
 }
 
+/// `yields` gives value 5 in one side of a branch, whose result goes into array 7. `uses` lead from
+/// that array, and its position 8, to value 9.
+std::string storedFromBranch(std::string_view yields, std::string_view uses) {
+  return predictorExport(fmt::format(R"(
+      data -> 2:bool[] | name='c'
+      if 2 -> 3:T
+      {{
+      {}
+      cf.yield 5
+      }}
+      {{
+      cos 1 -> 6:T
+      cf.yield 6
+      }}
+      create_array -> 7:array:float32[2,4,8,8] | dtype=dtype:float32
+      data -> 8:int64[1] | name='i'
+      array_write_ 7 3 8 -> 10:array:float32[2,4,8,8]
+      {})",
+                                     yields, uses));
+}
+
+TEST_CASE("a tensor array loses the layout of a branch's oneDNN result", "[targets][predictor]") {
+  const Lines lost{"stored-layout"};
+  const std::string_view relu = "relu 1 -> 5:T";
+  CHECK(pitfallsIn(storedFromBranch(relu, "slice_array_dense 7 8 -> 9:T")) == lost);
+  CHECK(pitfallsIn(storedFromBranch(relu, "array_read 7 8 -> 11:T\ntanh 11 -> 9:T")) == lost);
+  CHECK(pitfallsIn(storedFromBranch("sin 1 -> 5:T", "array_read 7 8 -> 9:T")).empty());
+  CHECK(pitfallsIn(
+            storedFromBranch(relu, "array_to_tensor 7 -> 9:T 11:int32[1] | axis=0 use_stack=false"))
+            .empty());
+  CHECK(pitfallsIn(storedFromBranch(relu, "tanh 3 -> 9:T")).empty());
+  CHECK(pitfallsIn(storedFromBranch("hardsigmoid 1 -> 5:T", "array_read 7 8 -> 9:T")).empty());
+  CHECK(pitfallsIn(storedFromBranch(relu, "array_read 7 8 -> 11:T\nmatmul 11 1 -> 9:T")).empty());
+  SECTION("the element may be a member of a list") {
+    const std::string_view joined =
+        "array_read 7 8 -> 11:T\nbuiltin.combine 1 11 -> 12:vec:float32[2,4,8,8]+float32[2,4,8,8]\n"
+        "stack 12 -> 9:float32[2,2,4,8,8] | axis=0";
+    CHECK(pitfallsIn(storedFromBranch(relu, joined)) == lost);
+  }
+  SECTION("the element may leave a branch too") {
+    const std::string_view inBranch =
+        "if 2 -> 9:T\n{\narray_read 7 8 -> 11:T\ncf.yield 11\n}\n{\nsin 1 -> 12:T\ncf.yield 12\n}";
+    CHECK(pitfallsIn(storedFromBranch(relu, inBranch)) == lost);
+  }
+  SECTION("`fix` stores a cast of it") {
+    const CliResult fixed =
+        runCli({"fix", "-", "--target", "paddle@3.3", "--ignore", "schema", "-o", "-"},
+               storedFromBranch(relu, "array_read 7 8 -> 9:T"));
+    INFO(fixed.err);
+    REQUIRE(fixed.exitCode == 0);
+    const Program program = loadProgram(fixed.out);
+    const auto write = std::ranges::find(program.ops, "array_write_", &Op::name);
+    REQUIRE(write != program.ops.end());
+    CHECK(std::prev(write)->name == "cast");
+    CHECK(write->firstInput("x") == std::prev(write)->writes.front());
+  }
+}
+
 TEST_CASE("pooling goes wrong only where ceil_mode adds a window", "[targets][predictor]") {
   const auto pooled = [](std::string_view type) {
     return pitfallsIn(predictorExport(

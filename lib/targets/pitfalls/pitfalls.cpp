@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "support/contains.h"
+#include "targets/pitfalls/lost_layouts.h"
 #include "targets/pitfalls/overwrites.h"
 #include "targets/pitfalls/pattern.h"
 
@@ -38,11 +39,14 @@ std::vector<Chain> chainsOf(const Pattern& pattern, Facts& facts,
   return chains;
 }
 
-void keepOverwrites(const Profile& profile, Facts& facts, std::vector<Chain>& chains) {
+using Analysis = std::vector<OpId> (*)(const Profile&, Facts&, const std::vector<OpId>&);
+
+void keepConfirmed(Analysis confirm, const Profile& profile, Facts& facts,
+                   std::vector<Chain>& chains) {
   std::vector<OpId> candidates;
   candidates.reserve(chains.size());
   for (const Chain& chain : chains) candidates.push_back(lastOf(chain).id);
-  const std::vector<OpId> kept = findOverwrites(profile, facts, candidates);
+  const std::vector<OpId> kept = confirm(profile, facts, candidates);
   std::erase_if(chains, [&](const Chain& chain) {
     return !std::ranges::binary_search(kept, lastOf(chain).id);
   });
@@ -71,7 +75,8 @@ std::vector<Pitfall> findPitfalls(const Target& target, Facts& facts) {
     if (chains.empty()) continue;
     const auto words = profile.words("pitfall", name);
     if (!contains(words, target.plain ? "plain" : "default")) continue;
-    if (contains(words, "overwrites")) keepOverwrites(profile, facts, chains);
+    if (contains(words, "overwrites")) keepConfirmed(findOverwrites, profile, facts, chains);
+    if (contains(words, "loses-layout")) keepConfirmed(findLostLayouts, profile, facts, chains);
     if (chains.empty()) continue;
     found.push_back({.name = name,
                      .reason = profile.find("reason", name).value_or(""),

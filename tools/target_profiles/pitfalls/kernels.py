@@ -78,6 +78,33 @@ def loop_with_constant_counter() -> Any:
     return paddle.tensor.manipulation.tensor_array_to_tensor(steps, 0, True)[0]
 
 
+def out_of_branch() -> Any:
+    x = data(8, 4)
+    return paddle.static.nn.cond(data(1) > 0, lambda: fn.relu(x), x.tanh)
+
+
+def out_of_loop() -> Any:
+    start = [data(1, dtype="int64") * 0, data(8, 4).sin()]
+    return paddle.static.nn.while_loop(
+        lambda step, _: step < 1, lambda step, x: [step + 1, fn.relu(x)], start
+    )[1]
+
+
+def stored(element: Any) -> Any:
+    """As `to_static` appends to a list. `array_write` would cast the element first."""
+    array = paddle.tensor.create_array("float32")
+    paddle._pir_ops.array_write_(array, element, paddle.zeros([1], "int64"))
+    return array
+
+
+def sliced_out(array: Any) -> Any:
+    return paddle._pir_ops.slice_array_dense(array, [0])
+
+
+def read_out(array: Any) -> Any:
+    return paddle.tensor.array_read(array, paddle.zeros([1], "int64"))
+
+
 RESIZES = [
     in_onednn(
         "resize",
@@ -228,6 +255,19 @@ ATTRIBUTES = [
         "{} type(x)=float32 rank(x)=0 origin(x)=computed",
         "is given a tensor with no axes",
         each({"flatten": paddle.flatten, "squeeze": paddle.squeeze}, data),
+    ),
+    Suspect(
+        "stored-layout",
+        "array_write_ from(x)=pd_op.if|pd_op.while",
+        "stores a oneDNN result of a branch or a loop without its layout",
+        [
+            after(source, stored, take, use)
+            for source in (out_of_branch, out_of_loop)
+            for take, use in ((sliced_out, fn.relu), (read_out, lambda x: x))
+        ],
+        PLACEMENT,
+        rewrite="cast",
+        analysis="loses-layout",
     ),
 ]
 

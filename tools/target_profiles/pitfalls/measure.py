@@ -93,7 +93,7 @@ def add_suspect(profile: Profile, suspect: Suspect, trial: Trial, pir: bool) -> 
         pattern = suspect["pattern"].format("|".join(variants))
         rewrite = f"rewrite={suspect['rewrite']}" if suspect["rewrite"] else ""
         profile.add("about", "pitfalls", [name])
-        profile.put("pitfall", name, f"{verdict} {rewrite} {'overwrites' * suspect['overwrites']}")
+        profile.put("pitfall", name, f"{verdict} {rewrite} {suspect['analysis']}")
         profile.put("pattern", name, with_dialects(pattern) if pir else pattern)
         profile.put("reason", name, suspect["reason"])
 

@@ -107,5 +107,5 @@ OVERWRITES = Suspect(
     },
     blamed="inplace_pass",
     rewrite="float64",
-    overwrites=True,
+    analysis="overwrites",
 )

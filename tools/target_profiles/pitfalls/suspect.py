@@ -33,8 +33,8 @@ class Suspect:
     rewrite: str = ""
     # A wider suspect, which makes this one needless where it holds.
     within: str = ""
-    # The pattern only gives the candidates for lib/targets/pitfalls/overwrites.h.
-    overwrites: bool = False
+    # The pattern only gives the candidates for this analysis of lib/targets/pitfalls.
+    analysis: str = ""
     # Constant folding is at fault. The plain predictor has that too, but `:plain` also stands for
     # the executor, which runs such programs every day.
     spares_executor: bool = False
