@@ -10,7 +10,7 @@ import subprocess
 import tempfile
 from bisect import bisect
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -54,10 +54,20 @@ def addresses_run(binary: Path, sample: Path) -> set[int]:
         return {int(at, 16) for at in re.findall(r"^0x(\w+) ", profile.read(), re.MULTILINE)}
 
 
-def samples() -> Iterator[Path]:
-    for extension in ("json", "pdmodel"):
-        files = sorted((ROOT / "testdata").rglob(f"*.{extension}"))
-        yield from files[:: max(1, len(files) // SAMPLES_OF_A_FORMAT)]
+def shares_of_use(builds: list[Path], extension: str) -> dict[str, float]:
+    """For each pattern, the share of that format's samples that run it, in the build with most."""
+    files = sorted((ROOT / "testdata").rglob(f"*.{extension}"))
+    samples = files[:: max(1, len(files) // SAMPLES_OF_A_FORMAT)]
+    most: Counter[str] = Counter()
+    for build in builds:
+        sections = code_sections(build / "proglint.map")
+        starts = [section.address for section in sections]
+        uses: Counter[str] = Counter()
+        for sample in samples:
+            run = {bisect(starts, at) - 1 for at in addresses_run(build / "proglint", sample)}
+            uses.update({sections[index].pattern() or "" for index in run if index >= 0} - {""})
+        most |= uses
+    return {pattern: count / len(samples) for pattern, count in most.items()}
 
 
 def link(builds: list[Path], patterns: Sequence[str]) -> None:
@@ -73,15 +83,14 @@ def main() -> None:
     builds = [build.resolve() for build in parser.parse_args().builds]
     # Valgrind gives the file's own addresses only for the section `.text`.
     link(builds, [])
-    uses: Counter[str] = Counter()
-    for build in builds:
-        sections = code_sections(build / "proglint.map")
-        starts = [section.address for section in sections]
-        for sample in samples():
-            run = {bisect(starts, at) - 1 for at in addresses_run(build / "proglint", sample)}
-            uses.update({sections[index].pattern() or "" for index in run if index >= 0} - {""})
-    # The fewer samples run a section, the later it comes, so that a check touches few pages.
-    ordered = sorted(uses, key=lambda pattern: (-uses[pattern], pattern))
+    pir, desc = shares_of_use(builds, "json"), shares_of_use(builds, "pdmodel")
+
+    def place(pattern: str) -> tuple[int, float, str]:
+        """The commonest come first, and among those each format's stand together."""
+        in_pir, in_desc = pir.get(pattern, 0), desc.get(pattern, 0)
+        return -round(3 * max(in_pir, in_desc)), in_pir - in_desc, pattern
+
+    ordered = sorted(pir | desc, key=place)
     link(builds, ["*(.text.startup*)", *FOR_THE_VDSO, *ordered])
 
 

@@ -68,9 +68,10 @@ class RuleContext {
   RuleContext(Facts& known, const RuleSettings& chosen);
 
   /// Starts a finding of the running rule, at the rule's own severity.
-  Finding report(std::string message);
+  [[gnu::cold]] Finding report(std::string message);
   template <class First, class... Rest>
-  Finding report(fmt::format_string<First, Rest...> format, First&& first, Rest&&... rest) {
+  [[gnu::cold]] Finding report(fmt::format_string<First, Rest...> format, First&& first,
+                               Rest&&... rest) {
     return report(fmt::format(format, std::forward<First>(first), std::forward<Rest>(rest)...));
   }
 
