@@ -76,24 +76,33 @@ void refuseUnknownFlags(const CommandDoc& command, const std::vector<std::string
   }
 }
 
-int runCommand(const CommandEntry& entry, std::span<const std::string> arguments,
-               Console& console) {
-  const auto command = entry.make();
+/// False if the arguments ask for help.
+bool fillOptions(const CommandEntry& entry, const std::vector<Option>& options,
+                 std::span<const std::string> arguments) {
   CLI::App app;
   // On Windows, CLI11 would take a path that starts with `/` for a flag.
   app.allow_windows_style_options(false);
-  for (const Option& option : allOptions(*command, console.options)) {
+  for (const Option& option : options) {
     if (mayBeGiven(option, arguments)) addOption(app, option);
   }
   try {
     app.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend()));
   } catch (const CLI::CallForHelp&) {
-    console.out << commandHelp(CommandDoc(entry));
-    return 0;
+    return false;
   } catch (const CLI::ParseError& error) {
     refuseUnknownFlags(CommandDoc(entry), app.remaining());
     throw UsageError(std::string(error.what()) + "; see `proglint " + std::string(entry.name) +
                      " --help`");
+  }
+  return true;
+}
+
+int runCommand(const CommandEntry& entry, std::span<const std::string> arguments,
+               Console& console) {
+  const auto command = entry.make();
+  if (!fillOptions(entry, allOptions(*command, console.options), arguments)) {
+    console.out << commandHelp(CommandDoc(entry));
+    return 0;
   }
   return command->run(console);
 }

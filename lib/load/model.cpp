@@ -61,19 +61,18 @@ std::string readProgramBytes(const std::string& path, std::istream& standardInpu
                              const Archive* archive) {
   if (archive != nullptr) return bytesOfMember(*archive, path);
   if (path == kStandardInputPath) return readProgramStream(standardInput);
-  if (const auto interrupted = describeInterruptedWrite(toPath(path))) {
-    throw UsageError(*interrupted);
-  }
-  return readProgramFile(toPath(path));
+  const std::filesystem::path file = toPath(path);
+  if (const auto interrupted = describeInterruptedWrite(file)) throw UsageError(*interrupted);
+  return readProgramFile(file);
 }
 
 std::vector<std::filesystem::path> foldersOfModel(const std::string& path,
                                                   const WeightsChoice& weights) {
   std::vector<std::filesystem::path> folders;
   std::error_code absent;
-  if (path != kStandardInputPath && !std::filesystem::is_other(toPath(path), absent)) {
-    folders.push_back(folderOf(toPath(path)));
-  }
+  const std::filesystem::path file = toPath(path);
+  if (path != kStandardInputPath && !std::filesystem::is_other(file, absent))
+    folders.push_back(folderOf(file));
   if (const std::filesystem::path given = toPath(weights.path); !given.empty()) {
     folders.push_back(std::filesystem::is_directory(given, absent) ? given : folderOf(given));
   }

@@ -35,10 +35,10 @@ void RuleContext::idle(std::string reason) {
   idle_.push_back({running_->name, std::move(reason)});
 }
 
-bool RuleContext::holdBack(RuleNames causes, std::string reason) {
+bool RuleContext::holdBack(RuleNames causes, std::string_view reason) {
   std::vector<std::string_view> failed = failedAmong(causes);
   if (failed.empty()) return false;
-  skipped_.push_back({running_->name, std::move(reason), std::move(failed)});
+  skipped_.push_back({running_->name, std::string(reason), std::move(failed)});
   return true;
 }
 

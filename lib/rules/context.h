@@ -81,7 +81,7 @@ class RuleContext {
   void idle(std::string reason);
   /// Skips it, and says so, if one of `causes` gave an error. Name only those that invalidate its
   /// facts: where the user hides such an error, the run fails for the check that was not made.
-  bool holdBack(RuleNames causes, std::string reason);
+  bool holdBack(RuleNames causes, std::string_view reason);
   /// The same for errors that its findings may merely follow from: it runs on, and is held back
   /// only if it finds something.
   void doubt(RuleNames causes, std::string reason);

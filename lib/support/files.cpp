@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <fstream>
 #include <system_error>
@@ -31,7 +32,7 @@ std::filesystem::path folderOf(const std::filesystem::path& file) {
 
 std::string readStream(std::istream& stream, std::size_t most, const ReadOn& readOn,
                        std::size_t expected) {
-  constexpr std::size_t kSmallestStep = 4096;
+  constexpr std::size_t kSmallestStep = 512;
   std::string bytes;
   // One byte more than expected, so that the first read already meets the end.
   for (std::size_t step = std::max(expected + 1, kSmallestStep); stream && bytes.size() < most;
@@ -53,7 +54,11 @@ std::string readFile(const std::filesystem::path& path, std::size_t most, const 
   const std::uintmax_t size = std::filesystem::file_size(path, unknownSize);
   const bool sized = !unknownSize;
   if (!sized && std::filesystem::is_directory(path, unknownSize)) throw refuse("it is a folder");
-  std::ifstream file(path, std::ios::binary);
+  // The file is read in large pieces, so the usual buffer would only take memory.
+  std::array<char, 1024> buffer{};
+  std::ifstream file;
+  file.rdbuf()->pubsetbuf(buffer.data(), buffer.size());
+  file.open(path, std::ios::binary);
   if (!file) throw refuse(std::generic_category().message(errno));
   std::string bytes = readStream(file, most, readOn, sized ? size : 0);
   if (file.bad()) throw refuse(std::generic_category().message(errno));

@@ -3,18 +3,15 @@
 #include <algorithm>
 
 namespace proglint {
-namespace {
 
-/// Where the first row starts for which `isBefore` is false.
-template <class IsBefore>
-std::size_t partitionPoint(std::string_view rows, IsBefore isBefore) {
+std::string_view rowsFrom(std::string_view all, std::string_view key) {
   std::size_t passed = 0;
-  while (!rows.empty()) {
+  for (std::string_view rows = all; !rows.empty();) {
     // The row after the middle, or else the first: searching forward is much the faster.
     const std::size_t after = rows.find('\n', rows.size() / 2);
     const std::size_t start = after < rows.size() - 1 ? after + 1 : 0;
     const std::size_t end = std::min(rows.find('\n', start), rows.size());
-    if (isBefore(rows.substr(start, end - start))) {
+    if (rows.substr(start, end - start) < key) {
       const std::size_t next = std::min(end + 1, rows.size());
       passed += next;
       rows.remove_prefix(next);
@@ -22,21 +19,14 @@ std::size_t partitionPoint(std::string_view rows, IsBefore isBefore) {
       rows = rows.substr(0, start);
     }
   }
-  return passed;
+  return all.substr(passed);
 }
 
-}  // namespace
-
 std::optional<std::string_view> findSortedRow(std::string_view rows, std::string_view key) {
-  rows.remove_prefix(partitionPoint(rows, [&](std::string_view row) { return row < key; }));
+  rows = rowsFrom(rows, key);
   const std::string_view row = takeUntil(rows, '\n');
   const bool found = !row.empty() && row.substr(0, row.find('\t', key.size())) == key;
   return found ? std::optional(row) : std::nullopt;
-}
-
-std::string_view rowsStartingWith(std::string_view rows, std::string_view prefix) {
-  rows.remove_prefix(partitionPoint(rows, [&](std::string_view row) { return row < prefix; }));
-  return rows.substr(0, partitionPoint(rows, [&](auto row) { return row.starts_with(prefix); }));
 }
 
 std::string_view withoutLegend(std::string_view table) {

@@ -9,8 +9,8 @@ namespace proglint {
 /// `key`. Nothing is parsed or indexed first, so an embedded table costs nothing at start-up.
 std::optional<std::string_view> findSortedRow(std::string_view rows, std::string_view key);
 
-/// The run of those lines that start with `prefix`.
-std::string_view rowsStartingWith(std::string_view rows, std::string_view prefix);
+/// The same lines, from the first that does not sort before `key`.
+std::string_view rowsFrom(std::string_view all, std::string_view key);
 
 /// The rows of a table, without the lines that start with `#` before them.
 std::string_view withoutLegend(std::string_view table);

@@ -22,8 +22,9 @@ std::optional<std::string_view> Profile::find(std::string_view fact,
 std::vector<std::pair<std::string_view, std::string_view>> Profile::all(
     std::string_view fact) const {
   std::vector<std::pair<std::string_view, std::string_view>> found;
-  for (std::string_view rows = rowsStartingWith(text_, std::string(fact) + '\t'); !rows.empty();) {
-    std::string_view row = takeUntil(rows, '\n').substr(fact.size() + 1);
+  const std::string start = std::string(fact) + '\t';
+  for (std::string_view rows = rowsFrom(text_, start); rows.starts_with(start);) {
+    std::string_view row = takeUntil(rows, '\n').substr(start.size());
     const std::string_view subject = takeUntil(row, '\t');
     found.emplace_back(subject, row);
   }

@@ -8,6 +8,7 @@
 #include "load/file_kind.h"
 #include "load/find/search.h"
 #include "load/sidecars/sidecar.h"
+#include "support/contains.h"
 #include "support/files.h"
 #include "support/text.h"
 
@@ -60,19 +61,22 @@ void addProgramsIn(const fs::path& folder, std::vector<std::string>& programs) {
   }
 }
 
-/// A path that ends in the folder's own name, which `.` does not.
-fs::path namedFolder(const fs::path& folder) {
+bool isOwnName(const fs::path& name) { return !isOneOf(fromPath(name), {"", ".", ".."}); }
+
+/// Also where the path ends in something else, such as `.`.
+std::string nameOfFolder(const fs::path& folder) {
+  fs::path name = folder.filename();
+  if (isOwnName(name)) return fromPath(name);
   const fs::path typed = (folder / "").lexically_normal().parent_path();
   std::error_code unknown;
-  const bool hasName = typed.has_filename() && typed.filename() != "." && typed.filename() != "..";
-  return hasName ? typed : fs::canonical(typed / ".", unknown);
+  name = typed.filename();
+  return fromPath(isOwnName(name) ? name : fs::canonical(typed / ".", unknown).filename());
 }
 
 /// Serving's converter writes the client's folder beside the server's, and the two differ in the
 /// end of their names. Empty if `folder` has none of those endings.
 fs::path siblingFolder(const fs::path& folder, std::string_view ending, std::string_view other) {
-  const fs::path named = namedFolder(folder);
-  std::string name = fromPath(named.filename());
+  std::string name = nameOfFolder(folder);
   if (!name.ends_with(ending)) return {};
   name.replace(name.size() - ending.size(), ending.size(), other);
   return (folder / ".." / toPath(name)).lexically_normal();
@@ -100,7 +104,7 @@ std::vector<fs::path> findSidecars(const fs::path& program, FileTree tree) {
 }
 
 fs::path tritonConfigFor(const fs::path& folder) {
-  const std::string name = fromPath(namedFolder(folder).filename());
+  const std::string name = nameOfFolder(folder);
   if (name.empty() || name.find_first_not_of("0123456789") != std::string::npos) return {};
   return (folder / ".." / kTritonConfig).lexically_normal();
 }
@@ -110,11 +114,13 @@ std::vector<SidecarFile> sidecarsOf(const Model& model, FileTree tree) {
   const fs::path folder = program.parent_path();
   std::vector<SidecarFile> found;
   const auto consider = [&](const SidecarName& name, const fs::path& file) {
-    if (!name.kind || file.empty() || !tree.isFile(file)) return;
+    if (!tree.isFile(file)) return;
     const SidecarFile sidecar{*name.kind, fromPath(file)};
     if (isMeantFor(name, sidecar, program, tree)) found.push_back(sidecar);
   };
-  for (const SidecarName& name : kSidecarNames) consider(name, folder / name.file);
+  for (const SidecarName& name : kSidecarNames) {
+    if (name.kind) consider(name, folder / name.file);
+  }
   if (!found.empty() && found.back().kind == Kind::Serving) addServingClient(folder, tree, found);
   // FastDeploy takes an ONNX model before any other.
   if (const fs::path config = tritonConfigFor(folder);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <iterator>
 #include <utility>
 
@@ -44,6 +45,9 @@ void appendConstant(std::string& out, const Op& op) {
   const Attribute* value = op.attribute("value");
   if (value == nullptr) return;
   if (const auto real = value->real()) {
+    // Most are counts, which `g` writes the same, but slowly.
+    const bool isCount = !std::signbit(*real) && *real < 1e6 && std::trunc(*real) == *real;
+    if (isCount) return appendWhole(out, static_cast<std::int64_t>(*real));
     fmt::format_to(std::back_inserter(out), "{:g}", *real);
   } else if (isShortList(*value)) {
     out += '[';
