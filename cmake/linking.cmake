@@ -1,4 +1,5 @@
 # How programs are linked. Loading shared libraries takes longer than checking a small program.
+include(CheckCXXSourceCompiles)
 include(CheckLinkerFlag)
 
 get_target_property(protobuf_type protobuf::libprotobuf TYPE)
@@ -24,11 +25,17 @@ if(PROGLINT_HAS_STATIC_RUNTIME AND PROGLINT_STATIC)
   if(PROGLINT_HAS_STATIC_LIBC AND NOT PROGLINT_NEEDS_SHARED_LIBRARIES)
     set(PROGLINT_LINK_OPTIONS -static-pie)
     if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
-      # The kernel then maps the file in large pieces, which spares a small check 50 page faults.
-      list(APPEND PROGLINT_LINK_OPTIONS LINKER:-z,max-page-size=0x200000 LINKER:-z,pack-relative-relocs)
+      # The kernel then maps the file in two large pieces, which spares a small check page faults.
+      list(APPEND PROGLINT_LINK_OPTIONS LINKER:-z,max-page-size=0x200000 LINKER:-z,noseparate-code)
+      # A static program unpacks these itself, which glibc can from 2.36.
+      check_cxx_source_compiles("#include <features.h>
+        static_assert(__GLIBC_PREREQ(2, 36)); int main() {}" PROGLINT_HAS_PACKED_RELOCATIONS)
+      if(PROGLINT_HAS_PACKED_RELOCATIONS)
+        list(APPEND PROGLINT_LINK_OPTIONS LINKER:-z,pack-relative-relocs)
+      endif()
     endif()
   endif()
-  # A small check spends much of its time on mapping the binary and relocating its pointers.
+  # A small check spends much of its time on mapping the code that it runs.
   set(order LINKER:-T,${CMAKE_CURRENT_LIST_DIR}/link_order.ld)
   check_linker_flag(CXX ${order} PROGLINT_HAS_LINK_ORDER)
   if(PROGLINT_HAS_LINK_ORDER)
@@ -49,7 +56,7 @@ function(proglint_link_as_released target)
   target_link_options(${target} PRIVATE ${PROGLINT_LINK_OPTIONS})
   if(PROGLINT_HAS_LINK_ORDER)
     # tools/link_order.py reads the map.
-    target_link_options(${target} PRIVATE LINKER:-Map,${PROJECT_BINARY_DIR}/${target}.map)
+    target_link_options(${target} PRIVATE LINKER:-Map,${target}.map)
     set_property(TARGET ${target} PROPERTY LINK_DEPENDS ${PROJECT_SOURCE_DIR}/cmake/link_order.ld)
   endif()
 endfunction()
