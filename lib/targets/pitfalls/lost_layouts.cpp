@@ -107,7 +107,7 @@ std::vector<OpId> findLostLayouts(const Profile& profile, Facts& facts,
     if (!op.is(Trait::MatrixProduct)) needLayouts.add(op.reads);
   }
 
-  const Storage& storage = facts.get<Storage>();
+  const auto& storage = facts.get<Storage>();
   const auto elementIn = followYields(facts, std::move(elements));
   std::set<VarId> arraysInNeed;
   for (const VarId operand : std::move(needLayouts).take()) {
