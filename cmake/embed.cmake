@@ -1,6 +1,10 @@
 # Script behind proglint_embed. Takes STEM, NAMESPACE, ROOT, FILES and PART, which is header, source
 # or constants.
 
+if(PART STREQUAL constants)
+  set(of_bytes "inline ")
+  set(of_function "constexpr ")
+endif()
 set(declarations "")
 set(definitions "")
 set(entries "")
@@ -10,19 +14,13 @@ foreach(path IN LISTS FILES)
   string(MAKE_C_IDENTIFIER ${stem} function)
   string(APPEND declarations "std::string_view ${function}();\n")
   string(APPEND entries "{\"${file_name}\", ${function}()},")
-  if(PART STREQUAL source)
-    # Numbers, because MSVC limits the length of a string literal.
-    file(READ ${path} hex HEX)
-    string(REGEX REPLACE "(..)" "0x\\1," bytes "${hex}")
-    string(APPEND definitions "std::string_view ${function}() {\n"
-      "static const unsigned char bytes[] = {${bytes}0};\n"
-      "return {reinterpret_cast<const char*>(bytes), sizeof(bytes) - 1};\n}\n")
-  elseif(PART STREQUAL constants)
+  if(NOT PART STREQUAL header)
+    # One by one, because MSVC limits the length of a string literal.
     file(READ ${path} hex HEX)
     string(REGEX REPLACE "(..)" "'\\\\x\\1'," bytes "${hex}")
-    string(APPEND definitions "inline constexpr char ${function}_bytes[] = {${bytes}};\n"
-      "constexpr std::string_view ${function}() {\n"
-      "return {${function}_bytes, sizeof(${function}_bytes)};\n}\n")
+    string(APPEND definitions "${of_bytes}constexpr char ${function}_bytes[] = {${bytes}0};\n"
+      "${of_function}std::string_view ${function}() {\n"
+      "return {${function}_bytes, sizeof(${function}_bytes) - 1};\n}\n")
   endif()
 endforeach()
 

@@ -8,6 +8,7 @@
 
 #include "ops/counterparts.h"
 #include "ops/exceptions.h"
+#include "support/indented_rows.h"
 #include "support/sorted_rows.h"
 #include "support/text.h"
 
@@ -18,18 +19,12 @@ constexpr std::string_view kProvenLine = "PROVEN";
 
 using WordsByOp = std::map<std::string_view, std::vector<std::string_view>>;
 
-/// A line that starts with a space continues the one before.
 const WordsByOp& reviewedWords() {
   static const WordsByOp kWords = [] {
     WordsByOp found;
-    std::string_view subject;
-    for (std::string_view line : split(exceptions::counterparts(), '\n')) {
-      if (line.empty() || line.front() == '#') continue;
-      if (line.front() != ' ') subject = takeUntil(line, ' ');
-      for (const std::string_view word : split(line, ' ')) {
-        if (!word.empty()) found[subject].push_back(word);
-      }
-    }
+    forEachSubjectWord(exceptions::counterparts(), [&](std::string_view op, std::string_view word) {
+      found[op].push_back(word);
+    });
     std::ranges::sort(found[kProvenLine]);
     return found;
   }();

@@ -7,6 +7,7 @@
 
 #include "ops/exceptions.h"
 #include "ops/traits.h"
+#include "support/indented_rows.h"
 #include "support/sorted_rows.h"
 #include "support/text.h"
 
@@ -30,14 +31,9 @@ void addEntry(KernelMemory& kernel, std::string_view entry) {
 
 std::map<std::string_view, KernelMemory> readKernelMemory() {
   std::map<std::string_view, KernelMemory> kernels;
-  std::string_view entry;
-  for (std::string_view line : split(exceptions::kernel_memory(), '\n')) {
-    if (line.empty() || line.starts_with('#')) continue;
-    if (const std::string_view first = takeUntil(line, ' '); !first.empty()) entry = first;
-    for (const std::string_view name : split(line, ' ')) {
-      if (!name.empty()) addEntry(kernels[name], entry);
-    }
-  }
+  forEachSubjectWord(exceptions::kernel_memory(), [&](std::string_view entry, std::string_view op) {
+    addEntry(kernels[op], entry);
+  });
   return kernels;
 }
 

@@ -11,17 +11,6 @@
 
 namespace proglint {
 
-/// Calls `visit` with each word of `text`. Spaces and line breaks separate them.
-template <class Visit>
-constexpr void forEachWord(std::string_view text, Visit visit) {
-  std::size_t start = 0;
-  for (std::size_t end = 0; end <= text.size(); ++end) {
-    if (end < text.size() && text[end] != ' ' && text[end] != '\n') continue;
-    if (end > start) visit(text.substr(start, end - start));
-    start = end + 1;
-  }
-}
-
 /// A word as an index knows it: by its hash alone, which is never 0.
 struct WordKey {
   constexpr explicit WordKey(std::string_view word) : hash(StableHash().add(word).value() | 1U) {}

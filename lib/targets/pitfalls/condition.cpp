@@ -73,8 +73,7 @@ Reading readVariable(Facts& facts, std::string_view function, VarId var) {
     if (function == "from") return producer->type;
     return producer->reads.empty() ? readAttribute(producer->attribute("value")) : Reading();
   }
-  const Type& whole = facts.program[var].type;
-  const Type& type = whole.members().empty() ? whole : whole.members().front();
+  const Type& type = tensorTypeOf(facts.program, var);
   if (!type.hasShape) return {};
   if (function == "type") return dataTypeName(typeAtRunTime(facts, var, type));
   if (function == "rank") return Numbers{static_cast<double>(type.dims.size())};
@@ -99,6 +98,11 @@ bool compares(const Numbers& numbers, std::string_view relation,
 const Op* producerOf(Facts& facts, VarId var) {
   const OpId writer = var ? facts.get<DefUse>().soleWriter(var) : OpId();
   return writer ? &facts.program[writer] : nullptr;
+}
+
+const Type& tensorTypeOf(const Program& program, VarId var) {
+  const Type& whole = program[var].type;
+  return whole.members().empty() ? whole : whole.members().front();
 }
 
 Condition::Condition(std::string_view word) {

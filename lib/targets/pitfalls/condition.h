@@ -34,4 +34,7 @@ class Condition {
 /// The op that gives `var` its value, if there is just one.
 const Op* producerOf(Facts& facts, VarId var);
 
+/// That of `var`, or of its first member if it is a list.
+const Type& tensorTypeOf(const Program& program, VarId var);
+
 }  // namespace proglint

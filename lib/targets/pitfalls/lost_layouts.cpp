@@ -38,13 +38,10 @@ IdMap<VarId, VarId> followYields(Facts& facts, std::vector<VarId> values) {
   return sources;
 }
 
-bool holdsFloats(const Type& whole) {
-  const Type& type = whole.members().empty() ? whole : whole.members().front();
-  return type.kind == VarKind::DenseTensor && type.dataType == DataType::Float32;
-}
-
 bool givesFloats(const Program& program, const Op& op) {
-  return !op.reads.empty() && !op.writes.empty() && holdsFloats(program[op.writes.front()].type);
+  if (op.reads.empty() || op.writes.empty()) return false;
+  const Type& type = tensorTypeOf(program, op.writes.front());
+  return type.kind == VarKind::DenseTensor && type.dataType == DataType::Float32;
 }
 
 bool takesElement(const Program& program, const Op& op) {

@@ -31,8 +31,7 @@ Memory memoryOfResults(Facts& facts, const Op& op, Memory operands,
   if (op.is(Trait::Feed, Trait::Random)) return Memory::Ordinary;
   if (operands == Memory::Folded || op.is(Trait::NoInstruction)) return operands;
   if (layout.empty() || op.reads.empty() || op.writes.empty()) return Memory::Ordinary;
-  const Type& result = facts.program[op.writes.front()].type;
-  const Type& first = result.members().empty() ? result : result.members().front();
+  const Type& first = tensorTypeOf(facts.program, op.writes.front());
   if (first.dataType != DataType::Float32) return Memory::Ordinary;
   const bool measured = std::ranges::all_of(layout.subspan(1), [&](std::string_view word) {
     return Condition(word).holds(facts, {&op, op.reads.front()});

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "analysis/shapes/functions/operands.h"
+#include "support/indented_rows.h"
 #include "support/word_index.h"
 
 namespace proglint::shapes {
